@@ -13,7 +13,7 @@ from benchmarks.timing import data_folder
 from transect.corpus.text import read_segments
 from transect.engine.pairs import load_pair
 from transect.engine.rule_ids import rules_named
-from transect.report.rule_wording import gist
+from transect.methods.rulebase.rule_wording import gist
 
 DIRECTIONS = ("eu-en", "eu-es", "eng-spa", "spa-eng")
 

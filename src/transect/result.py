@@ -12,7 +12,7 @@ class Result:
 
     def to_records(self) -> list[dict[str, Any]]:
         """The result's main table, a dictionary for each row."""
-        from transect.api.notebook import records
+        from transect.evaluation.notebook import records
 
         return records(self)
 
@@ -25,6 +25,6 @@ class Result:
         return pandas.DataFrame(self.to_records())
 
     def _repr_html_(self) -> str:
-        from transect.api.notebook import html
+        from transect.evaluation.notebook import html
 
         return html(self)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from transect import TransectError, evaluate
-from transect.report.evaluation import findings
+from transect.evaluation.document import findings
 
 EXAMPLE = Path(__file__).parents[2] / "examples/en-de"
 TEST_SET = ["-s", EXAMPLE / "source.en", "-r", EXAMPLE / "reference.de", "--langs", "en-de"]

@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 from tests.gisting.informants import Informant, keys_by_text
 from tests.serving import Site
 from transect import make_gist_study, score_gist
-from transect.api.studies.gisting import find_study, study_of
 from transect.judging.store import open_store
 from transect.report.gisting.results import NewStudy
+from transect.studies.gisting import find_study, study_of
 
 
 def begin(page, link):

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.rulebase.toy import ToyEngine, full_score, sample_of, zipf_language
-from transect.api.rulebase import blame
 from transect.errors import TransectError
+from transect.methods.rulebase.api import blame
 
 WORDS = """\
 bilingual* I -> wo

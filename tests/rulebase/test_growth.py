@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.rulebase.toy import ToyEngine, full_score, sample_of, zipf_language
-from transect.api.rulebase import forecast_growth, growth
 from transect.errors import TransectError
+from transect.methods.rulebase.api import forecast_growth, growth
+from transect.methods.rulebase.growth_document import growth_text
 from transect.methods.rulebase.orders import basic_rules, history_order
-from transect.report.growth import growth_text
 
 LINES, SOURCES, REFERENCES = zipf_language(words=100, segments=60)
 SAMPLE = sample_of(SOURCES, REFERENCES)

@@ -4,11 +4,16 @@ import csv
 
 from tests.rulebase.test_blame import GIVE_AWAY, RULE_A, RULE_B, RULE_C, WORDS
 from tests.rulebase.toy import ToyEngine, sample_of, zipf_language
-from transect.api.rulebase import blame, growth
+from transect.methods.rulebase.api import blame, growth
+from transect.methods.rulebase.blame_document import (
+    blame_context,
+    blame_page,
+    blame_text,
+    write_rule_table,
+)
 from transect.methods.rulebase.changes import compare_versions
-from transect.report.blame import blame_context, blame_page, blame_text, write_rule_table
-from transect.report.changes import changes_page
-from transect.report.growth import growth_page
+from transect.methods.rulebase.changes_document import changes_page
+from transect.methods.rulebase.growth_document import growth_page
 from transect.report.page import templates
 
 MARKUP = "<img/src=x/onerror=fail()>"

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from transect.api.rulebase import forecast_growth
 from transect.errors import InputError, TransectError
+from transect.methods.rulebase.api import forecast_growth
+from transect.methods.rulebase.growth_document import growth_text
 from transect.methods.rulebase.points import read_points
-from transect.report.growth import growth_text
 
 NOISE = np.random.default_rng(0).normal(0, 0.004, 40).cumsum()
 STRAIGHT = [(100 * step, 4 + 0.01 * step + NOISE[step]) for step in range(40)]

@@ -7,8 +7,8 @@ from tests.rulebase.conftest import Checkout
 from tests.sources.conftest import SourceFolder
 from transect.engine.pairs import load_pair
 from transect.errors import TransectError
-from transect.report.blame import blame_text
-from transect.report.changes import changes_text
+from transect.methods.rulebase.blame_document import blame_text
+from transect.methods.rulebase.changes_document import changes_text
 
 
 def words_of(folder, segment, **options):

@@ -8,11 +8,11 @@ from benchmarks.suites import plain_counts
 from tests.servers import ChatServer, completion
 from tests.suites.helpers import EXAMPLES, suite_of
 from transect import TransectError, run_suite, sample_suite
-from transect.api.judging import export_sheets, import_sheets, new_campaign
 from transect.corpus.tables import read_table, write_table
 from transect.methods.suites.accuracy import Tally
 from transect.methods.suites.formats.documents import from_document, to_document
 from transect.report.suites import suite_text
+from transect.studies.api import export_sheets, import_sheets, new_campaign
 
 SUITE = EXAMPLES / "en-de.csv"
 BOTH = ["--system", EXAMPLES / "old.de", "--system", EXAMPLES / "new.de"]

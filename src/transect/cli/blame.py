@@ -55,7 +55,7 @@ def blame(
     encoding: options.Encoding = DEFAULT_ENCODING,
 ) -> None:
     """Price every rule of a pair: the score with it, against the score without it."""
-    from transect.api import rulebase
+    from transect.methods.rulebase import api as rulebase
     from transect.report.jsondata import to_json
 
     segments, references = rulebase_options.read_columns(testset, source, reference, encoding)
@@ -71,7 +71,7 @@ def blame(
         "tokenize": tokenize,
     }
     if since is not None:
-        from transect.report.changes import changes_page, changes_text
+        from transect.methods.rulebase.changes_document import changes_page, changes_text
 
         if kind or monolingual:
             raise TransectError(
@@ -87,7 +87,7 @@ def blame(
             raise typer.Exit(options.CHECK_FAILED)
         return
 
-    from transect.report.blame import blame_page, blame_text, write_rule_table
+    from transect.methods.rulebase.blame_document import blame_page, blame_text, write_rule_table
 
     result = rulebase.blame(
         pair,

@@ -64,7 +64,7 @@ def structures(
     as_json: AsJson = False,
 ) -> None:
     """Print each line's unfolded grammatical structures and their classes."""
-    from transect.api.coverage import find_structures
+    from transect.methods.coverage.api import find_structures
     from transect.report.coverage.corpus import structures_json, structures_text
 
     found = find_structures(
@@ -97,8 +97,8 @@ def build(
     as_json: AsJson = False,
 ) -> None:
     """Stream corpora into a database of structures, weights, examples and words."""
-    from transect.api import coverage
     from transect.corpus.text import display_name, open_binary
+    from transect.methods.coverage import api as coverage
     from transect.methods.coverage.database import Database
     from transect.methods.coverage.unfolding import Level
 
@@ -137,7 +137,7 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Join databases, as if their corpora had been read together."""
-    from transect.api.coverage import load_structure_database, save_structure_database
+    from transect.methods.coverage.api import load_structure_database, save_structure_database
 
     database = load_structure_database(databases[0])
     for other in databases[1:]:
@@ -155,7 +155,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a database's commonest structures, its frequency curve and what it has not yet seen."""
-    from transect.api.coverage import load_structure_database
+    from transect.methods.coverage.api import load_structure_database
 
     loaded = load_structure_database(database)
     if out:
@@ -209,8 +209,8 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Measure lexical coverage, ask for judgments, and report grammatical coverage."""
-    from transect.api.coverage import run_coverage
     from transect.cache import cache_directory
+    from transect.methods.coverage.api import run_coverage
     from transect.methods.coverage.reading import is_treebank
     from transect.report.coverage.results import coverage_json, coverage_text, next_steps
     from transect.report.jsondata import to_json
@@ -242,7 +242,7 @@ def run(
     if as_json:
         document = coverage_json(result)
         if result.judging and result.judging.campaign:
-            from transect.report.campaigns import links_json
+            from transect.studies.status import links_json
 
             document["judging"] |= links_json(result.judging.campaign, url)
         print(to_json(document))
@@ -256,7 +256,7 @@ def run(
 
 def _refuse_to_lose(out: Path, names: list[str], overwrite: bool, remedy: str) -> None:
     """Rebuilding from the same files loses nothing. `overwrite` covers databases alone."""
-    from transect.api.coverage import load_structure_database
+    from transect.methods.coverage.api import load_structure_database
 
     if not out.is_file() or not out.stat().st_size:
         return

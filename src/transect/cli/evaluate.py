@@ -18,7 +18,7 @@ from transect.cli.system_options import SystemChoice, takes_systems
 from transect.errors import TransectError
 
 if TYPE_CHECKING:
-    from transect.evaluation import Evaluation
+    from transect.evaluation.result import Evaluation
 
 app = new_app()
 
@@ -84,7 +84,7 @@ def evaluate(
     if names:
         raise TransectError(f"{names[0]} follows no option. Name a system with --system.")
 
-    from transect.api.evaluation import evaluate as run
+    from transect.evaluation.api import evaluate as run
 
     test_set = files.load() if files.arguments or not methods["suite"] else None
     if call.obj is not None:  # one test set of a project
@@ -131,7 +131,7 @@ def _run_project(call: typer.Context, names: list[str]) -> _Finished:
 
 
 def _print(finished: _Finished, as_json: bool) -> None:
-    from transect.report.evaluation import evaluation_json, evaluation_text
+    from transect.evaluation.document import evaluation_json, evaluation_text
     from transect.report.jsondata import to_json
 
     if as_json:

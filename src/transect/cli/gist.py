@@ -94,10 +94,10 @@ def make(
     as_json: AsJson = False,
 ) -> None:
     """Make a study from a parallel text and some systems, and print its links."""
-    from transect.api.gisting import make_gist_study
     from transect.cache import cache_directory
     from transect.report.gisting.data import new_study_json
     from transect.report.gisting.text import new_study_text
+    from transect.studies.gist_api import make_gist_study
 
     made = make_gist_study(
         systems.specs,
@@ -152,10 +152,10 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Print success under each hint, and the differences with their intervals."""
-    from transect.api.gisting import score_gist
     from transect.report.gisting.data import result_json
     from transect.report.gisting.latex import result_latex
     from transect.report.gisting.text import result_text
+    from transect.studies.gist_api import score_gist
 
     if latex and as_json:
         raise TransectError("choose --latex or --json. --out DIR writes both.")
@@ -195,9 +195,9 @@ def power(
     as_json: AsJson = False,
 ) -> None:
     """Say by simulation how many informants a difference needs."""
-    from transect.api.gisting import gist_power
     from transect.report.gisting.data import power_json
     from transect.report.gisting.text import power_text
+    from transect.studies.gist_api import gist_power
 
     found = gist_power(
         difference,
@@ -225,7 +225,7 @@ def sheets(
     as_json: AsJson = False,
 ) -> None:
     """Write spreadsheets and pages to print, for informants who work offline."""
-    from transect.api.gisting import gist_sheets
+    from transect.studies.gist_api import gist_sheets
 
     made = gist_sheets(folder, db, campaign, informants=informants, format=sheet_format)
     pages = folder / "print.html"
@@ -244,7 +244,7 @@ def pilot(
     as_json: AsJson = False,
 ) -> None:
     """Let a chat model play informant. Its answers are reported apart, as model-labelled."""
-    from transect.api.gisting import pilot_gist
+    from transect.studies.gist_api import pilot_gist
 
     done = pilot_gist(spec, db, campaign)
     text = (
@@ -264,8 +264,8 @@ def link(
     as_json: AsJson = False,
 ) -> None:
     """Replace the open link, or one informant's. Those already enrolled can go on."""
-    from transect.api.gisting import renew_gist_link
-    from transect.api.judging import renew_link
+    from transect.studies.api import renew_link
+    from transect.studies.gist_api import renew_gist_link
 
     if bool(informant) + owner + close > 1:
         raise TransectError("choose one of an informant, --owner and --close.")

@@ -104,8 +104,8 @@ def growth(
     encoding: options.Encoding = DEFAULT_ENCODING,
 ) -> None:
     """Measure how the score grows as rules are added, and forecast what more will buy."""
-    from transect.api import rulebase
-    from transect.report.growth import growth_page, growth_text
+    from transect.methods.rulebase import api as rulebase
+    from transect.methods.rulebase.growth_document import growth_page, growth_text
     from transect.report.jsondata import to_json
 
     question: dict[str, Any] = {

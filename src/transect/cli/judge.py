@@ -146,10 +146,10 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Make a campaign, and print a private link for each judge."""
-    from transect.api.judging import new_campaign
     from transect.cache import cache_directory
-    from transect.report.campaigns import links_json, links_text
     from transect.report.jsondata import to_json
+    from transect.studies.api import new_campaign
+    from transect.studies.status import links_json, links_text
 
     if bool(suite) == bool(files.testset or files.source or files.reference):
         raise TransectError("give either --suite, or a test set with -s, -r or --testset.")
@@ -190,10 +190,10 @@ def status(
     as_json: AsJson = False,
 ) -> None:
     """Show progress, agreement and results."""
-    from transect.api.judging import campaign_status
-    from transect.report.campaigns import status_html, status_json, status_text
     from transect.report.jsondata import to_json
     from transect.report.page import write_report_folder
+    from transect.studies.api import campaign_status
+    from transect.studies.status import status_html, status_json, status_text
 
     found = campaign_status(db, campaign)
     if out:
@@ -228,9 +228,9 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write sheets for offline judges, the answers, the scores or the judged suite."""
-    from transect.api import judging
     from transect.corpus.tables import TABLE_SUFFIXES
     from transect.report.numbers import counted
+    from transect.studies import api as judging
 
     if anonymous and not answers:
         raise TransectError("--anonymous goes with --answers TABLE.")
@@ -276,7 +276,7 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Take in filled sheets: all their answers, or none."""
-    from transect.api.judging import import_sheets
+    from transect.studies.api import import_sheets
 
     done = import_sheets(sheets, db, replace=replace, encoding=encoding)
     say(
@@ -295,7 +295,7 @@ def model(
     as_json: AsJson = False,
 ) -> None:
     """Let a chat model answer too. Its answers are reported apart, as model-labelled."""
-    from transect.api.judging import judge_with_model
+    from transect.studies.api import judge_with_model
 
     done = judge_with_model(spec, db, campaign)
     text = f"Model-labelled: {done.answered:,}. With no readable reply: {done.unreadable:,}."
@@ -315,7 +315,7 @@ def link(
     as_json: AsJson = False,
 ) -> None:
     """Replace a lost link, or give a withdrawn judge's place to a new name."""
-    from transect.api.judging import renew_link, renew_open_link
+    from transect.studies.api import renew_link, renew_open_link
 
     if bool(judge) + owner + open_link != 1:
         raise TransectError("name one judge, or pass --owner or --open.")

@@ -67,8 +67,8 @@ def cross(
     as_json: AsJson = False,
 ) -> None:
     """Join two bilingual dictionaries through their shared language."""
-    from transect.api.authoring import cross_dictionaries
-    from transect.report.authoring import crossing_json, crossing_text
+    from transect.authoring.api import cross_dictionaries
+    from transect.authoring.document import crossing_json, crossing_text
     from transect.report.jsondata import to_json
 
     options |= {"review": review, "fallbacks": not no_fallbacks, "overwrite": overwrite}
@@ -100,8 +100,8 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Put a corrected review sheet, or any word list, into a dictionary."""
-    from transect.api.authoring import merge_word_lists
-    from transect.report.authoring import merge_text
+    from transect.authoring.api import merge_word_lists
+    from transect.authoring.document import merge_text
     from transect.report.jsondata import to_json
 
     result = merge_word_lists(
@@ -132,8 +132,8 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a working pair, empty or assembled from two others."""
-    from transect.api.authoring import new_pair
-    from transect.report.authoring import new_pair_json, new_pair_text
+    from transect.authoring.api import new_pair
+    from transect.authoring.document import new_pair_json, new_pair_text
     from transect.report.jsondata import to_json
 
     made = new_pair(langs, output, pairs=pairs or (), **options)

@@ -26,8 +26,8 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Find the faults in an Apertium pair. Exits with 1 if it has any."""
-    from transect.api.authoring import check_pair
-    from transect.report.authoring import check_json, check_text
+    from transect.authoring.api import check_pair
+    from transect.authoring.document import check_json, check_text
     from transect.report.jsondata import to_json
 
     text = [line for path in corpus for line in read_segments(path, encoding)] if corpus else None

@@ -52,10 +52,10 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn rules from dictionaries and parallel text, keeping those that help."""
-    from transect.api.learning import learn_rules
+    from transect.authoring.learning.api import learn_rules
+    from transect.authoring.learning.document import learned_text
     from transect.corpus.formats import Reading, load_test_set
     from transect.report.jsondata import to_json
-    from transect.report.learning import learned_text
 
     if len(source or ()) != len(reference or ()):
         raise TransectError("each -s needs one -r, its translation line by line.")

@@ -43,8 +43,8 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a pair's part-of-speech tagger."""
-    from transect.api.authoring import train_tagger
-    from transect.report.authoring import training_text
+    from transect.authoring.api import train_tagger
+    from transect.authoring.document import training_text
     from transect.report.jsondata import to_json
 
     result = train_tagger(

@@ -34,9 +34,9 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Print scores, intervals and p-values for outputs already made."""
-    from transect.api.scoring import score_files
+    from transect.methods.comparison.api import score_files
+    from transect.methods.comparison.document import comparison_text
     from transect.methods.comparison.gates import Gates
-    from transect.report.comparison import comparison_text
     from transect.report.jsondata import plain, to_json
     from transect.report.terminal import printable
 

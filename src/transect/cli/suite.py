@@ -62,8 +62,8 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Measure systems on a suite, phenomenon by phenomenon."""
-    from transect.api.suites import run_suite
     from transect.cache import cache_directory
+    from transect.methods.suites.api import run_suite
     from transect.report.jsondata import to_json
     from transect.report.suites import suite_json, suite_text, write_suite_report
 
@@ -108,8 +108,8 @@ def sample(
     as_json: AsJson = False,
 ) -> None:
     """Draw a stratified sample. Once it is judged, `suite run` estimates the whole suite."""
-    from transect.api.suites import sample_suite, save_suite
     from transect.cache import cache_directory
+    from transect.methods.suites.api import sample_suite, save_suite
     from transect.report.jsondata import to_json
     from transect.report.suites.upkeep import sample_json, sample_text
 
@@ -138,7 +138,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Find duplicates, broken patterns and contradictions."""
-    from transect.api.suites import check_suite, load_suite
+    from transect.methods.suites.api import check_suite, load_suite
     from transect.report.jsondata import to_json
     from transect.report.suites.upkeep import check_json, check_text
 

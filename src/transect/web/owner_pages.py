@@ -99,15 +99,15 @@ def _become_helper() -> None:
 
 
 def _owner_page(db: str, campaign: str, state: str) -> bytes:
-    from transect.api.judging import campaign_status
-    from transect.report.campaigns import status_context
+    from transect.studies.api import campaign_status
+    from transect.studies.status import status_context
 
     context = status_context(campaign_status(db, campaign))
     return render("owner.html", **context, activity=state).encode()
 
 
 def _anonymous_answers(db: str, campaign: str) -> bytes:
-    from transect.api.judging import export_answers
+    from transect.studies.api import export_answers
 
     with tempfile.TemporaryDirectory() as folder:
         export_answers(path := Path(folder, "answers.csv"), db, campaign, anonymous=True)

@@ -33,7 +33,7 @@ class SynonymPages:
         raise UnknownLinkError
 
     def _page(self, request: Request) -> Response:
-        from transect.api.studies.gisting import review_of
+        from transect.studies.gisting import review_of
 
         campaign = self._campaign(request)
         review = review_of(self._store, campaign)

@@ -242,7 +242,7 @@ def next_steps(coverage: Coverage, address: str) -> str:
     if not (judging := coverage.judging):
         return "To have people judge a sample, add: --db judgments.db --budget 100"
     if judging.campaign:
-        from transect.report.campaigns import links_text
+        from transect.studies.status import links_text
 
         return (
             f"{links_text(judging.campaign, address)}\n"

@@ -28,7 +28,7 @@ class NewStudy:
 
     def links(self, address: str) -> dict[str, Any]:
         """As informants and the owner reach them, when `serve` is at this address."""
-        from transect.report.campaigns import links_json
+        from transect.studies.status import links_json
 
         links = links_json(self.campaign, address)
         return {

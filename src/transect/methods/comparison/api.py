@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from transect.api.inputs import Columns, Texts, columns_of, make_test_set
 from transect.corpus.formats import Reading
 from transect.corpus.testset import TestSet
+from transect.corpus.values import Columns, Texts, columns_of, make_test_set
 from transect.errors import TransectError
 from transect.methods.comparison.scoring import Scorer, Scores, Scoring
 from transect.systems.local import OutputsSystem

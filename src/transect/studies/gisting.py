@@ -6,7 +6,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from transect.api.studies import stored_study
 from transect.errors import TransectError
 from transect.judging.campaigns import Campaign, find_campaign, list_campaigns
 from transect.judging.interface import direction
@@ -22,11 +21,12 @@ from transect.methods.gisting.synonyms import (
     is_accepted,
     wrong_answers,
 )
-from transect.report.campaigns import Findings
 from transect.report.gisting.data import result_json
 from transect.report.gisting.results import GistResult
 from transect.report.gisting.text import result_text
 from transect.report.page import render_page
+from transect.studies.kinds import stored_study
+from transect.studies.status import Findings
 
 
 def find_study(store: Store, name: str | None) -> Campaign:

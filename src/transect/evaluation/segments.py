@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from transect.evaluation import Evaluation
+from transect.evaluation.result import Evaluation
 from transect.language.codes import html_language
 from transect.language.scripts import dominant_script
 from transect.report.numbers import decimals_for, metric_label

@@ -7,14 +7,14 @@ from typing import Any
 from transect.corpus.tables import write_table
 from transect.corpus.text import PathLike
 from transect.methods.rulebase.blame import RULES_WITH_EXAMPLES, Blame, PricedRule, Verdict
-from transect.report.numbers import counted, metric_label
-from transect.report.rule_wording import (
+from transect.methods.rulebase.rule_wording import (
     HELPERS,
     example_lines,
     format_gain,
     gist,
     unreferenced_findings,
 )
+from transect.report.numbers import counted, metric_label
 from transect.report.terminal import printable, text_table
 
 _ROWS_IN_PAGE = 100

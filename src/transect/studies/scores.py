@@ -11,7 +11,7 @@ from transect.judging.spans import PENALTIES
 from transect.judging.tally import Tally
 from transect.methods.comparison.measurement import Measurement, SegmentScores
 from transect.methods.comparison.significance import compare
-from transect.report.campaigns import Findings, ScoredSystems, scores_findings
+from transect.studies.status import Findings, ScoredSystems, scores_findings
 
 Cells = Sequence[Sequence[int]]
 """For each segment and system, the place of its task in the plan."""

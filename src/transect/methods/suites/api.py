@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from transect.api.inputs import segments_of
 from transect.corpus.text import DEFAULT_ENCODING, PathLike, require_same_length
+from transect.corpus.values import segments_of
 from transect.errors import TransectError
 from transect.judging.scales import COMPREHENSION, YES_NO
 from transect.judging.tasks import Judgment, Origin

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import overload
 
-from transect.api.inputs import segments_of
 from transect.corpus.text import PathLike
+from transect.corpus.values import segments_of
 from transect.engine.collection import collection_relaxed
 from transect.engine.pairs import Pair, load_pair
 from transect.engine.rule_ids import rules_named

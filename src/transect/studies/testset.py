@@ -7,8 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from transect.api.studies import Study, stored_study
-from transect.api.studies.scores import compare_scores, score_table
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
 from transect.errors import TransectError
@@ -16,7 +14,9 @@ from transect.judging.scales import Scale
 from transect.judging.store import Store
 from transect.judging.tally import Tally
 from transect.judging.tasks import Task
-from transect.report.campaigns import Findings
+from transect.studies.kinds import Study, stored_study
+from transect.studies.scores import compare_scores, score_table
+from transect.studies.status import Findings
 from transect.systems.opening import SystemLike, open_with_own
 from transect.systems.options import SystemOptions
 from transect.systems.results import SystemRun

@@ -9,9 +9,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from transect.api.studies import Study, stored_study
-from transect.api.studies.scores import compare_scores
-from transect.api.suites import Systems, load_suite, save_suite, translate_suite
 from transect.corpus.text import PathLike
 from transect.judging.campaigns import Campaign
 from transect.judging.records import is_real, read_judgments, read_tasks
@@ -20,14 +17,17 @@ from transect.judging.schema import tasks
 from transect.judging.store import Store
 from transect.judging.tally import Tally
 from transect.language.codes import LanguagePair
+from transect.methods.suites.api import Systems, load_suite, save_suite, translate_suite
 from transect.methods.suites.formats.documents import from_document, to_document
 from transect.methods.suites.items import Suite
 from transect.methods.suites.languages import choose_language
 from transect.methods.suites.questions import WriteBack, open_tasks, write_back
 from transect.methods.suites.results import summarise
 from transect.methods.suites.verdicts import decide_all
-from transect.report.campaigns import Findings
 from transect.report.suites import suite_fragment, suite_json, suite_text
+from transect.studies.kinds import Study, stored_study
+from transect.studies.scores import compare_scores
+from transect.studies.status import Findings
 from transect.systems.options import SystemOptions
 
 KIND, VERSION = "suite", 1

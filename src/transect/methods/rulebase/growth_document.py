@@ -6,14 +6,14 @@ from typing import Any
 from transect.methods.rulebase.growth import Growth, OrderTest
 from transect.methods.rulebase.orders import Ordering
 from transect.methods.rulebase.prediction import Plan, Range
-from transect.report.numbers import counted, metric_label
-from transect.report.rule_wording import (
+from transect.methods.rulebase.rule_wording import (
     HELPERS,
     format_gain,
     format_size,
     gist,
     unreferenced_findings,
 )
+from transect.report.numbers import counted, metric_label
 from transect.report.terminal import printable, text_table
 
 CURVE_NAMES = {
@@ -110,7 +110,7 @@ def order_sentence(test: OrderTest) -> str:
 
 def growth_context(result: Growth) -> dict[str, Any]:
     """What the fragment `rulebase/growth_body.html` needs, as its one variable `growth`."""
-    from transect.report.growth_charts import figures
+    from transect.methods.rulebase.growth_charts import figures
 
     test = result.experiment.order_test if result.experiment else None
     return {

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from transect.api.inputs import Columns, Texts, make_test_set
 from transect.corpus.testset import TestSet
 from transect.corpus.text import DEFAULT_ENCODING, PathLike, display_name, read_text
+from transect.corpus.values import Columns, Texts, make_test_set
 from transect.errors import TransectError
 from transect.judging.defaults import DEFAULT_DATABASE
 from transect.methods.gisting.conditions import (
@@ -157,8 +157,8 @@ def score_gist(
         given = read_answers(answers, encoding).without(left_out)
         result = GistResult.of(Path(display_name(answers)).name, given, accepted, rated, seed=seed)
     else:
-        from transect.api.studies.gisting import find_study, stored_result
         from transect.judging.store import open_store
+        from transect.studies.gisting import find_study, stored_result
 
         with open_store(db) as store:
             found = find_study(store, campaign)
@@ -237,12 +237,12 @@ def gist_sheets(
     They take that many free places, or all of them. With none free, the sheets are those of the
     informants already seated. `import_sheets` takes the answers back.
     """
-    from transect.api.studies.gisting import find_study
     from transect.corpus.output import write_text
     from transect.judging.enrolment import reserving
     from transect.judging.sheets import export_sheets, unanswered_tasks
     from transect.judging.store import open_store
     from transect.report.gisting.printable import printable_sheets
+    from transect.studies.gisting import find_study
 
     with open_store(db) as store:
         found = find_study(store, campaign)
@@ -257,9 +257,9 @@ def pilot_gist(
     spec: str, db: PathLike = DEFAULT_DATABASE, campaign: str | None = None
 ) -> "Labelled":
     """Let `chat:URL#MODEL` fill every problem. It takes no place, and is scored apart."""
-    from transect.api.studies.gisting import find_study
     from transect.judging.labelling import label_campaign
     from transect.judging.store import open_store
+    from transect.studies.gisting import find_study
 
     with open_store(db) as store:
         return label_campaign(store, find_study(store, campaign), spec)
@@ -269,9 +269,9 @@ def renew_gist_link(
     db: PathLike = DEFAULT_DATABASE, campaign: str | None = None, *, close: bool = False
 ) -> str | None:
     """The path of a new open link, or none with `close`. Those already enrolled can go on."""
-    from transect.api.studies.gisting import find_study
     from transect.judging.enrolment import close_enrolment, open_enrolment
     from transect.judging.store import open_store
+    from transect.studies.gisting import find_study
 
     with open_store(db) as store:
         found = find_study(store, campaign)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from transect.api.studies import findings_of
 from transect.corpus.tables import TABLE_SUFFIXES, write_table
 from transect.corpus.testset import TestSet
 from transect.corpus.text import DEFAULT_ENCODING, PathLike
@@ -30,13 +29,14 @@ from transect.judging.store import open_store
 from transect.judging.tally import tally
 from transect.judging.tasks import Task
 from transect.language.codes import html_language, parse_langs
-from transect.report.campaigns import CampaignStatus
+from transect.studies.kinds import findings_of
+from transect.studies.status import CampaignStatus
 from transect.systems.options import SystemOptions
 from transect.systems.running import finish_runs
 
 if TYPE_CHECKING:
-    from transect.api.suites import Systems
     from transect.judging.labelling import Labelled
+    from transect.methods.suites.api import Systems
     from transect.methods.suites.items import Suite
     from transect.methods.suites.questions import WriteBack
 
@@ -89,12 +89,12 @@ def new_campaign(
         if any(campaign.name == name for campaign in list_campaigns(store)):
             raise TransectError(f"{store.name} already has a campaign named {name!r}.")
         if isinstance(material, TestSet):
-            from transect.api.studies import testset
+            from transect.studies import testset
 
             runs = testset.translate(material, systems, options, folder)
             study = testset.make_study(material, runs, chosen, question, segments, seed)
         else:
-            from transect.api.studies import suite
+            from transect.studies import suite
 
             study = suite.make_study(
                 store, material, systems, outputs, chosen, ask_again, options, folder
@@ -168,7 +168,7 @@ def export_scores(
     path: PathLike, db: PathLike = DEFAULT_DATABASE, campaign: str | None = None
 ) -> int:
     """Write a test set's human scores for `--segment-scores`, and return how many there are."""
-    from transect.api.studies.testset import segment_scores
+    from transect.studies.testset import segment_scores
 
     with open_store(db) as store:
         rows = segment_scores(store, tally(store, find_campaign(store, campaign)))
@@ -184,7 +184,7 @@ def export_suite(
     encoding: str = DEFAULT_ENCODING,
 ) -> "WriteBack":
     """Add the outputs that people agree on to the suite at `path`, or to a new copy there."""
-    from transect.api.studies.suite import write_judged_suite
+    from transect.studies.suite import write_judged_suite
 
     with open_store(db) as store:
         return write_judged_suite(store, find_campaign(store, campaign), path, encoding)

@@ -148,8 +148,8 @@ def check_pair(
     corpus: Segments | None = None,
 ) -> "PairCheck":
     """Find the faults in one direction of an Apertium pair. A source-language corpus ranks them."""
-    from transect.api.inputs import segments_of
     from transect.authoring.checking.pair import check
+    from transect.corpus.values import segments_of
 
     segments = None if corpus is None else segments_of(corpus, "the corpus")
     with collection_paused():
@@ -236,8 +236,8 @@ def _analysing_pair(
 
 
 def _corpora(source: Segments, translation: Segments, target: Segments) -> "Corpora":
-    from transect.api.inputs import segments_of
     from transect.authoring.crossing.crossed import Corpora
+    from transect.corpus.values import segments_of
 
     corpora = Corpora(*(segments_of(text, "a corpus") for text in (source, translation, target)))
     if corpora.translation:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeGuard
 import regex
 
 from transect.corpus.testset import TestSet
-from transect.evaluation import Evaluation
+from transect.evaluation.result import Evaluation
 from transect.methods.comparison.scoring import Scoring
 from transect.metrics.catalogue import METRICS
 from transect.systems.local import PairSystem
@@ -37,7 +37,7 @@ def price_rules(
     test_set, ranking = evaluation.test_set, evaluation.ranking
     priced = {}
     for pair in pairs:
-        from transect.api.rulebase import blame
+        from transect.methods.rulebase.api import blame
 
         priced[pair.name] = blame(
             pair.engine,

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from transect.evaluation import Evaluation
+from transect.evaluation.result import Evaluation
 from transect.judging.defaults import DEFAULT_DATABASE
 from transect.language.codes import canonical_code
 from transect.metrics.catalogue import METRICS

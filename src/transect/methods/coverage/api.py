@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from transect.api.inputs import Columns, Texts, make_test_set, segments_of
 from transect.corpus.testset import TestSet
 from transect.corpus.text import DEFAULT_ENCODING, PathLike, display_name, require_same_length
+from transect.corpus.values import Columns, Texts, make_test_set, segments_of
 from transect.engine.collection import collection_relaxed
 from transect.errors import TransectError
 from transect.language.codes import canonical_code, language_name, parse_langs

@@ -3,14 +3,14 @@
 from collections import Counter
 
 from transect.methods.rulebase.changes import Changes
-from transect.report.numbers import counted, metric_label
-from transect.report.rule_wording import (
+from transect.methods.rulebase.rule_wording import (
     HELPERS,
     example_lines,
     format_gain,
     gist,
     unreferenced_findings,
 )
+from transect.report.numbers import counted, metric_label
 from transect.report.terminal import printable, text_table
 
 NO_RULE = "no rule: a macro, paradigm, list or model"

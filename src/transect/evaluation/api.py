@@ -7,18 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from transect.api.evaluation.pairs import has_rules, lacks_sources, price_rules, unknown_words
-from transect.api.evaluation.phenomena import SuiteStep, suite_test_set
-from transect.api.inputs import Columns, Texts, make_test_set
 from transect.corpus.output import write_text
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
+from transect.corpus.values import Columns, Texts, make_test_set
 from transect.engine.collection import collection_relaxed
 from transect.errors import DownloadError, TransectError
-from transect.evaluation import Arguments, Evaluation, run_and_rank, run_unranked
+from transect.evaluation.document import evaluation_html, evaluation_json
+from transect.evaluation.pairs import has_rules, lacks_sources, price_rules, unknown_words
+from transect.evaluation.phenomena import SuiteStep, suite_test_set
+from transect.evaluation.result import Arguments, Evaluation, run_and_rank, run_unranked
 from transect.methods.comparison.scoring import Scoring
 from transect.methods.coverage.study import cover_test_set, pair_languages
-from transect.report.evaluation import evaluation_html, evaluation_json
 from transect.report.page import write_report_folder
 from transect.systems.local import OutputsSystem, PairSystem
 from transect.systems.opening import SystemLike, open_with_own

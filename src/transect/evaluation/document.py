@@ -4,19 +4,19 @@ from dataclasses import replace
 from typing import Any
 
 from transect import __version__
-from transect.evaluation import Evaluation, Problem
+from transect.evaluation.next_steps import next_steps
+from transect.evaluation.priorities import KINDS, has_telling_vocabulary, weak_points
+from transect.evaluation.result import Evaluation, Problem
+from transect.evaluation.segments import browser_data
 from transect.language.codes import language_name
+from transect.methods.comparison import document as comparison
+from transect.methods.comparison.breakdown_document import breakdown_context
 from transect.methods.comparison.scoring import name_segments
-from transect.report import comparison
-from transect.report.breakdown import breakdown_context
 from transect.report.coverage import results as coverage
 from transect.report.coverage.page import coverage_fragment
 from transect.report.jsondata import plain
-from transect.report.next_steps import next_steps
 from transect.report.numbers import counted
 from transect.report.page import render_page
-from transect.report.priorities import KINDS, has_telling_vocabulary, weak_points
-from transect.report.segments import browser_data
 from transect.report.terminal import printable
 
 RESULTS_VERSION = 1
@@ -157,7 +157,7 @@ def _suite_section(evaluation: Evaluation) -> tuple[list[str], str] | None:
 def _blame_sections(evaluation: Evaluation) -> list[tuple[str, Any]]:
     if not evaluation.blame:
         return []
-    from transect.report.blame import blame_context
+    from transect.methods.rulebase.blame_document import blame_context
 
     return [
         (system, blame_context(evaluation.blame[system])["blame"])

@@ -55,7 +55,7 @@ class ScoredSystems:
 
 
 def scores_findings(parts: Sequence[ScoredSystems]) -> Findings:
-    from transect.report import comparison as comparisons
+    from transect.methods.comparison import document as comparisons
 
     def text() -> str:
         tables = (

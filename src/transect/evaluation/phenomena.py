@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
 from transect.errors import TransectError
-from transect.evaluation import Evaluation
+from transect.evaluation.result import Evaluation
 from transect.language.codes import LanguagePair
 from transect.report.numbers import in_prose
 from transect.systems.local import OutputsSystem
@@ -31,7 +31,7 @@ class SuiteStep:
     """A system's outputs come from the test set where that holds the suite's sentences."""
 
     def __init__(self, suite: "PathLike | Suite", outputs: PathLike | None, encoding: str) -> None:
-        from transect.api.suites import load_suite
+        from transect.methods.suites.api import load_suite
         from transect.methods.suites.formats.outputs import read_outputs
 
         self.suite = load_suite(suite, encoding)
@@ -75,7 +75,7 @@ class SuiteStep:
         seed: int,
         folder: PathLike | None,
     ) -> "SuiteResult":
-        from transect.api.suites import run_suite, translate_suite
+        from transect.methods.suites.api import run_suite, translate_suite
 
         options = SystemOptions(languages=evaluation.test_set.langs)
         places = self._places(evaluation.test_set)

@@ -8,9 +8,9 @@ from transect.judging.tally import Tally
 from transect.methods.coverage.profile import profile_of
 from transect.methods.coverage.trials import from_document, grade
 from transect.methods.coverage.verdicts import read_verdicts
-from transect.report.campaigns import Findings
 from transect.report.coverage.page import grades_fragment
 from transect.report.coverage.results import grades_json, grades_text, verdict_sets
+from transect.studies.status import Findings
 
 
 def findings(store: Store, tally: Tally) -> Findings | None:

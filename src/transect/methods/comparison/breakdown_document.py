@@ -6,9 +6,9 @@ from statistics import median
 from typing import Any
 
 from transect.methods.comparison.breakdown import Breakdown
+from transect.methods.comparison.document import decimals
 from transect.methods.comparison.significance import Comparison
 from transect.methods.comparison.slices import Slice
-from transect.report.comparison import decimals
 
 
 @dataclass(frozen=True)

@@ -6,29 +6,29 @@ from typing import Any
 from transect.authoring.checking.findings import PairCheck
 from transect.authoring.learning.results import Learned
 from transect.engine.explanation import Explanation
-from transect.evaluation import Evaluation
+from transect.evaluation.document import evaluation_html
+from transect.evaluation.result import Evaluation
 from transect.methods.comparison.significance import Comparison
 from transect.methods.coverage.database import Database
 from transect.methods.coverage.profile import profile_of
 from transect.methods.coverage.study import Coverage
 from transect.methods.rulebase.blame import Blame
+from transect.methods.rulebase.blame_document import blame_page
 from transect.methods.rulebase.changes import Changes
+from transect.methods.rulebase.changes_document import changes_page
 from transect.methods.rulebase.growth import Growth
+from transect.methods.rulebase.growth_document import growth_page
 from transect.methods.suites.results import SuiteResult
-from transect.report.blame import blame_page
-from transect.report.campaigns import CampaignStatus, status_html, status_json
-from transect.report.changes import changes_page
 from transect.report.coverage.page import coverage_page, profile_page
 from transect.report.coverage.results import coverage_json
-from transect.report.evaluation import evaluation_html
 from transect.report.gisting.data import result_json
 from transect.report.gisting.page import result_page
 from transect.report.gisting.results import GistResult
-from transect.report.growth import growth_page
 from transect.report.jsondata import flattened, plain
 from transect.report.page import render_page
 from transect.report.suites import suite_json, suite_page
 from transect.result import Result
+from transect.studies.status import CampaignStatus, status_html, status_json
 
 _ROWS_SHOWN = 60
 

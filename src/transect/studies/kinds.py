@@ -11,7 +11,7 @@ from transect.judging.campaigns import Campaign, read_study
 from transect.judging.store import Store
 from transect.judging.tally import Tally
 from transect.judging.tasks import Task
-from transect.report.campaigns import Findings
+from transect.studies.status import Findings
 from transect.systems.results import SystemRun
 
 
@@ -29,7 +29,7 @@ class Study:
 def findings_of(store: Store, tally: Tally) -> Findings | None:
     """None for a kind whose results come from a command of its own."""
     kind = tally.campaign.kind
-    if not kind.isidentifier() or not find_spec(module := f"{__name__}.{kind}"):
+    if not kind.isidentifier() or not find_spec(module := f"{__package__}.{kind}"):
         return None
     found: Findings | None = import_module(module).findings(store, tally)
     return found

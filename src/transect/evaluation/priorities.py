@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from transect.evaluation import Evaluation
+from transect.evaluation.result import Evaluation
 from transect.methods.coverage.skeletons import CLASSES
 from transect.methods.coverage.study import SystemCoverage
 

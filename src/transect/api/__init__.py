@@ -1,1 +1,0 @@
-"""The public Python API, one module for each job. `transect` offers its names lazily."""

@@ -1,0 +1,1 @@
+"""Campaigns that put a method's questions to people."""
