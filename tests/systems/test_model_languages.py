@@ -7,9 +7,10 @@ from transect.systems.options import SystemOptions
 NLLB_CODES = "eng_Latn deu_Latn zho_Hans zho_Hant yue_Hant arb_Arab arb_Latn ary_Arab nob_Latn "
 NLLB = ModelCard("nllb", "m2m_100", (NLLB_CODES + "nno_Latn kas_Arab kas_Deva").split(), {})
 M2M = ModelCard("m2m", "m2m_100", ["__en__", "__de__", "__zh__"], {})
-MBART = ModelCard("mbart", "mbart", ["en_XX", "de_DE", "zh_CN"], {})
+MBART = ModelCard("mbart", "mbart", ["en_XX", "de_DE", "zh_CN", "pt_XX", "ar_AR"], {})
 MARIAN = ModelCard("opus", "marian", ["▁the"], {}, ("en", "de"))
 MULTI = ModelCard("opus", "marian", [">>fra<<", ">>cmn_Hans<<", ">>cmn_Hant<<", ">>yue<<"], {})
+ROMANCE = ModelCard("opus", "marian", [">>por<<", ">>pob<<", ">>cat<<"], {})
 MADLAD = ModelCard("madlad", "t5", ["<2de>", "<2zh>", "<2zh_Hant>"], {})
 T5 = ModelCard("t5", "t5", [], {"translation_en_to_de": "to German: "})
 
@@ -26,6 +27,13 @@ T5 = ModelCard("t5", "t5", [], {"translation_en_to_de": "to German: "})
         (NLLB, "no", ("{text}", "eng_Latn", "nob_Latn")),
         (M2M, "deu_Latn", ("{text}", "en", "__de__")),
         (MBART, "zho", ("{text}", "en_XX", "zh_CN")),
+        (MBART, "pt-BR", ("{text}", "en_XX", "pt_XX")),
+        (MBART, "de-AT", ("{text}", "en_XX", "de_DE")),
+        (MBART, "ar-EG", ("{text}", "en_XX", "ar_AR")),
+        (ROMANCE, "pt-br", (">>pob<< {text}", None, None)),
+        (ROMANCE, "pt-PT", (">>por<< {text}", None, None)),
+        (ROMANCE, "por_Latn", (">>por<< {text}", None, None)),
+        (ROMANCE, "ca-valencia", (">>cat<< {text}", None, None)),
         (MARIAN, "deu", ("{text}", None, None)),
         (MULTI, "fr", (">>fra<< {text}", None, None)),
         (MULTI, "zh", (">>cmn_Hans<< {text}", None, None)),
@@ -45,6 +53,7 @@ def test_each_family_gets_its_own_codes(card, target, expected):
         (NLLB, None, "--langs"),
         (M2M, "en-eu", r"no code for eu \(Basque\)"),
         (M2M, "en-zh-TW", "no code"),
+        (MBART, "en-zh-Hant", "no code"),
         (M2M, "en-yue", "no code"),
         (MARIAN, "de-en", "translates en-de"),
         (T5, "en-es", "--prompt 'translate English to Spanish: {text}'"),

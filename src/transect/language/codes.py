@@ -1,17 +1,23 @@
-"""Language codes, in whichever ISO 639 form users write them."""
+"""Language pairs and language names. Codes are BCP 47 tags, with any ISO 639 code first."""
 
 import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from transect.corpus.language_tags import LanguageTag, implied_script, parse_tag
 from transect.errors import TransectError
 
 if TYPE_CHECKING:
     from iso639 import Lang
 
-# A language, then perhaps a script or region: `de`, `zh-CN`, `zho_Hans`, `es-419`.
-_TAG = r"[A-Za-z]{2,3}(?:_[A-Za-z0-9]+|-(?:[A-Z]{2}|[A-Za-z]{4}|\d{3}))*"
-_PAIR = re.compile(rf"({_TAG})-({_TAG})")
+# What may follow a hyphen is a script, a region or a variant. After `_` anything may.
+_TAG = re.compile(
+    r"[a-z]{2,3}(?:_[a-z\d]+)*(?:-[a-z]{4})?(?:-(?:[a-z]{2}|\d{3}))?"
+    r"(?:-(?:[a-z\d]{5,8}|\d[a-z\d]{3}))*(?:_[a-z\d]+)*(?:-x-[a-z\d]{1,8})?",
+    re.IGNORECASE | re.ASCII,
+)
+_REGION_AT_START = re.compile(r"[A-Z]{2}(?:-|$)")
+_HOME_OF_SCRIPT = {"Hans": "CN", "Hant": "TW"}
 
 
 class LanguagePair(NamedTuple):
@@ -25,27 +31,103 @@ class LanguagePair(NamedTuple):
 
 
 def parse_langs(langs: str) -> LanguagePair:
-    match = _PAIR.fullmatch(langs.strip())
-    if not match:
+    """Two tags joined by a hyphen: `en-de`, `en-pt-br`, `en-ca-valencia`, `eng_Latn-por_Latn`."""
+    text = langs.strip()
+    cuts = (LanguagePair(text[: m.start()], text[m.end() :]) for m in re.finditer("-", text))
+    readings = [pair for pair in cuts if all(map(_TAG.fullmatch, pair))]
+    if text[:1].islower():  # capitals then mark a region: `pt-BR` is not Portuguese to Breton
+        readings = [pair for pair in readings if not _REGION_AT_START.match(pair.target)]
+    if not readings:
         raise TransectError(
-            f"{langs!r} is not a language pair. Write two codes, as in en-de or eng-zho_Hans."
+            f"{langs!r} is not a language pair. Write two tags, as in en-de, en-pt-BR or "
+            "eng-zho_Hans."
         )
-    return LanguagePair(*match.groups())
+    if len(readings) > 1:
+        best = max(map(_plausibility, readings))
+        readings = [pair for pair in readings if _plausibility(pair) == best]
+    if len(readings) > 1:
+        choices = (
+            f"{parse_tag(source)}-{parse_tag(target)} for "
+            f"{variety_name(source)} to {variety_name(target)}"
+            for source, target in readings
+        )
+        raise TransectError(f"{langs!r} can be read in two ways. Write {', or '.join(choices)}.")
+    for code in readings[0]:
+        _refuse_country(code)
+    return readings[0]
+
+
+def _plausibility(pair: LanguagePair) -> tuple[int, int]:
+    """`en-pt-br` ends in Brazil's Portuguese, and does not start with Portugal's English."""
+    from babel.languages import get_official_languages
+    from langcodes import tag_is_valid
+
+    tags = list(map(parse_tag, pair))
+    official = (
+        tag.language in {_bare(code) for code in get_official_languages(tag.region, True, True)}
+        for tag in tags
+    )
+    return sum(tag_is_valid(str(tag)) for tag in tags), sum(official)
+
+
+def _refuse_country(code: str) -> None:
+    """`jp` or `cn` would pass for an unknown language, and be scored with the wrong tokeniser."""
+    from langcodes import LIKELY_SUBTAGS, tag_is_valid
+
+    bare = _bare(code)
+    if not tag_is_valid(bare) and (likely := LIKELY_SUBTAGS.get(f"und-{bare.upper()}")):
+        raise TransectError(
+            f"{bare} is a country's code, not a language's. "
+            f"{language_name(likely)} is {_bare(likely)}."
+        )
 
 
 def canonical_code(code: str) -> str:
-    """The shortest code of the language alone: `zho`, `cmn` and `zh-CN` are all `zh`."""
-    bare = re.split("[-_]", code.strip().lower())[0]
-    if len(bare) == 2 or not (language := _look_up(bare)):
-        return bare
+    """The shortest code of the language or its macrolanguage: `zho`, `yue` and `zh-CN` are `zh`."""
+    bare = _bare(code)
+    if not (language := _look_up(bare) if len(bare) != 2 else None):
+        standard = parse_tag(bare).language  # for withdrawn codes, such as `iw` for `he`
+        return standard if len(standard) == 2 and bare != "sh" else bare
     family = language.macro()
     return language.pt1 or (family and family.pt1) or bare
 
 
 def language_name(code: str) -> str:
-    """The English name, or the code itself where ISO 639 does not know it."""
-    language = _look_up(re.split("[-_]", code.strip().lower())[0])
+    """The English name of the language alone, or the code itself where ISO 639 lacks it."""
+    language = _look_up(_bare(code)) or _look_up(parse_tag(code).language)
     return language.name.split(" (")[0] if language else code
+
+
+def variety_name(code: str) -> str:
+    """The name with all that the tag adds: `Serbian (Latin script)`, `Portuguese (Brazil)`."""
+    name, tag = language_name(code), parse_tag(code)
+    if name == code or not any(tag[1:]):
+        return name
+    return f"{name} ({', '.join(_details(tag))})"
+
+
+def _details(tag: LanguageTag) -> list[str]:
+    from babel import Locale
+
+    english = Locale("en")
+    details = []
+    if script := implied_script(tag) if tag.language == "zh" else tag.script:
+        name = english.scripts.get(script, script)
+        details.append(name if script in _HOME_OF_SCRIPT else f"{name} script")
+    if tag.region and tag.region != _HOME_OF_SCRIPT.get(script):
+        details.append(english.territories.get(tag.region, tag.region))
+    if tag.variant:
+        details.append(english.variants.get(tag.variant.upper(), tag.variant))
+    return details
+
+
+def html_language(code: str) -> str:
+    """The tag in its standard spelling: `zho_Hant` is `zh-Hant`."""
+    return code and str(parse_tag(code))
+
+
+def _bare(code: str) -> str:
+    return re.split("[-_]", code.strip().lower())[0]
 
 
 @cache
@@ -53,8 +135,3 @@ def _look_up(code: str) -> "Lang | None":
     from iso639 import Lang, is_language
 
     return Lang(code) if is_language(code) else None
-
-
-def html_language(code: str) -> str:
-    """`zho_Hant` is `zh-Hant`."""
-    return code and "-".join([canonical_code(code), *re.split("[-_]", code)[1:]])

@@ -3,12 +3,11 @@
 import re
 
 from transect.errors import TransectError
-from transect.language.codes import language_name
+from transect.language.codes import variety_name
 from transect.systems.options import SystemOptions
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _KNOWN = ("text", "source_language", "target_language", "context")
-_VARIANTS = {"hans": "Simplified", "cn": "Simplified", "hant": "Traditional", "tw": "Traditional"}
 
 
 class Prompt:
@@ -22,7 +21,7 @@ class Prompt:
         self._template = template
         self._languages: dict[str, str] = {}
         if self.placeholders & {"source_language", "target_language"}:
-            source, target = map(_full_name, options.require_languages(f"system {system}"))
+            source, target = map(variety_name, options.require_languages(f"system {system}"))
             self._languages = {"source_language": source, "target_language": target}
 
     def __str__(self) -> str:
@@ -31,12 +30,3 @@ class Prompt:
     def fill(self, text: str, context: str = "") -> str:
         values = {"text": text, "context": context, **self._languages}
         return _PLACEHOLDER.sub(lambda match: values[match[1]], self._template)
-
-
-def _full_name(code: str) -> str:
-    """`pt-BR` is "Portuguese (BR)": a model must hear which variety is wanted."""
-    variant = code.replace("_", "-").partition("-")[2]
-    name = language_name(code)
-    if variant and name != code and variant != "Latn":
-        return f"{name} ({_VARIANTS.get(variant.lower(), variant)})"
-    return name

@@ -4,16 +4,17 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from transect.corpus.language_tags import matching_codes, parse_tag
 from transect.errors import TransectError
-from transect.language.codes import canonical_code, language_name
+from transect.language.codes import canonical_code, language_name, variety_name
 from transect.systems.options import SystemOptions
 from transect.systems.prompts import Prompt
-from transect.systems.varieties import matching_codes
 
 # NLLB, M2M-100 and mBART mark both sides with a token.
 _BOTH_SIDES = re.compile(r"([a-z]{3}_[A-Z][a-z]{3})|__([a-z]{2,3})__|([a-z]{2}_[A-Z]{2})")
 # Multilingual Marian models and MADLAD-400 name the target at the start of the source.
 _TARGET_ONLY = re.compile(r">>([a-z]{2,3}(?:_\w+)?)<<|<2([a-z]{2,3}(?:_\w+)?)>")
+_MBART = re.compile(r"[a-z]{2}_[A-Z]{2}")
 _T5_TASK = re.compile(r"translation_([a-z]+)_to_([a-z]+)")
 _T5_FAMILY = ("t5", "mt5", "umt5", "longt5")
 
@@ -66,11 +67,7 @@ def steer(card: ModelCard, options: SystemOptions) -> Steering:
         return Steering(prompt(_t5_prefix(card, options.require_languages(system))))
     for own, wanted in zip(card.languages, options.languages or (), strict=False):
         # Longer codes may stand for groups of languages, such as `zle`.
-        if (
-            own
-            and len(own) == 2
-            and not matching_codes(wanted.replace("_", "-").split("-")[0], [own])
-        ):
+        if own and len(own) == 2 and not matching_codes(parse_tag(wanted).language, [own]):
             direction = "-".join(map(str, card.languages))
             raise TransectError(f"{system} translates {direction}, which --langs does not match.")
     return Steering(prompt())
@@ -83,12 +80,15 @@ def _codes(tokens: Iterable[str], pattern: re.Pattern[str]) -> dict[str, str]:
 
 
 def _choose(language: str, codes: Collection[str], system: str) -> str:
-    for best in matching_codes(language, codes)[:1]:
+    # mBART has one code a language, and its region is a label: `ar_AR`, `de_DE`, `pt_XX`.
+    is_mbart = all(map(_MBART.fullmatch, codes))
+    tags = {code[:2] if is_mbart else code: code for code in codes}
+    for best in matching_codes(language, tags)[:1]:
         if len(best) > 1:
             choices = ", ".join(best)
             raise TransectError(f"for {language}, {system} has {choices}. Name one in --langs.")
-        return best[0]
-    raise TransectError(f"{system} has no code for {language} ({language_name(language)}).")
+        return tags[best[0]]
+    raise TransectError(f"{system} has no code for {language} ({variety_name(language)}).")
 
 
 def _t5_prefix(card: ModelCard, languages: tuple[str, str]) -> str:

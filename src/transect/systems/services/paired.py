@@ -7,13 +7,13 @@ from functools import cached_property, reduce
 from operator import getitem
 from typing import Any
 
+from transect.corpus.language_tags import matching_codes
 from transect.remote.addresses import parse_address
 from transect.remote.http import Reply, RequestError, Service, ServiceError
 from transect.systems.base import Job
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch
 from transect.systems.services.base import ServiceSystem
-from transect.systems.varieties import matching_codes
 
 _LISTING_TIMEOUT = 15.0
 
