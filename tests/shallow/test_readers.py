@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from transect import InputError, TransectError, load_pair
 from transect.engine.shallow.modes import read_mode
-from transect.engine.shallow.piping import Stretch, stream_pieces
+from transect.engine.shallow.stage_range import StageRange, stream_pieces
 from transect.engine.shallow.stream import parse_stream, write_stream
 
 COMPILED = [
@@ -90,7 +90,7 @@ def test_fuzz_streams(tiny, text):
     for stage in tiny.stage_names:
         with suppress(TransectError):
             (pieces,) = stream_pieces([[text]], "stream")
-            assert len(Stretch(tiny, stage)(pieces)) == len(pieces)
+            assert len(StageRange(tiny, stage)(pieces)) == len(pieces)
 
 
 @reusing_files
@@ -106,7 +106,7 @@ def test_text_without_known_words_comes_back_unchanged(tiny, text):
     from transect.corpus.text import normalise
 
     text = normalise(text)
-    (analysed,) = Stretch(tiny, last="analysis")([text])
+    (analysed,) = StageRange(tiny, last="analysis")([text])
     if analysed.count("<") - analysed.count("\\<") == 1:
         assert tiny.translate([text]) == [text]
 

@@ -142,14 +142,14 @@ class TestStages:
         )
 
     def test_a_cut_after_any_stage_changes_nothing(self, tiny):
-        from transect.engine.shallow.piping import Stretch, stream_pieces
+        from transect.engine.shallow.stage_range import StageRange, stream_pieces
 
         lines = [*SENTENCES, "", " [a] \\ ^kaixo$  ", "etxe", "handia"]
         names = ["deformat", *tiny.stage_names, "reformat"]
         for last, first in zip(names, names[1:], strict=False):  # noqa: RUF007
-            stream = "".join(Stretch(tiny, last=last)(lines))
+            stream = "".join(StageRange(tiny, last=last)(lines))
             (pieces,) = stream_pieces([stream.split("\n")], "stream")
-            assert Stretch(tiny, first)(pieces) == [f"{x}\n" for x in tiny.translate(lines)]
+            assert StageRange(tiny, first)(pieces) == [f"{x}\n" for x in tiny.translate(lines)]
 
     @pytest.mark.parametrize("flush", [(), ("-z",)])
     def test_a_real_program_takes_a_stages_place(self, translate, run, tiny_built, flush):

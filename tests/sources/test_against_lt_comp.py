@@ -62,7 +62,7 @@ def test_entries_that_are_off_are_as_good_as_deleted(scratch, stage, data):
         run("lt-comp", direction, scratch / "kept.xml", scratch / "kept.bin")
         return run("lt-proc", *options, scratch / "kept.bin", text=text)
 
-    traced, stream = pair.rule_base.stages(marks=True)[-1], parse_stream(text)
+    traced, stream = pair.traced_stages(marks=True)[-1], parse_stream(text)
     assert write_stream(traced.run_plain(stream)) == by_apertium(set())
     ours = write_stream(traced.run(stream, Switches(off)).stream)
     assert ours == by_apertium({pair.rules[number].line for number in off})

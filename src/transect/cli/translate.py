@@ -127,11 +127,11 @@ def translate(
             return
         function: Callable[[list[str]], list[str]] = partial(_lines, engine, off, marks)
         if staged:
-            from transect.engine.shallow.piping import FIRST, LAST, Stretch, stream_pieces
+            from transect.engine.shallow.stage_range import FIRST, LAST, StageRange, stream_pieces
 
             if not isinstance(engine, ShallowPair):
                 raise TransectError("--from and --to are for Apertium pairs.")
-            function = Stretch(engine, first or FIRST, last or LAST, marks, null_flush)
+            function = StageRange(engine, first or FIRST, last or LAST, marks, null_flush)
             if first not in (None, FIRST):
                 batches = stream_pieces(batches, display_name(file))
         function([])  # a broken pair is reported before any input is awaited

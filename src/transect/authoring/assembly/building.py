@@ -18,9 +18,8 @@ from transect.authoring.dictionaries.units import Unit, lemma_of
 from transect.corpus.text import read_bytes
 from transect.corpus.xml import Element
 from transect.engine.shallow.modes import Command
-from transect.engine.shallow.programs import native_stage
 from transect.engine.shallow.sources.places import Document
-from transect.engine.shallow.sources.plan import TRANSFER_STAGES
+from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
 from transect.errors import TransectError
 from transect.language.codes import LanguagePair
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from transect.authoring.dictionaries.language import same_language
 from transect.engine.shallow.installed import folder_modes
 from transect.engine.shallow.modes import Command
-from transect.engine.shallow.programs import native_stage
 from transect.engine.shallow.sources.loader import Source
 from transect.engine.shallow.sources.plan import plan_sources
+from transect.engine.shallow.stage_table import native_stage
 from transect.errors import InputError
 
 

@@ -16,11 +16,10 @@ from transect.authoring.dictionaries.vocabulary import Vocabulary
 from transect.corpus.xml import line_of
 from transect.engine.shallow.modes import Command
 from transect.engine.shallow.pair import ShallowPair
-from transect.engine.shallow.programs import native_stage
 from transect.engine.shallow.sources.dix import Dictionary, parse_dictionary
 from transect.engine.shallow.sources.loader import Source, SourceLoader
 from transect.engine.shallow.sources.places import Document
-from transect.engine.shallow.sources.plan import TRANSFER_STAGES
+from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
 from transect.engine.shallow.stream import escape
 from transect.errors import InputError, TransectError
 

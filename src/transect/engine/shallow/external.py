@@ -10,7 +10,8 @@ from contextlib import suppress
 from typing import IO
 
 from transect.corpus.text import open_binary
-from transect.engine.shallow.modes import MARKS_OPTION, Command
+from transect.engine.shallow.builders import Setup
+from transect.engine.shallow.modes import MARKS_OPTION
 from transect.engine.shallow.programs import PROGRAMS
 from transect.engine.shallow.stream import Stream, parse_stream, write_stream
 from transect.errors import TransectError
@@ -20,7 +21,8 @@ _BLOCK_BYTES = 1 << 16
 
 
 class ExternalStage:
-    def __init__(self, command: Command, marks: bool = False) -> None:
+    def __init__(self, setup: Setup) -> None:
+        command = setup.command
         executable = shutil.which(command.program)
         if not executable:
             package = PROGRAMS[command.program].package
@@ -31,7 +33,7 @@ class ExternalStage:
         for file in command.files:
             with open_binary(file):
                 pass
-        choice = "-g" if marks else "-n"
+        choice = "-g" if setup.marks else "-n"
         options = [choice if option == MARKS_OPTION else option for option in command.options]
         self._argv = [executable, "-z", *options, *command.files]
         self._name = " ".join([command.program, *command.files])

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,13 @@ MARKS_OPTION = "$1"
 _LONGEST_MODE = 100_000
 _WITHOUT_EFFECT = {"apertium-wblank-attach", "apertium-wblank-detach"}
 _OPTION_WITH_VALUE = re.compile(r"-[NLiru]|--analyses|--weight-classes|--unigram")
+_LONG_OPTIONS = {
+    "--analyses": "N",
+    "--anaphora": "a",
+    "--dictionary-case": "w",
+    "--unigram": "u",
+    "--weight-classes": "L",
+}
 
 
 class Command(NamedTuple):
@@ -27,12 +35,32 @@ class Command(NamedTuple):
     def depends_on_marks(self) -> bool:
         return MARKS_OPTION in self.options
 
+    @property
+    def letters(self) -> frozenset[str]:
+        """One for each option: `$` for the choice of marks, and `?` for an unknown long one."""
+        return _letters(self.options)
+
+
+@lru_cache(maxsize=256)
+def _letters(options: tuple[str, ...]) -> frozenset[str]:
+    letters = set()
+    for option in options:
+        if option.startswith("--"):
+            letters.add(_LONG_OPTIONS.get(option.partition("=")[0], "?"))
+        elif option.startswith("-"):
+            letters.update(option[1:].rstrip("0123456789") or option[1:])
+        elif option == MARKS_OPTION:
+            letters.add("$")
+    return frozenset(letters - {"z"})
+
 
 class Mode(NamedTuple):
     name: str
     commands: tuple[Command, ...]
     path: str = ""
     """Where it was read, for messages."""
+    preferences: tuple[str, ...] = ()
+    """The names that its grammars find set, as by `AP_SETVAR`."""
 
 
 def read_mode(path: PathLike) -> Mode:

@@ -12,10 +12,11 @@ from transect.engine.collection import collection_paused
 from transect.engine.rules import Analysis, PreparedText, Rule, RuleNumber
 from transect.engine.shallow.automaton import UnsoundFileError
 from transect.engine.shallow.lexicon import ShallowLexicon
+from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.modes import Command, Mode
-from transect.engine.shallow.pipeline import Loader, NamedStage, build_stages
+from transect.engine.shallow.pipeline import NamedStage, build_stage
 from transect.engine.shallow.plaintext import deformat, reformat
-from transect.engine.shallow.programs import stage_names
+from transect.engine.shallow.stage_table import stage_names
 from transect.engine.shallow.stream import Stream
 from transect.errors import InputError, TransectError
 from transect.language.codes import LanguagePair
@@ -23,6 +24,7 @@ from transect.parallel import batched
 
 if TYPE_CHECKING:
     from transect.engine.shallow.tracing.rulebase import RuleBase
+    from transect.engine.shallow.tracing.traced_stage import TracedStage
 
 _SEGMENTS_AT_ONCE = 2_500
 _DIRECTION = re.compile(r"([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?)(?:-.*)?")
@@ -39,11 +41,12 @@ class ShallowPair:
         self.languages = LanguagePair(*named.groups()) if named else None
         self.stage_names = stage_names(mode)
         self._stages: dict[tuple[int, bool], NamedStage] = {}
+        self._traced: dict[bool, list[TracedStage]] = {}
         self._one_at_a_time = threading.Lock()  # the stages' tables grow as they are used
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle carries the files' contents, since a worker may be on another machine."""
-        from transect.engine.shallow.carrying import pack_mode, unpack_pair
+        from transect.engine.shallow.pickling import pack_mode, unpack_pair
 
         return unpack_pair, (pack_mode(self.mode), self.loader)
 
@@ -55,8 +58,7 @@ class ShallowPair:
         key = (index, marks and self.mode.commands[index].depends_on_marks)
         if key not in self._stages:
             with _naming_file(self.mode.commands[index]):
-                span = slice(index, index + 1)
-                (self._stages[key],) = build_stages(self.mode, self.loader, marks, span)
+                self._stages[key] = build_stage(self.mode, index, self.loader, marks)
         return self._stages[key]
 
     def run(
@@ -90,7 +92,12 @@ class ShallowPair:
     def rule_base(self) -> "RuleBase":
         from transect.engine.shallow.tracing.rulebase import RuleBase
 
-        return RuleBase(self)
+        return RuleBase(self.stages(), self.loader)
+
+    def traced_stages(self, marks: bool = False) -> "list[TracedStage]":
+        if marks not in self._traced:
+            self._traced[marks] = self.rule_base.traced(self.stages(marks), marks)
+        return self._traced[marks]
 
     @property
     def rules(self) -> Sequence[Rule]:

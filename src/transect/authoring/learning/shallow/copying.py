@@ -22,12 +22,11 @@ from transect.authoring.learning.shallow.writing import (
 from transect.corpus.text import read_bytes
 from transect.engine.shallow.modes import Command
 from transect.engine.shallow.pair import ShallowPair
-from transect.engine.shallow.programs import native_stage
 from transect.engine.shallow.sources.dix import Call, Entry, Sides, parse_dictionary
 from transect.engine.shallow.sources.loader import Source, SourceLoader
 from transect.engine.shallow.sources.places import Document
-from transect.engine.shallow.sources.plan import TRANSFER_STAGES
 from transect.engine.shallow.sources.supplement import supplement_names
+from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
 from transect.errors import TransectError
 
 _SECTION = "learned"

@@ -12,7 +12,7 @@ from transect.authoring.learning.shallow.morphology import Morphology
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.plaintext import deformat, reformat
-from transect.engine.shallow.programs import native_stage
+from transect.engine.shallow.stage_table import native_stage
 from transect.engine.shallow.stream import Stream, readings, unescape
 
 WORD = regex.compile(r"[^\W_]+")

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from transect.engine.shallow.automaton import Automaton
-from transect.engine.shallow.pipeline import Loader
-from transect.engine.shallow.selection import SelectionRules
+from transect.engine.shallow.lexical_selection import SelectionRules
+from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.sources.automaton import SourceAutomaton
 from transect.engine.shallow.sources.compiling import load_table
 from transect.engine.shallow.sources.lrx import SelectionRule, read_selection_rules
+from transect.engine.shallow.sources.lrx_automata import selection_automata
 from transect.engine.shallow.sources.places import Document
-from transect.engine.shallow.sources.selection import selection_automata
 from transect.engine.shallow.sources.supplement import Supplemented
 from transect.engine.shallow.sources.trimming import TrimmedAutomaton
 from transect.engine.shallow.sources.variants import Build

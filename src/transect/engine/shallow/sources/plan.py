@@ -5,7 +5,6 @@ from pathlib import Path
 
 from transect.engine.shallow.installed import folder_modes, installed_modes
 from transect.engine.shallow.modes import Command, Mode, read_mode
-from transect.engine.shallow.programs import native_stage
 from transect.engine.shallow.sources.dix import read_equivalents
 from transect.engine.shallow.sources.layout import Layout
 from transect.engine.shallow.sources.loader import Source, SourceLoader
@@ -13,9 +12,8 @@ from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.rule_variants import for_variety
 from transect.engine.shallow.sources.supplement import supplement_names
 from transect.engine.shallow.sources.variants import Build
+from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
 from transect.errors import InputError
-
-TRANSFER_STAGES = ("transfer", "interchunk", "postchunk")
 
 
 def plan_sources(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from transect.engine.rules import RuleNumber
 from transect.engine.shallow.automaton import STANDARD, Automaton
 from transect.engine.shallow.memo import Memo
-from transect.engine.shallow.sources.trimming import survives_trimming
+from transect.engine.shallow.sources.trimming import survives_trimming, translation_test
 from transect.engine.shallow.stream import (
     SUPERBLANK,
     Stage,
@@ -15,10 +15,13 @@ from transect.engine.shallow.stream import (
     readings,
     unescape,
 )
+from transect.engine.shallow.tracing.catalogue import RuleFile
+from transect.engine.shallow.tracing.lookup import longest_entries
 from transect.engine.shallow.tracing.paths import LivePath, Path, SwitchedDictionary
 from transect.engine.shallow.tracing.pieces import Piecewise
-from transect.engine.shallow.tracing.stages import Outcome, TracedStage
-from transect.engine.shallow.tracing.switches import Switches
+from transect.engine.shallow.tracing.stage_rules import StageRules
+from transect.engine.shallow.tracing.switches import SwitchedMemo, Switches
+from transect.engine.shallow.tracing.traced_stage import Outcome, TracedStage
 
 _ESCAPE_OR_SUPERBLANK = re.compile(rf"\\(.)|{SUPERBLANK}", re.DOTALL)
 
@@ -50,16 +53,44 @@ class AnalysisNotes(NamedTuple):
     """For each unit, the entries behind the analysis that was chosen."""
 
 
+_Trimming = tuple[Callable[[str, Switches], bool], range]
+"""Whether a unit is translated, and the rules on which that depends."""
+
+
+def _trimming(bilingual: StageRules) -> _Trimming:
+    if not bilingual.numbers:
+        is_translated = translation_test(bilingual.loader.dictionary(bilingual.path))
+        return lambda unit, _: is_translated(unit), range(0)
+
+    def has_entry(unit: str, switches: Switches) -> bool:
+        return bool(longest_entries(bilingual.dictionary, unit, switches, folding=False)[0])
+
+    return SwitchedMemo(has_entry), bilingual.numbers
+
+
 class TracedAnalysis(TracedStage):
+    chosen_by = ("cg-proc", "apertium-tagger")
+
+    @classmethod
+    def rule_file(cls, rules: StageRules) -> RuleFile | None:
+        return rules.entries("monolingual")
+
+    @classmethod
+    def of(cls, rules: StageRules, plain: Stage, marks: bool) -> TracedStage:
+        is_trimmed = rules.source and rules.source.trimmed
+        trimming = _trimming(rules.bilingual) if is_trimmed and rules.bilingual else None
+        switched = rules.numbers or (trimming and trimming[1])
+        dictionary = rules.dictionary if switched and rules.name == "analysis" else None
+        return cls(plain, dictionary, rules.stage_over, "e" in rules.command.letters, trimming)
+
     def __init__(
         self,
         plain: Stage,
         dictionary: SwitchedDictionary | None,
         make_stage: Callable[[Automaton], Stage],
         compounds: bool,
-        trimming: tuple[Callable[[str, Switches], bool], range] | None,
+        trimming: _Trimming | None,
     ) -> None:
-        """`trimming` says whether a unit is translated, and on which rules that depends."""
         self._is_translated = trimming[0] if trimming else None
         bilingual = trimming[1] if trimming else range(0)
         super().__init__(plain, dictionary.numbers if dictionary else range(0), bilingual)

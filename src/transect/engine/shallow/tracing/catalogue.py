@@ -28,6 +28,10 @@ class RuleFile:
     def __init__(self, document: Document, stage: str, count: int) -> None:
         self.document, self.stage, self.count = document, stage, count
 
+    def indexes(self) -> Sequence[int]:
+        """For each rule as the stage runs it, the written one that it comes from."""
+        return range(self.count)
+
     def _lines(self) -> Sequence[int]:
         """Where each rule starts."""
         raise NotImplementedError
@@ -84,8 +88,8 @@ class RuleFile:
 
 
 class EntryFile(RuleFile):
-    def __init__(self, document: Document, stage: str, table: Table) -> None:
-        self.kind = "bilingual" if stage.startswith("bilingual") else "monolingual"
+    def __init__(self, document: Document, stage: str, kind: str, table: Table) -> None:
+        self.kind = kind
         self._table = table
         first_chains = dict(zip(table.entries[::-1], range(len(table.entries))[::-1], strict=True))
         self.entries = sorted(first_chains)

@@ -1,6 +1,7 @@
 """Bilingual look-up and generation with entries off: one unit at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -8,9 +9,11 @@ from transect.engine.rules import RuleNumber
 from transect.engine.shallow.automaton import Automaton
 from transect.engine.shallow.stream import Stage, Stream, readings, symbols
 from transect.engine.shallow.tracing.alignment import Lineage
+from transect.engine.shallow.tracing.catalogue import RuleFile
 from transect.engine.shallow.tracing.paths import LivePath, SwitchedDictionary
-from transect.engine.shallow.tracing.stages import Outcome, Shadowing, TracedStage, passages
+from transect.engine.shallow.tracing.stage_rules import StageRules
 from transect.engine.shallow.tracing.switches import SwitchedMemo, Switches
+from transect.engine.shallow.tracing.traced_stage import Outcome, Shadowing, TracedStage, passages
 
 Rules = tuple[RuleNumber, ...]
 
@@ -38,6 +41,17 @@ def longest_entries(
 
 
 class _TracedLookup(TracedStage):
+    kind_of_rule: str
+
+    @classmethod
+    def rule_file(cls, rules: StageRules) -> RuleFile | None:
+        return rules.entries(cls.kind_of_rule)
+
+    @classmethod
+    def of(cls, rules: StageRules, plain: Stage, marks: bool) -> TracedStage:
+        dictionary = rules.dictionary if rules.numbers else None
+        return cls(plain, dictionary, partial(rules.stage_over, marks=marks))
+
     def __init__(
         self,
         plain: Stage,
@@ -70,6 +84,9 @@ class _TracedLookup(TracedStage):
 
 
 class TracedBilingual(_TracedLookup):
+    kind_of_rule = "bilingual"
+    chosen_by = ("cg-proc", "lrx-proc")
+
     def _look_up(self, unit: str, switches: Switches) -> Lookup:
         if self._dictionary is None or unit.startswith("*"):
             return Lookup(self.plain(["", unit, ""])[1], {}, ())
@@ -117,6 +134,8 @@ def _losers(lookups: Sequence[Lookup], chosen: Sequence[Rules]) -> Iterator[Shad
 
 
 class TracedGeneration(_TracedLookup):
+    kind_of_rule = "monolingual"
+
     def _look_up(self, unit: str, switches: Switches) -> Lookup:
         dictionary = self._dictionary
         if dictionary is None:

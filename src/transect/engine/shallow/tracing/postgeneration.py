@@ -11,10 +11,12 @@ from typing import NamedTuple
 from transect.engine.rules import RuleNumber
 from transect.engine.shallow.automaton import Arc, Automaton, State
 from transect.engine.shallow.stream import Stage, Stream
+from transect.engine.shallow.tracing.catalogue import RuleFile
 from transect.engine.shallow.tracing.paths import Path, SwitchedDictionary
 from transect.engine.shallow.tracing.pieces import Piecewise
-from transect.engine.shallow.tracing.stages import Outcome, TracedStage
+from transect.engine.shallow.tracing.stage_rules import StageRules
 from transect.engine.shallow.tracing.switches import Switches, Without
+from transect.engine.shallow.tracing.traced_stage import Outcome, TracedStage
 
 _NEXT_WORD = "\ud802"
 """Stands for whatever follows a piece. No text has this character."""
@@ -27,6 +29,16 @@ class _Rewriting(NamedTuple):
 
 
 class TracedPostgeneration(TracedStage):
+    @classmethod
+    def rule_file(cls, rules: StageRules) -> RuleFile | None:
+        return rules.entries("monolingual")
+
+    @classmethod
+    def of(cls, rules: StageRules, plain: Stage, marks: bool) -> TracedStage:
+        if not rules.numbers:
+            return TracedStage(plain)
+        return cls(plain, rules.dictionary, rules.stage_over)
+
     def __init__(
         self, plain: Stage, dictionary: SwitchedDictionary, make_stage: Callable[[Automaton], Stage]
     ) -> None:

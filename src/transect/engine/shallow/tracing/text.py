@@ -8,8 +8,8 @@ from transect.corpus.text import normalise
 from transect.engine.rules import RuleNumber, Trace
 from transect.engine.shallow.plaintext import deformat, reformat
 from transect.engine.shallow.stream import Stream
-from transect.engine.shallow.tracing.stages import Outcome, TracedStage, passages
 from transect.engine.shallow.tracing.switches import SwitchedMemo, Switches
+from transect.engine.shallow.tracing.traced_stage import Outcome, TracedStage, passages
 from transect.engine.shallow.tracing.words import WordByWord
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class TracedText:
     ) -> None:
         self._arguments = pair, segments, switched, marks
         self._segments = segments
-        self._stages = stages = pair.rule_base.stages(marks)
+        self._stages = stages = pair.traced_stages(marks)
         switching = [stage.depends_on(switched) for stage in stages]
         first = switching.index(True) if any(switching) else len(stages)
         self._fixed_stages = stages[:first]

@@ -1,14 +1,17 @@
 """Transfer, interchunk and postchunk with rules off."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from transect.engine.rules import RuleNumber
 from transect.engine.shallow.memo import Memo
-from transect.engine.shallow.stream import Stream
+from transect.engine.shallow.sources.places import Document
+from transect.engine.shallow.stream import Stage, Stream
 from transect.engine.shallow.tracing.alignment import Lineage, Stretch
 from transect.engine.shallow.tracing.catalogue import TransferFile
-from transect.engine.shallow.tracing.stages import Outcome, Shadowing, TracedStage
+from transect.engine.shallow.tracing.stage_rules import StageRules
 from transect.engine.shallow.tracing.switches import Switches
+from transect.engine.shallow.tracing.traced_stage import Outcome, Shadowing, TracedStage
 from transect.engine.shallow.transfer.stage import Step, Transfer
 
 _VERSIONS_KEPT = 50
@@ -27,6 +30,15 @@ class _Questions:
 
 
 class TracedTransfer(TracedStage):
+    @classmethod
+    def rule_file(cls, rules: StageRules) -> TransferFile:
+        document = rules.source.document if rules.source else Document(rules.path)
+        return TransferFile(document, rules.name, cast(Transfer, rules.plain).rule_count)
+
+    @classmethod
+    def of(cls, rules: StageRules, plain: Stage, marks: bool) -> TracedStage:
+        return cls(cast(Transfer, plain), rules.numbers, cast(TransferFile, rules.file))
+
     def __init__(self, transfer: Transfer, numbers: range, file: TransferFile) -> None:
         super().__init__(transfer, numbers)
         self._transfer, self._first = transfer, numbers.start

@@ -9,7 +9,7 @@ from transect.engine.shallow.stream import Stream, readings, unescape
 from transect.engine.shallow.tracing.alignment import Lineage, Origin, merged, output_words
 from transect.engine.shallow.tracing.lookup import TracedBilingual, TracedGeneration
 from transect.engine.shallow.tracing.postgeneration import TracedPostgeneration
-from transect.engine.shallow.tracing.stages import Passage
+from transect.engine.shallow.tracing.traced_stage import Passage
 
 _UNTRANSLATED = re.compile(r"@((?:\\.|[^\\<])*)(<[^>]*>)?")
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from transect.cache import cache_directory
 from transect.corpus.output import replacing
 from transect.corpus.text import PathLike, read_bytes
+from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.modes import Mode
 from transect.engine.shallow.pair import ShallowPair
-from transect.engine.shallow.pipeline import Loader
 
 PackedMode = tuple[Mode, dict[str, bytes]]
 
@@ -23,22 +23,22 @@ def unpack_files(contents: dict[str, bytes]) -> Path:
     digest = hashlib.sha256()
     for path, content in sorted(contents.items()):
         digest.update(f"{path}\0{len(content)}\0".encode(errors="surrogateescape") + content)
-    root = cache_directory("carried") / digest.hexdigest()[:32]
+    root = cache_directory("unpacked") / digest.hexdigest()[:32]
     for path, content in contents.items():
-        if not (copy := carried_path(root, path)).exists():
+        if not (copy := unpacked_path(root, path)).exists():
             with replacing(copy) as draft:
                 draft.write_bytes(content)
     return root
 
 
-def carried_path(root: Path, path: PathLike) -> Path:
+def unpacked_path(root: Path, path: PathLike) -> Path:
     parts = Path(path).parts[bool(Path(path).anchor) :]
     return root.joinpath(*("__" if part == ".." else part for part in parts))
 
 
-def carried_mode(root: Path, mode: Mode) -> Mode:
+def unpacked_mode(root: Path, mode: Mode) -> Mode:
     commands = (
-        command._replace(files=tuple(str(carried_path(root, file)) for file in command.files))
+        command._replace(files=tuple(str(unpacked_path(root, file)) for file in command.files))
         for command in mode.commands
     )
     return mode._replace(commands=tuple(commands))
@@ -50,4 +50,4 @@ def pack_mode(mode: Mode) -> PackedMode:
 
 def unpack_pair(packed: PackedMode, loader: Loader) -> ShallowPair:
     mode, contents = packed
-    return ShallowPair(carried_mode(unpack_files(contents), mode), loader)
+    return ShallowPair(unpacked_mode(unpack_files(contents), mode), loader)

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from transect.engine.rules import RuleNumber
 from transect.engine.shallow.stream import Stage, Stream
 from transect.engine.shallow.tracing.alignment import Lineage, Stretch
+from transect.engine.shallow.tracing.catalogue import RuleFile
+from transect.engine.shallow.tracing.stage_rules import StageRules
 from transect.engine.shallow.tracing.switches import Switches
 
 Shadowing = tuple[RuleNumber, RuleNumber]
@@ -29,6 +31,19 @@ class Passage(NamedTuple):
 
 class TracedStage:
     """As it stands, a stage with no rules of its own."""
+
+    chosen_by: tuple[str, ...] = ()
+    """The programs that become its `choosers` where they come next."""
+
+    @classmethod
+    def rule_file(cls, rules: StageRules) -> RuleFile | None:
+        """The stage's rules, if they can be switched off."""
+        return None
+
+    @classmethod
+    def of(cls, rules: StageRules, plain: Stage, marks: bool) -> "TracedStage":
+        """The traced form of `plain`. By now `rules` has its file and its numbers."""
+        return cls(plain)
 
     def __init__(self, plain: Stage, *numbers: range) -> None:
         """`numbers` are the rules that can change what it does."""

@@ -1,15 +1,17 @@
 """Lexical selection with rules off."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from transect.engine.rules import RuleNumber
+from transect.engine.shallow.lexical_selection import Match, Selector
 from transect.engine.shallow.memo import Memo
-from transect.engine.shallow.selection import Match, Selector
-from transect.engine.shallow.stream import Stream, readings
+from transect.engine.shallow.stream import Stage, Stream, readings
 from transect.engine.shallow.tracing.alignment import Lineage
-from transect.engine.shallow.tracing.stages import Outcome, Shadowing, TracedStage
+from transect.engine.shallow.tracing.catalogue import SelectionFile
+from transect.engine.shallow.tracing.stage_rules import StageRules
 from transect.engine.shallow.tracing.switches import Switches
+from transect.engine.shallow.tracing.traced_stage import Outcome, Shadowing, TracedStage
 
 
 class _Vote(NamedTuple):
@@ -19,6 +21,19 @@ class _Vote(NamedTuple):
 
 
 class TracedSelection(TracedStage):
+    @classmethod
+    def rule_file(cls, rules: StageRules) -> SelectionFile | None:
+        if not rules.source:
+            return None
+        written = rules.loader.selection_rules(rules.path)
+        return SelectionFile(rules.source.document, rules.name, written)
+
+    @classmethod
+    def of(cls, rules: StageRules, plain: Stage, marks: bool) -> TracedStage:
+        if not rules.numbers:
+            return TracedStage(plain)
+        return cls(cast(Selector, plain), rules.numbers, rules.written)
+
     def __init__(self, selector: Selector, numbers: range, written: Sequence[RuleNumber]) -> None:
         """`written` has the written rule behind each of the selector's."""
         super().__init__(selector, numbers)

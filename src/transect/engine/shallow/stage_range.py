@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.plaintext import deformat, reformat
+from transect.engine.shallow.stage_table import numbered
 from transect.engine.shallow.stream import SUPERBLANK, parse_stream, write_stream
 from transect.errors import InputError, TransectError
 
@@ -17,7 +18,7 @@ _OPEN_SUPERBLANK = re.compile(r"\[(?:[^\\\]]++|\\.)*+")
 
 
 @dataclass(frozen=True)
-class Stretch:
+class StageRange:
     """The stages from `first` to `last`, both included."""
 
     pair: ShallowPair
@@ -27,22 +28,27 @@ class Stretch:
     null_flush: bool = False
 
     def __post_init__(self) -> None:
-        names = self._names
-        for name in (self.first, self.last):
-            if name not in names:
-                raise TransectError(
-                    f"{self.pair.name} has no stage {name!r}. Its stages are: {', '.join(names)}."
-                )
-        if names.index(self.first) > names.index(self.last):
-            raise TransectError(f"{self.last} comes before {self.first}: {', '.join(names)}.")
+        if self._position(self.first) > self._position(self.last):
+            raise TransectError(f"{self.last} comes before {self.first}: {', '.join(self._names)}.")
 
     @property
     def _names(self) -> list[str]:
         return [FIRST, *self.pair.stage_names, LAST]
 
+    def _position(self, name: str) -> int:
+        """A stage also goes by its program's name, as `cg-proc` or `cg-proc-2`."""
+        if name in self._names:
+            return self._names.index(name)
+        programs = numbered([command.program for command in self.pair.mode.commands])
+        if name in programs and not name.startswith("lt-proc"):  # which runs most stages
+            return programs.index(name) + 1
+        raise TransectError(
+            f"{self.pair.name} has no stage {name!r}. Its stages are: {', '.join(self._names)}."
+        )
+
     def __call__(self, segments: list[str]) -> list[str]:
         """Plain lines, or else what `stream_pieces` gives. Each result has its line end."""
-        span = slice(max(0, self._names.index(self.first) - 1), self._names.index(self.last))
+        span = slice(max(0, self._position(self.first) - 1), self._position(self.last))
         read = deformat if self.first == FIRST else parse_stream
         streams = self.pair.run(map(read, segments), self.marks, span)
         if self.last == LAST:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from transect.engine.shallow.automaton import Automaton
-from transect.engine.shallow.selection import SelectionRules
+from transect.engine.shallow.lexical_selection import SelectionRules
 from transect.engine.shallow.sources.lrx import (
     Begin,
     Choice,

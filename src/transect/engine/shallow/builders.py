@@ -1,0 +1,74 @@
+"""Making each kind of native stage from its command. `stage_table` says which is which."""
+
+from typing import NamedTuple
+
+from transect.engine.shallow.analysis import Analyser
+from transect.engine.shallow.bilingual import Bilingual
+from transect.engine.shallow.generation import Generator
+from transect.engine.shallow.lexical_selection import Selector
+from transect.engine.shallow.loader import Loader
+from transect.engine.shallow.modes import Command
+from transect.engine.shallow.postgeneration import Postgenerator
+from transect.engine.shallow.pretransfer import Pretransfer
+from transect.engine.shallow.stream import Stage
+from transect.engine.shallow.tagger.model import load_tagger
+from transect.engine.shallow.tagger.stage import Tagger
+from transect.engine.shallow.transducer import Transducer
+from transect.engine.shallow.transfer.stage import compiled_long_ago
+
+
+class Setup(NamedTuple):
+    """Everything that a stage is made from."""
+
+    command: Command
+    loader: Loader
+    marks: bool = False
+    preferences: tuple[str, ...] = ()
+    """The grammar variables that are set at the start of each segment."""
+
+    @property
+    def path(self) -> str:
+        return self.command.files[0]
+
+    def has(self, letter: str) -> bool:
+        """Whether the command has this option."""
+        return letter in self.command.letters
+
+    def transducer(self, keep_capitals: bool = False) -> Transducer:
+        automaton = self.loader.dictionary(self.path)
+        return Transducer(automaton, fold_case=not self.has("c"), keep_capitals=keep_capitals)
+
+
+def analysis(setup: Setup) -> Stage:
+    return Analyser(setup.transducer(), dictionary_case=setup.has("w"), compounds=setup.has("e"))
+
+
+def hmm_tagger(setup: Setup) -> Stage:
+    return Tagger(load_tagger(setup.path), show_surface=setup.has("p"))
+
+
+def pretransfer(setup: Setup) -> Stage:
+    return Pretransfer(split_compounds=setup.has("e"))
+
+
+def bilingual(setup: Setup) -> Stage:
+    return Bilingual(setup.transducer())
+
+
+def selection(setup: Setup) -> Stage:
+    return Selector(setup.loader.selection(setup.path))
+
+
+def transfer(setup: Setup) -> Stage:
+    stage = setup.loader.transfer(setup.path, setup.has("b"))
+    if any(map(compiled_long_ago, setup.command.files[1:])):
+        stage.clip_attributes(first_listed=True)
+    return stage
+
+
+def generation(setup: Setup) -> Stage:
+    return Generator(setup.transducer(), setup.marks if setup.has("$") else setup.has("g"))
+
+
+def postgeneration(setup: Setup) -> Stage:
+    return Postgenerator(setup.transducer(keep_capitals=True))

@@ -1,0 +1,19 @@
+"""Reading the compiled files that a mode names."""
+
+from transect.engine.shallow.automaton import Automaton
+from transect.engine.shallow.dictionary import load_dictionary
+from transect.engine.shallow.lexical_selection import SelectionRules, load_selection
+from transect.engine.shallow.transfer.stage import Transfer, load_transfer
+
+
+class Loader:
+    """One method for each kind of file that has a source. `SourceLoader` reads that instead."""
+
+    def dictionary(self, path: str) -> Automaton:
+        return load_dictionary(path)
+
+    def selection(self, path: str) -> SelectionRules:
+        return load_selection(path)
+
+    def transfer(self, path: str, bilingual: bool) -> Transfer:
+        return load_transfer(path, bilingual)
