@@ -32,7 +32,10 @@ from .methods.suites.api import load_suite as load_suite
 from .methods.suites.api import run_suite as run_suite
 from .methods.suites.api import sample_suite as sample_suite
 from .methods.suites.api import save_suite as save_suite
+from .metrics.base import Metric as Metric
 from .metrics.catalogue import prepare_metric as prepare_metric
+from .metrics.means import FunctionMetric as FunctionMetric
+from .metrics.means import MeanMetric as MeanMetric
 from .parallel import cluster as cluster
 from .studies.api import campaign_status as campaign_status
 from .studies.api import export_answers as export_answers

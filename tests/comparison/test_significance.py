@@ -4,8 +4,10 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from transect.methods.comparison.measurement import SegmentScores
+from transect.corpus.testset import TestSet
+from transect.methods.comparison.measurement import measure
 from transect.methods.comparison.significance import compare
+from transect.metrics.means import GivenScores
 from transect.stats.corrections import holm
 from transect.stats.proportions import wilson_interval
 
@@ -14,7 +16,9 @@ TESTS = ["bootstrap", "randomisation"]
 
 def compared(columns, higher_is_better=True, **options):
     scores = {f"s{index}": column for index, column in enumerate(columns)}
-    measurement = SegmentScores("m", scores, higher_is_better).measurement(scores, len(columns[0]))
+    measurement = measure(
+        GivenScores("m", scores, higher_is_better).prepare(TestSet(outputs=scores)), scores
+    )
     return compare(list(scores), [measurement], **options)
 
 

@@ -56,12 +56,14 @@ def blame(
 ) -> None:
     """Price every rule of a pair: the score with it, against the score without it."""
     from transect.methods.rulebase import api as rulebase
+    from transect.metrics.catalogue import open_metric
     from transect.report.jsondata import to_json
 
     segments, references = rulebase_options.read_columns(testset, source, reference, encoding)
     if since is None and (gate or tolerance is not None):
         raise TransectError("a gate compares two versions. Name the earlier one with --since.")
-    if not references and (since is None or tolerance is not None):
+    needs_score = since is None or tolerance is not None
+    if not references and needs_score and open_metric(metric).needs_references:
         raise TransectError("a score needs a reference translation. Give it with -r FILE.")
 
     scoring: dict[str, Any] = {
@@ -82,7 +84,7 @@ def blame(
             rulebase_options.write_report(out, changes_page(changes), changes)
         print(to_json(changes) if as_json else changes_text(changes, top))
         if (gate or tolerance is not None) and not changes.passes(tolerance or 0):
-            cause = "the score got worse" if references else "outputs have changed"
+            cause = "the score got worse" if changes.metric else "outputs have changed"
             typer.echo(f"The gate failed: {cause}.", err=True)
             raise typer.Exit(options.CHECK_FAILED)
         return

@@ -106,6 +106,7 @@ def growth(
     """Measure how the score grows as rules are added, and forecast what more will buy."""
     from transect.methods.rulebase import api as rulebase
     from transect.methods.rulebase.growth_document import growth_page, growth_text
+    from transect.metrics.catalogue import open_metric
     from transect.report.jsondata import to_json
 
     question: dict[str, Any] = {
@@ -137,7 +138,7 @@ def growth(
         if lower_is_better:
             raise TransectError("--lower-is-better is for --points. A metric knows its direction.")
         segments, references = rulebase_options.read_columns(testset, source, reference, encoding)
-        if not references:
+        if not references and open_metric(metric or "nist").needs_references:
             raise TransectError("a score needs a reference translation. Give it with -r FILE.")
         result = rulebase.growth(
             pair,

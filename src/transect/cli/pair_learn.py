@@ -39,6 +39,12 @@ def learn(
     direction: Annotated[
         str | None, valued("--direction", "SRC-TGT", "Which one, where a folder holds several.")
     ] = None,
+    metric: Annotated[
+        str | None,
+        typer.Option(
+            "--metric", "-m", metavar="NAME", help="Judges the rules.  [default: BLEU and chrF]"
+        ),
+    ] = None,
     rounds: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Of finding and mending errors.")
     ] = None,
@@ -71,6 +77,7 @@ def learn(
         columns=columns,
         sources=sources or (),
         direction=direction,
+        metric=metric,
         rounds=rounds,
         most_words=most_words,
         encoding=encoding,

@@ -86,7 +86,7 @@ def evaluate(
 
     folder = None if out is None else Path(out)
     saved = folder and folder / "outputs"
-    wants_scores = rank_by or fail_below or fail_if_worse or scoring.segment_scores
+    wants_scores = rank_by or fail_below or fail_if_worse or scoring.needs_no_references
     has_other_use = step or db or judge or (opened and all(map(_is_pair, opened)))
     if test_set.references or wants_scores or not has_other_use:
         found = run_and_rank(

@@ -8,10 +8,12 @@ from transect.corpus.testset import Segments, TestSet
 from transect.corpus.text import PathLike
 from transect.errors import TransectError
 from transect.methods.comparison.breakdown import Breakdown, break_down
-from transect.methods.comparison.gates import Gates, find_metric
+from transect.methods.comparison.chosen_metrics import find_metric
+from transect.methods.comparison.gates import Gates
 from transect.methods.comparison.measurement import Measurement
 from transect.methods.comparison.scoring import Scorer, Scores, Scoring
-from transect.metrics.protocol import Statistics
+from transect.metrics.base import Statistics
+from transect.metrics.chrf import Chrf
 from transect.result import Result
 from transect.systems.protocol import System
 from transect.systems.results import SystemRun
@@ -110,7 +112,7 @@ def run_and_rank(
     names = [system.name for system in systems]
     scorer = Scorer(test_set, names, scoring)
     lead = find_metric(rank_by or _best_guide(scorer), scorer.metrics, "--rank-by")
-    gates = Gates.parse(fail_below, fail_if_worse, scorer.metrics, len(systems))
+    gates = Gates.parse(fail_below, fail_if_worse, list(scorer.metrics), len(systems))
     evaluation = run_unranked(test_set, systems, folder)
     outputs = {run.name: run.outputs for run in evaluation.runs}
     measurements = {each.name: each for each in scorer.measurements(outputs)}
@@ -135,7 +137,9 @@ def run_unranked(
 
 def _best_guide(scorer: Scorer) -> str:
     """People's ratings and learned metrics agree with readers best, and chrF next."""
-    preferred = [*scorer.scoring.segment_scores, "chrf", "chrf++", *scorer.metrics]
+    kinds = ("people", "learned", "other")
+    chosen = [name for kind in kinds for name, m in scorer.metrics.items() if m.kind == kind]
+    preferred = [*chosen, "chrf", "chrf++", *scorer.metrics]
     return next(metric for metric in preferred if metric in scorer.metrics)
 
 
@@ -162,7 +166,7 @@ def _segment_scores(
     lead: str,
 ) -> dict[str, Statistics]:
     names = dict.fromkeys(name for name in (lead, *measurements) if name not in _CORPUS_METRICS)
-    suitable = [measurements[name] for name in names] or [scorer.measurement("chrf", outputs)]
+    suitable = [measurements[name] for name in names] or [scorer.measurement(Chrf(), outputs)]
     by_metric = {each.name: each.score(each.rows) for each in suitable}
     for values in by_metric.values():
         values[scorer.left_out] = float("nan")

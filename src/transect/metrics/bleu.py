@@ -1,15 +1,17 @@
 """BLEU (Papineni and others, 2002), with sacreBLEU's default smoothing."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from transect.metrics.base import Batch, ReferenceMetric, ratio
-from transect.metrics.protocol import Statistics
+from transect.metrics.base import Statistics
+from transect.metrics.overlap import Batch, OverlapMetric, ratio
 from transect.metrics.tokens import match
 
 ORDERS = 4
 
 
-class Bleu(ReferenceMetric):
+class Bleu(OverlapMetric):
     """A row: the matches of each order, the n-grams of each order, the reference's length."""
 
     name = "bleu"
@@ -36,7 +38,11 @@ class Bleu(ReferenceMetric):
         brevity = np.exp(np.minimum(0, 1 - ratio(totals[..., -1], ngrams[..., 0])))
         return np.where(matches[..., 0] > 0, 100 * brevity * precision, 0.0)
 
-    def why_zero(self, totals: Statistics) -> str | None:
+    def notes(self, totals: Mapping[str, Statistics]) -> list[str]:
+        reasons = {system: self._why_zero(each) for system, each in totals.items()}
+        return [f"BLEU is 0 for {system} because {why}." for system, why in reasons.items() if why]
+
+    def _why_zero(self, totals: Statistics) -> str | None:
         if totals[ORDERS] == 0:
             return "every output is empty"
         if totals[0] == 0:

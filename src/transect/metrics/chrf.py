@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from transect.metrics.base import Batch, ReferenceMetric, ratio
+from transect.metrics.base import Statistics
 from transect.metrics.kernels.splitting import EDGE
-from transect.metrics.protocol import Statistics
+from transect.metrics.overlap import Batch, OverlapMetric, ratio
 from transect.metrics.tokenizers import space_roles
 from transect.metrics.tokens import Roles, Tokens, match, role_table, split_characters, split_words
 
@@ -16,7 +16,7 @@ CHARACTER_ORDERS = 6
 BETA = 2
 
 
-class Chrf(ReferenceMetric):
+class Chrf(OverlapMetric):
     """A row: by order, the matches, then the output's n-grams, then the reference's."""
 
     name = "chrf"

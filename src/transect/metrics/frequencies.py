@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from transect.metrics.base import batch_bounds
+from transect.metrics.overlap import batch_bounds
 from transect.metrics.tokenizers import Tokenizer
 from transect.metrics.tokens import Hashes, Integers, Tokens
 

@@ -1,29 +1,30 @@
 """NIST (Doddington, 2002), as mteval-v13a computes it."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from transect.metrics.base import Batch, ReferenceMetric, ratio
+from transect.corpus.testset import TestSet
+from transect.metrics.base import Statistics
 from transect.metrics.frequencies import NgramFrequencies
-from transect.metrics.protocol import Statistics
-from transect.metrics.tokenizers import Tokenizer
+from transect.metrics.overlap import Batch, OverlapMetric, ratio
 from transect.metrics.tokens import match
 
 ORDERS = 5
 _PENALTY = math.log(2) / math.log(1.5) ** 2  # halves the score at two thirds of the length
 
 
-class Nist(ReferenceMetric):
+class Nist(OverlapMetric):
     """A row: each order's matched information, its n-grams, and the references' mean length."""
 
     name = "nist"
     columns = 2 * ORDERS + 1
 
-    def __init__(self, references: Sequence[Sequence[str]], tokenizer: Tokenizer) -> None:
-        super().__init__(references, tokenizer)
-        self._frequencies = NgramFrequencies(self._references, tokenizer, ORDERS, fold_ascii=True)
+    def read(self, test_set: TestSet) -> None:
+        super().read(test_set)
+        self._frequencies = NgramFrequencies(
+            self._references, self.tokenizer, ORDERS, fold_ascii=True
+        )
 
     def _settings(self) -> str:
         return f"case:lc-ascii|tok:{self.tokenizer.signature}|n:{ORDERS}|like:mteval-v13a"

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from transect.metrics.base import Batch, ReferenceMetric, ratio
+from transect.metrics.base import Statistics
 from transect.metrics.kernels.edits import count_edits
-from transect.metrics.protocol import Statistics
+from transect.metrics.overlap import Batch, OverlapMetric, ratio
 from transect.metrics.tokenizers import TOKENIZERS, Tokenizer
 
 
-class Ter(ReferenceMetric):
+class Ter(OverlapMetric):
     """A row: the fewest edits to any reference, and the references' mean length."""
 
     name = "ter"
     columns = 2
     higher_is_better = False
 
-    def __init__(self, references: Sequence[Sequence[str]], tokenizer: Tokenizer) -> None:
+    def _own_tokenizer(self, chosen: Tokenizer) -> Tokenizer:
         # tercom splits at spaces, which would make a whole Chinese sentence one word.
-        super().__init__(references, tokenizer if tokenizer.needs_no_spaces else TOKENIZERS["none"])
+        return chosen if chosen.needs_no_spaces else TOKENIZERS["none"]
 
     def _settings(self) -> str:
         name = self.tokenizer.signature if self.tokenizer.needs_no_spaces else "tercom"

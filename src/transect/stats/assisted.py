@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from transect.stats.estimate import Estimate
 from transect.stats.proportions import wilson_interval
 
 Floats = NDArray[np.float64]
@@ -26,13 +27,12 @@ _PRIOR_OBSERVATIONS = 2.0
 _RIDGE = 15.0
 
 
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    value: float | None
+@dataclass(frozen=True)
+class SampledMean(Estimate):
+    """The interval is for the whole, in which the unreached share may score anything."""
+
+    value: float | None  # type: ignore[assignment]
     """Over the share that the sample can speak for. None if nothing was scored."""
-    low: float
-    high: float
-    """With `low`, a 95% interval for the whole: the unreached share may score anything."""
     scored: int
     unreached: float
     """The share of the weight about which the sample says nothing."""
@@ -71,7 +71,7 @@ def estimate_mean(
     signals: Sequence[Floats] = (),
     unreached: float = 0.0,
     drawn: Mask | None = None,
-) -> Estimate:
+) -> SampledMean:
     """Estimate the weighted mean of `scores`, in which NaN is a unit not scored.
 
     Within each of the `bands`, the scored units are taken to have been drawn by `sizes`. A band
@@ -83,7 +83,7 @@ def estimate_mean(
     scored = ~np.isnan(scores)
     total, count = float(weights.sum()) + unreached, int(scored.sum())
     if not count:
-        return Estimate(None, 0.0, 1.0, 0, 1.0)
+        return SampledMean(None, 0.0, 1.0, 0, 1.0)
     if count < _FEWEST_FOR_BANDS:
         bands = np.zeros_like(bands)
     proxy, reached = _stand_ins(
@@ -100,7 +100,7 @@ def estimate_mean(
         usable = usable[: count // _FEWEST_A_SIGNAL]
         shares, own = proxy[scored] / rest, weights[scored] / rest
         mean, low, high = _estimate_rest(scores[scored], shares, own, usable)
-    return Estimate(
+    return SampledMean(
         min(1.0, (known + rest * mean) / (total - unreached)),
         min(1.0, (known + rest * low) / total),
         min(1.0, (known + rest * high + unreached) / total),

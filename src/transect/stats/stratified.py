@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from transect.stats.estimate import Estimate
 from transect.stats.proportions import wilson_interval
 
 
@@ -18,13 +19,6 @@ class Stratum:
     """The sum of the observed values, each from 0 to 1."""
     size: float = math.inf
     """How many units it has. One that is observed in full adds no uncertainty."""
-
-
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    value: float
-    low: float
-    high: float
 
 
 def stratified_order(strata: Sequence[Hashable], seed: int) -> list[int]:

@@ -16,6 +16,7 @@ from transect.engine.pairs import Pair, load_pair
 from transect.engine.semantic.pair import SemanticPair
 from transect.engine.shallow.pair import ShallowPair
 from transect.errors import TransectError
+from transect.metrics.catalogue import MetricLike, open_metric
 
 if TYPE_CHECKING:
     from transect.authoring.learning.semantic.folder import Extension
@@ -32,6 +33,7 @@ def learn_rules(
     columns: str | None = None,
     sources: Sequence[PathLike] = (),
     direction: str | None = None,
+    metric: MetricLike | None = None,
     rounds: int | None = None,
     most_words: int = 100_000,
     encoding: str = DEFAULT_ENCODING,
@@ -41,7 +43,8 @@ def learn_rules(
     """Learn rules for a pair, and write them into the folder `out`, which is then a pair too.
 
     A corpus is a file, a test set, or a list of (source, translation). Of the dictionaries, the
-    `most_words` commonest are taken. `seed` chooses the text that is held out.
+    `most_words` commonest are taken. `seed` chooses the text that is held out. `metric` judges
+    the rules, in place of a mean of BLEU and chrF.
     """
     engine = load_pair(pair, direction=direction, sources=sources)
     if engine.languages is None:
@@ -51,6 +54,8 @@ def learn_rules(
     texts = [corpora] if isinstance(corpora, str | os.PathLike) else corpora
     pairs = [each for text in texts for each in read_corpus(text, engine, reading)]
     corpus = Corpus.of(pairs, engine.languages.target)
+    if metric is not None:
+        corpus = replace(corpus, chosen_metric=open_metric(metric))
     paths = [dictionaries] if isinstance(dictionaries, str | os.PathLike) else dictionaries
     articles = read_dictionaries(paths, engine.languages, encoding, corpus)
     if not corpus and not articles:

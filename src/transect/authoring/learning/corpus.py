@@ -2,13 +2,16 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from transect.metrics.catalogue import prepare_metric
-from transect.metrics.protocol import Metric, Statistics
+from transect.corpus.testset import TestSet
+from transect.metrics.base import Metric, Statistics
+from transect.metrics.bleu import Bleu
+from transect.metrics.catalogue import MetricLike, open_metric
+from transect.metrics.chrf import Chrf
 
 _HELD_OUT_SHARE = 0.05
 _FEWEST_HELD_OUT = 50
@@ -23,6 +26,8 @@ class Corpus:
     """The targets'."""
     bleu_share: float = 0.5
     """Of the score by which rules are judged. The rest is chrF."""
+    chosen_metric: Metric | None = None
+    """Judges the rules in place of BLEU and chrF."""
 
     def __len__(self) -> int:
         return len(self.sources)
@@ -44,13 +49,16 @@ class Corpus:
 
     @cached_property
     def metric(self) -> Metric:
-        return _Balanced(self.measure("bleu"), self.measure("chrf"), self.bleu_share)
+        return self.measure(self.chosen_metric or _BleuAndChrf(self.bleu_share))
 
-    def measure(self, metric: str) -> Metric:
-        return prepare_metric(metric, [self.targets], language=self.language)
+    def measure(self, metric: MetricLike) -> Metric:
+        test_set = TestSet("", self.sources, {"1": self.targets}, target_language=self.language)
+        return open_metric(metric).prepare(test_set)
 
     def score(self, outputs: Sequence[str]) -> float:
-        return float(self.metric.score(self.metric.statistics(outputs).sum(axis=0)))
+        """Higher is better, whichever way the metric runs."""
+        value = float(self.metric.score(self.metric.statistics(outputs).sum(axis=0)))
+        return value if self.metric.higher_is_better else -value
 
     def split(self, seed: int) -> tuple["Corpus", "Corpus"]:
         """What to learn from, and what to hold out. A small corpus is too precious to split."""
@@ -65,23 +73,24 @@ class Corpus:
             )
             for side in (False, True)
         )
-        return training, held_out
+        metric = self.chosen_metric
+        return replace(training, chosen_metric=metric), replace(held_out, chosen_metric=metric)
 
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
-class _Balanced:
+class _BleuAndChrf(Metric):
     """A mean of BLEU, which alone would reward leaving hard words out, and chrF."""
 
     name = "mean of BLEU and chrF"
-    signature = ""
-    higher_is_better = True
 
-    def __init__(self, bleu: Metric, chrf: Metric, bleu_share: float) -> None:
-        self._bleu, self._chrf, self._share = bleu, chrf, bleu_share
-        self._split = bleu.statistics([""], [0]).shape[1]
+    def __init__(self, bleu_share: float) -> None:
+        self._share = bleu_share
+
+    def read(self, test_set: TestSet) -> None:
+        self._bleu, self._chrf = Bleu().prepare(test_set), Chrf().prepare(test_set)
 
     def statistics(
         self, outputs: Sequence[str], segments: Sequence[int] | None = None
@@ -89,5 +98,5 @@ class _Balanced:
         return np.hstack([each.statistics(outputs, segments) for each in (self._bleu, self._chrf)])
 
     def score(self, totals: Statistics) -> Statistics:
-        bleu, chrf = totals[..., : self._split], totals[..., self._split :]
+        bleu, chrf = totals[..., : Bleu.columns], totals[..., Bleu.columns :]
         return self._share * self._bleu.score(bleu) + (1 - self._share) * self._chrf.score(chrf)

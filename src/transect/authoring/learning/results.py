@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from transect.authoring.learning.corpus import Corpus
-from transect.metrics.protocol import Metric
+from transect.methods.rulebase.rescoring import improvement
+from transect.metrics.base import Metric
 from transect.result import Result
 
 _METRICS = ("bleu", "chrf")
@@ -43,8 +44,10 @@ class Progress:
 
     def record(self, name: str, rules: int, outputs: Sequence[str]) -> None:
         self._outputs = outputs
-        measured = _METRICS if outputs else ()
-        scores = {metric: _score(self._held_out.measure(metric), outputs) for metric in measured}
+        chosen = self._held_out.chosen_metric
+        shown = [*_METRICS, chosen] if chosen else _METRICS
+        measured = map(self._held_out.measure, shown if outputs else ())
+        scores = {metric.name: _score(metric, outputs) for metric in measured}
         self.stages.append(Stage(name, rules, scores))
 
     def is_worse(self, outputs: Sequence[str]) -> bool:
@@ -59,7 +62,7 @@ class Progress:
         metric = self._held_out.metric
         old, new = metric.statistics(self._outputs), metric.statistics(outputs)
         totals = old.sum(axis=0)
-        gains = metric.score(totals + new - old) - metric.score(totals)
+        gains = improvement(metric, totals, totals + new - old)
         return bool(gains.sum() < -np.linalg.norm(gains))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from transect.errors import TransectError
+from transect.methods.comparison.chosen_metrics import find_metric
 from transect.methods.comparison.significance import Comparison
 from transect.stats.resampling import ALPHA
 
@@ -66,13 +67,3 @@ def _bar(text: str, metrics: Sequence[str]) -> tuple[str, float]:
     if not math.isfinite(value):
         raise TransectError(f"--fail-below takes METRIC=VALUE, as in bleu=30.5, not {text!r}.")
     return find_metric(name, metrics, "--fail-below"), value
-
-
-def find_metric(name: str, metrics: Sequence[str], option: str) -> str:
-    """The measured metric of this name, in any letter case. An empty name means the first."""
-    for metric in metrics:
-        if name.strip().casefold() in ("", metric.casefold()):
-            return metric
-    raise TransectError(
-        f"{option} names {name!r}, but the metrics measured are {', '.join(metrics) or 'none'}."
-    )

@@ -7,11 +7,11 @@ from typing import Literal
 from transect.corpus.testset import Segments, TestSet
 from transect.corpus.text import DEFAULT_ENCODING
 from transect.errors import TransectError
+from transect.methods.comparison.chosen_metrics import ScoreOrigin, by_name, open_segment_scores
 from transect.methods.comparison.measurement import Measurement, measure
-from transect.methods.comparison.outside import ScoreOrigin, open_outside_metrics
 from transect.methods.comparison.significance import Comparison, PairedTest, compare
-from transect.metrics.bleu import Bleu
-from transect.metrics.catalogue import METRICS, metric_names
+from transect.metrics.base import Metric
+from transect.metrics.catalogue import MetricLike, open_metrics
 from transect.metrics.tokenizers import Tokenizer, choose_tokenizer
 
 _FEW_UNITS = 10
@@ -21,7 +21,8 @@ _FEW_UNITS = 10
 class Scoring:
     """How outputs are scored and compared."""
 
-    metrics: Sequence[str] = ("bleu", "chrf")
+    metrics: MetricLike | Sequence[MetricLike] = ("bleu", "chrf")
+    """Names, specs such as `comet:DIR`, Metric objects or functions."""
     tokenize: str | None = None
     segment_scores: Mapping[str, ScoreOrigin] = field(default_factory=dict)
     """Scores made elsewhere, by the name to show."""
@@ -32,6 +33,12 @@ class Scoring:
     seed: int = 0
     jobs: int = 1
     encoding: str = DEFAULT_ENCODING
+
+    @property
+    def needs_no_references(self) -> bool:
+        """Whether anything can be scored on a test set that has no references."""
+        metrics = open_metrics(self.metrics)
+        return bool(self.segment_scores) or any(not metric.needs_references for metric in metrics)
 
     def __post_init__(self) -> None:
         if self.test not in ("bootstrap", "randomisation"):
@@ -69,39 +76,36 @@ class Scorer:
             scoring.tokenize, test_set.target_language, self.references
         )
         self.tokenizer.prepare([""])  # fails now if it needs an extra
-        self._built_in = metric_names(scoring.metrics) if self.references else []
-        self._outside = open_outside_metrics(
-            scoring.segment_scores, scoring.lower_is_better, systems, test_set, scoring.encoding
-        )
-        self.metrics = [*self._built_in, *scoring.segment_scores]
-        if not self.metrics:
+        metrics = [
+            metric
+            for metric in open_metrics(scoring.metrics, scoring.tokenize)
+            if self.references or metric.kind != "overlap"
+        ]
+        for name, origin in scoring.segment_scores.items():
+            metrics.append(open_segment_scores(name, origin, systems, test_set, scoring.encoding))
+        if not metrics:
             raise TransectError("there is nothing to score against. Give a reference with -r.")
-        if len({name.casefold() for name in self.metrics}) < len(self.metrics):
-            raise TransectError(f"two metrics have the same name: {', '.join(self.metrics)}.")
+        for metric in metrics:
+            metric.check(test_set)
+        self.metrics = by_name(metrics, scoring.lower_is_better)
+        """By name, not yet prepared."""
         self._notes: list[str] = []
 
     def measurements(self, outputs: Mapping[str, Segments]) -> Iterator[Measurement]:
-        for name in self._built_in:
-            yield self.measurement(name, outputs)
-        for metric in self._outside:
-            scores = metric.scores(self.test_set, outputs)
-            measurement = scores.measurement(list(outputs), len(self.test_set))
-            scored = measurement.rows[..., 1].sum(axis=0).astype(int)
-            if scored.min() < len(self.test_set) - len(self.left_out):
-                counts = " to ".join(f"{n:,}" for n in sorted({scored.min(), scored.max()}))
-                self._notes.append(f"{metric.name} is a mean of only {counts} scored segments.")
-            yield measurement
+        return (self.measurement(metric, outputs) for metric in self.metrics.values())
 
     def score(self, outputs: Mapping[str, Segments]) -> Scores:
         return self.compare(list(outputs), self.measurements(outputs))
 
-    def measurement(self, name: str, outputs: Mapping[str, Segments]) -> Measurement:
-        metric = METRICS[name](self.references, self.tokenizer)
-        measurement = measure(metric, list(outputs.values()), self.scoring.jobs)
-        if isinstance(metric, Bleu):
-            for system, totals in zip(outputs, measurement.rows.sum(axis=0), strict=True):
-                if reason := metric.why_zero(totals):
-                    self._notes.append(f"BLEU is 0 for {system} because {reason}.")
+    def measurement(self, metric: Metric, outputs: Mapping[str, Segments]) -> Measurement:
+        prepared = metric.prepare(self.test_set)
+        measurement = measure(prepared, outputs, self.scoring.jobs)
+        totals = measurement.rows.sum(axis=0)
+        self._notes += prepared.notes(dict(zip(outputs, totals, strict=True)))
+        scored = totals[:, -1].astype(int)
+        if metric.is_mean and scored.min() < len(self.test_set) - len(self.left_out):
+            counts = " to ".join(f"{n:,}" for n in sorted({scored.min(), scored.max()}))
+            self._notes.append(f"{metric.name} is a mean of only {counts} scored segments.")
         return measurement
 
     def compare(self, names: Sequence[str], measurements: Iterable[Measurement]) -> Scores:

@@ -13,6 +13,7 @@ from transect.methods.comparison.measurement import Measurement
 from transect.result import Result
 from transect.stats import resampling
 from transect.stats.corrections import holm
+from transect.stats.estimate import Estimate
 from transect.stats.resampling import ALPHA, Floats
 
 PairedTest = Literal["bootstrap", "randomisation"]
@@ -23,10 +24,7 @@ _MOST_UNITS = 20_000
 
 
 @dataclass(frozen=True)
-class Score:
-    value: float
-    low: float
-    high: float
+class Score(Estimate):
     rank: int
     cluster: int
     """Every system of an earlier cluster is significantly better than every one of a later."""
@@ -59,6 +57,10 @@ class Difference:
     @property
     def significant(self) -> bool:
         return self.p_adjusted < ALPHA
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.gain, self.low, self.high)
 
     def reversed(self) -> "Difference":
         gain, low, high = -self.gain, -self.high, -self.low

@@ -11,10 +11,10 @@ from transect.methods.coverage.selection import TestSentence
 from transect.methods.coverage.skeletons import CLASSES
 from transect.methods.coverage.unfolding import Spans
 from transect.stats.assisted import (
-    Estimate,
     Floats,
     Indexes,
     Mask,
+    SampledMean,
     draw_order,
     estimate_mean,
     size_bands,
@@ -27,8 +27,8 @@ _MOST_CHANGED = 0.25
 @dataclass(frozen=True, slots=True)
 class ClassCoverage:
     name: str
-    method_1: Estimate
-    method_2: Estimate
+    method_1: SampledMean
+    method_2: SampledMean
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +47,9 @@ class FailingStructure:
 
 @dataclass(frozen=True)
 class GrammaticalCoverage:
-    method_1: Estimate
+    method_1: SampledMean
     """Equation E1 over all the database's structures: each counts the same."""
-    method_2: Estimate
+    method_2: SampledMean
     """Equation E3: each counts by its weight."""
     judged_structures: int
     method_1_of_judged: float
@@ -121,14 +121,14 @@ class Design:
         *,
         weighted: bool = True,
         within: str | None = None,
-    ) -> Estimate:
+    ) -> SampledMean:
         """`credits` has NaN for each sentence not judged. `within` names a class."""
         weights = self._weights if weighted else np.ones(len(self._weights))
         members = self._members[within] if within else np.ones(len(weights), dtype=np.bool_)
         taken = members[self._groups]
         groups = self._groups[taken]
 
-        def estimate_from(credits: Floats) -> Estimate:
+        def estimate_from(credits: Floats) -> SampledMean:
             return estimate_mean(
                 credits[taken],
                 weights[groups] / self._pools[groups],
@@ -171,7 +171,7 @@ class Design:
                 failing.append(FailingStructure(sentence.structure, *figures, *example))
         failing.sort(key=lambda each: (-each.cost, each.structure))
 
-        def both_methods(within: str | None) -> tuple[Estimate, Estimate]:
+        def both_methods(within: str | None) -> tuple[SampledMean, SampledMean]:
             return (
                 self.estimate(credits, signals, sample, weighted=False, within=within),
                 self.estimate(credits, signals, sample, within=within),

@@ -8,7 +8,7 @@ import numpy as np
 
 from transect.methods.coverage.database import Database, Word
 from transect.methods.coverage.vocabularies import BlackBoxVocabulary
-from transect.stats.assisted import Estimate, draw_order, estimate_mean, size_bands
+from transect.stats.assisted import SampledMean, draw_order, estimate_mean, size_bands
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class MissingWord:
 class LexicalCoverage:
     basis: str
     """`dictionaries`, `marks` or `untranslated words`."""
-    coverage: Estimate
+    coverage: SampledMean
     words: int
     missing: Sequence[MissingWord] = field(repr=False)
     """The costliest first."""

@@ -11,6 +11,7 @@ from transect.methods.gisting.conditions import TRANSLATED
 from transect.methods.gisting.crossed import Floats, differences
 from transect.methods.gisting.outcomes import Outcomes, number
 from transect.stats.corrections import holm
+from transect.stats.estimate import Estimate
 
 Kind = Literal["gain", "systems", "source"]
 """Against no hint; between two systems; or what the source adds to a system's translation."""
@@ -22,15 +23,14 @@ class Arm(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Difference:
-    """In shares of gaps. All but `raw` are NaN where the data are too few."""
+class Difference(Estimate):
+    """In shares of gaps, with each informant's ability and each sentence's difficulty taken out.
 
-    value: float
-    """With each informant's ability and each sentence's difficulty taken out."""
+    All but `raw` are NaN where the data are too few.
+    """
+
     raw: float
     """Between the two plain rates."""
-    low: float
-    high: float
     p: float
     p_adjusted: float
     """By Holm's method, among the contrasts of one kind."""
@@ -67,7 +67,7 @@ def contrasts(outcomes: Outcomes, density: float | None = None) -> list[Contrast
     value, margin, p = found.value, found.margin, found.p
     low, high = np.clip([value - margin, value + margin], -1, 1)
     figures = np.stack(
-        [value, raw, low, high, p, _adjusted(p, [kind for kind, _, _ in planned])], -1
+        [value, low, high, raw, p, _adjusted(p, [kind for kind, _, _ in planned])], -1
     )
     return [
         Contrast(kind, *first, *second, density, Difference(*exact), Difference(*lenient))

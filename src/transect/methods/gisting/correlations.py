@@ -12,13 +12,18 @@ from transect.judging.agreement import mid_ranks
 from transect.methods.gisting.answers import Answers
 from transect.methods.gisting.crossed import Codes, Floats
 from transect.methods.gisting.outcomes import EXACT, Outcomes, number
+from transect.stats.resampling import (
+    FEWEST_RESAMPLES,
+    bootstrap_counts,
+    percentile_interval,
+    weighted_totals,
+)
 
 Output = tuple[str, str]
 """A sentence and a system."""
 Ratings = Mapping[Output, float]
 
 METRICS = ("chrf", "bleu", "ter")
-_RESAMPLES = 1000
 _FEWEST_SENTENCES = 5
 _FEWEST_SYSTEMS = 3
 
@@ -106,16 +111,11 @@ def _sums(rows: Floats, groups: Codes) -> Floats:
 def _spearman(x: Floats, y: Floats, sentences: Codes, seed: int) -> tuple[float, float, float]:
     x, y = mid_ranks(x), mid_ranks(y)
     _, sentences = np.unique(sentences, return_inverse=True)
-    count, rng = sentences.max() + 1, np.random.default_rng(seed)
     moments = np.transpose([np.bincount(sentences, each) for each in _moments(x, y)])
-    draws = (
-        np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(_RESAMPLES)
-    )
-    resampled = _from_moments(np.transpose([draw @ moments for draw in draws]))
     if math.isnan(value := float(_from_moments(moments.sum(axis=0)))):
         return math.nan, math.nan, math.nan
-    low, high = np.nanpercentile(resampled, [2.5, 97.5]).tolist()
-    return value, low, high
+    [drawn] = weighted_totals(bootstrap_counts(len(moments), FEWEST_RESAMPLES, seed), [moments])
+    return value, *percentile_interval(_from_moments(drawn.T), len(moments))
 
 
 def _moments(x: Floats, y: Floats) -> Floats:

@@ -16,18 +16,16 @@ from transect.methods.gisting.contrasts import Contrast, contrasts
 from transect.methods.gisting.correlations import Correlation, Ratings, correlations
 from transect.methods.gisting.outcomes import EXACT, Mask, Outcomes, mark
 from transect.methods.gisting.synonyms import Synonym
+from transect.stats.estimate import Estimate
 
 GUESSABLE_RATE = 0.5
 _FEWEST_GUESSES = 3
 
 
 @dataclass(frozen=True)
-class Rate:
-    value: float
+class Rate(Estimate):
     sd: float
     """Of the informants' own rates."""
-    low: float
-    high: float
 
 
 @dataclass(frozen=True)
@@ -133,7 +131,7 @@ def _condition(
     clusters = [codes[chosen] for codes in outcomes.clusters]
     margin = crossed.mean(outcomes.successes[chosen], outcomes.gaps[chosen], clusters).margin[0]
     low, high = np.clip([rates - margin, rates + margin], 0, 1)
-    exact, lenient = (Rate(*row) for row in np.transpose([rates, spread, low, high]).tolist())
+    exact, lenient = (Rate(*row) for row in np.transpose([rates, low, high, spread]).tolist())
     right, accepted = map(int, successes.sum(axis=0))
     timed = outcomes.seconds[chosen & ~np.isnan(outcomes.seconds)]
     return ConditionScore(

@@ -8,6 +8,7 @@ from numbers import Real
 from pathlib import Path
 from typing import TypeVar, cast
 
+from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, normalise, require_same_length
 from transect.engine.collection import collection_relaxed
 from transect.engine.rules import Engine, RuleNumber
@@ -20,7 +21,7 @@ from transect.methods.rulebase.growth import Design, Growth, grow, growth_from_p
 from transect.methods.rulebase.orders import Ordering, basic_rules
 from transect.methods.rulebase.prediction import LEVEL, Question
 from transect.methods.rulebase.sample import Sample
-from transect.metrics.catalogue import prepare_metric
+from transect.metrics.catalogue import MetricLike, open_metric
 
 References = Sequence[str] | Sequence[Sequence[str]]
 """One reference translation, or several."""
@@ -34,11 +35,11 @@ MONOLINGUAL = "monolingual"
 def blame(
     pair: PathLike | Engine,
     segments: Sequence[str],
-    references: References,
+    references: References = (),
     *,
     sources: Sequence[PathLike] = (),
     direction: str | None = None,
-    metric: str = "nist",
+    metric: MetricLike = "nist",
     tokenize: str | None = None,
     kinds: Collection[str] = (),
     monolingual: bool = False,
@@ -73,13 +74,14 @@ def blame_since(
     *,
     sources: Sequence[PathLike] = (),
     direction: str | None = None,
-    metric: str = "nist",
+    metric: MetricLike = "nist",
     tokenize: str | None = None,
 ) -> Changes:
     """Say which rules added, changed or removed since a git revision moved which segments."""
     sources = _listed(sources)
     new = _engine(pair, sources, direction, monolingual=True)
-    sample = _sample(new, segments, references, metric, tokenize) if len(references) else None
+    can_score = len(references) or not open_metric(metric).needs_references
+    sample = _sample(new, segments, references, metric, tokenize) if can_score else None
     places = [Path(place) for place in (pair, *sources) if Path(place).exists()]
     with tempfile.TemporaryDirectory(prefix="transect-") as scratch:
         past = check_out(revision, places, new.rules, Path(scratch))
@@ -95,11 +97,11 @@ def blame_since(
 def growth(
     pair: PathLike | Engine,
     segments: Sequence[str],
-    references: References,
+    references: References = (),
     *,
     sources: Sequence[PathLike] = (),
     direction: str | None = None,
-    metric: str = "nist",
+    metric: MetricLike = "nist",
     tokenize: str | None = None,
     kinds: Collection[str] = (),
     monolingual: bool = False,
@@ -198,19 +200,25 @@ def _sample(
     engine: Engine,
     segments: Sequence[str],
     references: References,
-    metric: str,
+    metric: MetricLike,
     tokenize: str | None,
 ) -> Sample:
-    several = [references] if all(isinstance(each, str) for each in references) else references
+    is_one = len(references) and all(isinstance(each, str) for each in references)
+    several = [references] if is_one else references
     columns = {"the source": _segments(segments)} | {
         f"reference {number}": _segments(each, f"reference {number}")  # type: ignore[arg-type]
         for number, each in enumerate(several, start=1)
     }
     require_same_length(columns)
     source, *targets = columns.values()
-    language = engine.languages.target if engine.languages else None
-    prepared = prepare_metric(metric, targets, language=language, tokenizer=tokenize)
-    return Sample(source, targets, prepared)
+    source_language, target_language = engine.languages or (None, None)
+    test_set = TestSet(
+        sources=source,
+        references=dict(zip(list(columns)[1:], targets, strict=True)),
+        source_language=source_language,
+        target_language=target_language,
+    )
+    return Sample(source, targets, open_metric(metric, tokenize).prepare(test_set))
 
 
 def _engine_and_rules(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from transect.engine.rules import PreparedText, RuleNumber
 from transect.methods.rulebase.switches import ALWAYS_ON, Order
-from transect.metrics.protocol import Metric, Statistics
+from transect.metrics.base import Metric, Statistics
 from transect.parallel import batched, parallel_map
 from transect.progress import progress
 

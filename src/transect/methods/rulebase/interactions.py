@@ -10,7 +10,7 @@ import numpy as np
 from transect.engine.rules import Rule, RuleNumber
 from transect.methods.rulebase.rescoring import Effect, Outcome, Rescorer, Switch, improvement
 from transect.methods.rulebase.sample import Sample
-from transect.metrics.protocol import Statistics
+from transect.metrics.base import Statistics
 
 Pair = tuple[RuleNumber, RuleNumber]
 """The rule under suspicion, and the rule that may be its remedy."""

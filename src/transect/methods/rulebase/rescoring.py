@@ -15,7 +15,7 @@ import numpy as np
 
 from transect.engine.rules import PreparedText, RuleNumber, Trace
 from transect.methods.rulebase.switches import flip
-from transect.metrics.protocol import Metric, Statistics
+from transect.metrics.base import Metric, Statistics
 from transect.parallel import batched, parallel_map
 from transect.progress import progress
 from transect.stats.forecasting import ROUNDING_ERROR

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from transect.metrics.protocol import Metric
+from transect.metrics.base import Metric
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Sample:
 
     @property
     def unreferenced(self) -> int:
+        if not self.references:
+            return 0
         return sum(not self._reference(segment) for segment in range(len(self.sources)))
 
     def perfect_score(self) -> float:

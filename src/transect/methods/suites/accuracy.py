@@ -10,6 +10,7 @@ from transect.language.scripts import dominant_script
 from transect.methods.suites.items import Phenomenon
 from transect.methods.suites.tree import Node
 from transect.methods.suites.verdicts import Codes, Verdict
+from transect.stats.estimate import Estimate
 from transect.stats.proportions import wilson_interval
 from transect.stats.stratified import Stratum, stratified_share
 
@@ -17,13 +18,10 @@ _LONGEST_IN_BUCKET = {"words": (5, 10, 15, 20, 30), "characters": (10, 20, 30, 4
 _SCRIPTS_WITHOUT_SPACES = ("Han", "Japanese", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan")
 
 
-@dataclass(frozen=True, slots=True)
-class Accuracy:
-    value: float
-    """Among the decided items. Not a number where there are none."""
-    low: float
-    high: float
-    """With `low`, the 95% interval of `value`."""
+@dataclass(frozen=True)
+class Accuracy(Estimate):
+    """The share of the decided items that pass. Not a number where none is decided."""
+
     at_least: float
     """Among all items, were every open one to fail."""
     at_most: float

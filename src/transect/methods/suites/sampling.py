@@ -8,19 +8,16 @@ from transect.errors import TransectError
 from transect.methods.suites.items import Sample, Suite
 from transect.methods.suites.tree import Node
 from transect.methods.suites.verdicts import Verdict, Verdicts
+from transect.stats.estimate import Estimate
 from transect.stats.stratified import Stratum, stratified_order, stratified_share
 
 _FEWEST_EXPECTED_IN_STRATUM = 5
 
 
 @dataclass(frozen=True)
-class SampleEstimate:
-    """One system's accuracy on the whole suite."""
+class SampleEstimate(Estimate):
+    """Accuracy on the whole suite. The interval allows for every outcome of the `unknown` items."""
 
-    value: float
-    low: float
-    high: float
-    """With `low`, a 95% interval that also allows for every outcome of the `unknown` items."""
     sampled: int
     unknown: int
     """Items that are open although the sample does not stand in for them."""

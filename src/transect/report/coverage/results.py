@@ -11,7 +11,7 @@ from transect.report.coverage.corpus import profile_findings, profile_json
 from transect.report.jsondata import plain
 from transect.report.numbers import counted, in_prose
 from transect.report.terminal import printable, text_table
-from transect.stats.assisted import Estimate
+from transect.stats.assisted import SampledMean
 
 RESULTS_VERSION = 1
 NOT_COVERAGE = (
@@ -27,7 +27,7 @@ _SYSTEMS_IN_FINDINGS = 3
 _MUCH_UNTESTABLE = 0.1
 
 
-def share(estimate: Estimate) -> str:
+def share(estimate: SampledMean) -> str:
     """With its interval, unless everything was measured."""
     if estimate.value is None:
         return "-"
@@ -35,7 +35,7 @@ def share(estimate: Estimate) -> str:
     return f"{estimate.value:.1%}" + (f" ({bounds})" if bounds else "")
 
 
-def interval(estimate: Estimate) -> str:
+def interval(estimate: SampledMean) -> str:
     exact = estimate.high - estimate.low < 5e-4
     return "" if exact else f"{estimate.low * 100:.1f} to {estimate.high * 100:.1f}"
 

@@ -1,0 +1,56 @@
+"""The metrics of one comparison: those that are run, and scores made elsewhere."""
+
+import copy
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from transect.corpus.testset import TestSet
+from transect.corpus.text import PathLike
+from transect.errors import TransectError
+from transect.metrics.base import Metric
+from transect.metrics.means import FunctionMetric, GivenScores, Numbers, ScoreFunction
+
+ScoreOrigin = PathLike | Mapping[str, Numbers] | Numbers | ScoreFunction
+
+
+def open_segment_scores(
+    name: str, origin: ScoreOrigin, systems: Sequence[str], test_set: TestSet, encoding: str
+) -> Metric:
+    """Read and check whatever does not have to wait for the systems' outputs."""
+    if callable(origin):
+        return FunctionMetric(origin, name)
+    if isinstance(origin, str | os.PathLike):
+        from transect.methods.comparison.score_files import read_segment_scores
+
+        origin = read_segment_scores(origin, systems, test_set, encoding)
+    elif not isinstance(origin, Mapping):
+        if len(systems) > 1:
+            raise TransectError(f"{name} must say whose scores it has: {{system: scores}}.")
+        origin = {systems[0]: origin}
+    metric = GivenScores(name, origin)
+    metric.rows(systems, len(test_set))
+    return metric
+
+
+def by_name(metrics: Sequence[Metric], lower_is_better: Collection[str]) -> dict[str, Metric]:
+    """The metrics by their distinct names, with those in `lower_is_better` turned round."""
+    named = {metric.name: metric for metric in metrics}
+    if len({metric.name.casefold() for metric in metrics}) < len(metrics):
+        names = ", ".join(metric.name for metric in metrics)
+        raise TransectError(f"two metrics have the same name: {names}.")
+    undirected = [m.name for m in metrics if isinstance(m, FunctionMetric | GivenScores)]
+    for asked in [lower_is_better] if isinstance(lower_is_better, str) else lower_is_better:
+        name = find_metric(asked, undirected, "--lower-is-better")
+        named[name] = copy.copy(named[name])
+        named[name].higher_is_better = False
+    return named
+
+
+def find_metric(name: str, metrics: Iterable[str], option: str) -> str:
+    """The measured metric of this name, in any letter case. An empty name means the first."""
+    for metric in metrics:
+        if name.strip().casefold() in ("", metric.casefold()):
+            return metric
+    raise TransectError(
+        f"{option} names {name!r}, but the metrics measured are {', '.join(metrics) or 'none'}."
+    )
