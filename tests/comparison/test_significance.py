@@ -4,8 +4,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from transect.corpus.testset import TestSet
-from transect.methods.comparison.measurement import measure
+from transect.methods.comparison.measurement import measure_given
 from transect.methods.comparison.significance import compare
 from transect.metrics.means import GivenScores
 from transect.stats.corrections import holm
@@ -16,9 +15,7 @@ TESTS = ["bootstrap", "randomisation"]
 
 def compared(columns, higher_is_better=True, **options):
     scores = {f"s{index}": column for index, column in enumerate(columns)}
-    measurement = measure(
-        GivenScores("m", scores, higher_is_better).prepare(TestSet(outputs=scores)), scores
-    )
+    measurement = measure_given(GivenScores("m", scores, higher_is_better))
     return compare(list(scores), [measurement], **options)
 
 

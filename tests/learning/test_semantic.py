@@ -52,6 +52,19 @@ def test_words_senses_idioms_and_order_carry_over_to_new_sentences(base, tmp_pat
     assert not any(rule.basic for rule in added)
 
 
+def test_the_chosen_metric_judges_the_rules(base, tmp_path):
+    def words_right(sources, outputs, references):
+        pairs = zip(outputs, references, strict=True)
+        return [len(set(output.split()) & set(reference.split())) for output, reference in pairs]
+
+    corpora = [list(sentences(PEOPLE))]
+    assert learn_rules(base, tmp_path / "a", corpora=corpora, metric=words_right).rules > 0
+    indifferent = learn_rules(
+        base, tmp_path / "b", corpora=corpora, metric=lambda s, o, r: [1] * len(o)
+    )
+    assert indifferent.rules == 0
+
+
 def test_one_sentence_is_no_evidence_however_often_it_is_repeated(base, tmp_path):
     corpus = [("The boy sees the piano.", "El chico rompe el piano.")]
     corpus += [("the boy sees the piano", "el chico rompe el piano"), *corpus * 5]

@@ -76,8 +76,7 @@ def _open(requested: object, tokenize: str | None) -> Metric:
     if callable(requested):
         return FunctionMetric(requested)
     if not isinstance(requested, str):
-        kind = type(requested).__name__
-        raise TransectError(f"a metric is a name, a function or a Metric, not a {kind}.")
+        raise TransectError(f"a metric is a name, a function or a Metric, not {requested!r}.")
     name, colon, argument = requested.partition(":")
     if name in METRICS_WITH_ARGUMENT:
         return METRICS_WITH_ARGUMENT[name](argument)

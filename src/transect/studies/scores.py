@@ -9,8 +9,9 @@ from transect.judging.agreement import Floats
 from transect.judging.scales import YES_NO
 from transect.judging.spans import PENALTIES
 from transect.judging.tally import Tally
-from transect.methods.comparison.measurement import Measurement, SegmentScores
+from transect.methods.comparison.measurement import Measurement, measure_given
 from transect.methods.comparison.significance import compare
+from transect.metrics.means import GivenScores
 from transect.studies.status import Findings, ScoredSystems, scores_findings
 
 Cells = Sequence[Sequence[int]]
@@ -51,6 +52,6 @@ def compare_scores(
 def _measurement(
     name: str, basis: str, systems: Sequence[str], table: Floats, higher_is_better: bool = True
 ) -> Measurement:
-    scores = SegmentScores(name, dict(zip(systems, table.T, strict=True)), higher_is_better)
+    scores = GivenScores(name, dict(zip(systems, table.T, strict=True)), higher_is_better)
     signature = f"{basis}|mean of judges, then of segments"
-    return replace(scores.measurement(systems, len(table)), signature=signature)
+    return replace(measure_given(scores), signature=signature)

@@ -27,7 +27,7 @@ def breakdown_context(comparison: Comparison, breakdown: Breakdown) -> dict[str,
 
     def column(part: Slice) -> _Column:
         intervals = {
-            name: f"95% interval {score.low:.{places}f} to {score.high:.{places}f}"
+            name: f"95% interval {score.interval_text(places)}"
             for name, score in part.scores.items()
         }
         values = {name: score.value for name, score in part.scores.items()}

@@ -22,7 +22,7 @@ def findings(comparison: Comparison, lead: str) -> list[str]:
     score, label, places = best.scores[lead], metric_label(lead), decimals(comparison, lead)
     value = f"{score.value:.{places}f}"
     if not rest:
-        interval = f"{score.low:.{places}f} to {score.high:.{places}f}"
+        interval = score.interval_text(places)
         return [f"{best.name} scores {value} on {label} (95% interval {interval})."]
 
     leads = comparison.differences(lead, best.name)
@@ -53,10 +53,8 @@ def _margin(difference: Difference, places: int, resamples: int) -> str:
     p = p_clause(difference.p_adjusted)
     if difference.p * resamples < 1:  # no resample came near, so this is only a bound
         p = p.replace("=", "≤")
-    return (
-        f"{difference.gain:.{places}f} (95% interval {difference.low:.{places}f} to "
-        f"{difference.high:.{places}f}; adjusted {p})"
-    )
+    interval = difference.estimate.interval_text(places)
+    return f"{difference.gain:.{places}f} (95% interval {interval}; adjusted {p})"
 
 
 def _agreement(comparison: Comparison, lead: str, best: str) -> Iterator[str]:
@@ -140,7 +138,7 @@ def comparison_text(comparison: Comparison) -> str:
 
 
 def _cells(score: Score, places: int) -> list[object]:
-    interval = f"{score.low:.{places}f} – {score.high:.{places}f}"
+    interval = score.interval_text(places)
     cells: list[object] = [f"{score.value:.{places}f}", interval, score.rank, score.cluster]
     if score.p is None or score.p_adjusted is None:
         return [*cells, "baseline", "", ""]

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from transect.corpus.testset import Segments
+from transect.corpus.testset import Segments, TestSet
 from transect.errors import TransectError
 from transect.metrics.base import Metric, MetricKind, Statistics
+from transect.metrics.means import GivenScores
 
 
 @dataclass(frozen=True)
@@ -41,3 +42,9 @@ def measure(metric: Metric, outputs: Mapping[str, Segments], jobs: int = 1) -> M
         metric.is_mean,
         metric.kind,
     )
+
+
+def measure_given(scores: GivenScores) -> Measurement:
+    """Measure every system that has scores, where no text is at hand."""
+    blank = {system: [""] * len(numbers) for system, numbers in scores.scores.items()}
+    return measure(scores.prepare(TestSet(outputs=blank)), blank)

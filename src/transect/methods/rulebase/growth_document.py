@@ -15,6 +15,7 @@ from transect.methods.rulebase.rule_wording import (
 )
 from transect.report.numbers import counted, metric_label
 from transect.report.terminal import printable, text_table
+from transect.stats.estimate import format_interval
 
 CURVE_NAMES = {
     "line": "a straight line",
@@ -45,7 +46,7 @@ def growth_findings(result: Growth) -> list[str]:
         f"{'Optimistic forecast' if _optimistic(result) else 'Forecast'}, by "
         f"{CURVE_NAMES[result.model.curve]}: {_more_rules(farthest.more_rules)} "
         f"would give {farthest.score:.4f} "
-        f"({_level(result)} band: {farthest.low:.4f} to {farthest.high:.4f})."
+        f"({_level(result)} band: {format_interval(farthest.low, farthest.high, 4)})."
     )
     if result.target:
         findings.append(_plan_sentence(result.target, metric))

@@ -37,7 +37,7 @@ def share(estimate: SampledMean) -> str:
 
 def interval(estimate: SampledMean) -> str:
     exact = estimate.high - estimate.low < 5e-4
-    return "" if exact else f"{estimate.low * 100:.1f} to {estimate.high * 100:.1f}"
+    return "" if exact else estimate.interval_text(1, percent=True)
 
 
 def findings(coverage: Coverage) -> list[str]:

@@ -10,6 +10,7 @@ from transect.methods.gisting.study import Study
 from transect.report.gisting.results import GistResult
 from transect.report.gisting.tables import percentage, points
 from transect.report.numbers import counted, in_prose, p_clause
+from transect.stats.estimate import format_interval
 
 _SIGNIFICANT = 0.05
 
@@ -55,7 +56,7 @@ def _gain(contrast: Contrast) -> str:
 
 
 def _size(found: Difference) -> str:
-    interval = f"95% interval {points(found.low)} to {points(found.high)}"
+    interval = f"95% interval {format_interval(100 * found.low, 100 * found.high, 1, signed=True)}"
     return f"{points(found.value)} points ({interval}, {p_clause(found.p_adjusted)})"
 
 

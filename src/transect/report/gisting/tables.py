@@ -8,6 +8,7 @@ from transect.judging.background import SOURCE_LEVELS
 from transect.methods.gisting.contrasts import Contrast, Difference
 from transect.methods.gisting.scoring import GUESSABLE_RATE, ConditionScore, Rate, Scores
 from transect.report.numbers import format_p, metric_label
+from transect.stats.estimate import format_interval
 
 HINT_LABELS = {"none": "No hint", "source": "Source", "mt": "MT", "both": "Both"}
 UNKNOWN = "–"
@@ -89,7 +90,7 @@ def contrast_tables(scores: Scores, lenient: bool, by_density: bool = False) -> 
     def cells(found: Difference) -> list[str]:
         if math.isnan(found.p):
             return [points(found.raw), *[UNKNOWN] * 4]
-        interval = f"{points(found.low)} to {points(found.high)}"
+        interval = format_interval(100 * found.low, 100 * found.high, 1, signed=True)
         tests = format_p(found.p), format_p(found.p_adjusted)
         return [points(found.raw), points(found.value), interval, *tests]
 
@@ -138,7 +139,7 @@ def detail_tables(scores: Scores) -> list[Table]:
     correlated = [
         [
             *(metric_label(c.measure), f"{c.outputs:,}", figure(c.spearman, "+.2f")),
-            UNKNOWN if math.isnan(c.low) else f"{c.low:+.2f} to {c.high:+.2f}",
+            format_interval(c.low, c.high, signed=True),
             figure(c.system_pearson, "+.2f"),
         ]
         for c in scores.correlations

@@ -42,7 +42,7 @@ def _headline(result: SuiteResult, system: SystemResult) -> str:
     if estimate and not estimate.unknown:
         return (
             f"From the sample, {system.name} passes an estimated {percent(estimate.value, 0)} of "
-            f"the suite ({percent(estimate.low, 0)} to {percent(estimate.high, 0)})."
+            f"the suite ({estimate.interval_text(0, percent=True)})."
         )
     accuracy = tally.accuracy
     sentence = (

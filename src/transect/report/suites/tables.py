@@ -11,6 +11,7 @@ from transect.methods.suites.results import SuiteResult
 from transect.methods.suites.verdicts import Basis
 from transect.report.numbers import format_p
 from transect.report.terminal import text_table
+from transect.stats.estimate import format_interval
 
 NOTHING = "–"
 
@@ -34,7 +35,7 @@ def percent(share: float, digits: int = 1) -> str:
 
 
 def span(low: float, high: float) -> str:
-    return f"{100 * low:.1f}–{high:.1%}"
+    return format_interval(low, high, 1, percent=True)
 
 
 def decimal(value: float) -> str:
@@ -44,7 +45,7 @@ def decimal(value: float) -> str:
 def with_interval(accuracy: Accuracy | None) -> str:
     if accuracy is None or math.isnan(accuracy.value):
         return NOTHING
-    return f"{percent(accuracy.value)} ({span(accuracy.low, accuracy.high)})"
+    return accuracy.text(1, percent=True)
 
 
 def summary_table(result: SuiteResult) -> Grid:
@@ -188,7 +189,7 @@ def comprehension_table(scores: Mapping[str, Comprehension]) -> Grid:
         [
             name,
             *(f"{n:,.1f}".removesuffix(".0") for n in (score.good, score.middling, score.bad)),
-            f"{score.mean:.2f} ({score.low:.2f}–{score.high:.2f})",
+            f"{score.mean:.2f} ({format_interval(score.low, score.high)})",
             *([f"{decimal(score.correlation)} (of {score.pairs:,})"] if is_paired else []),
         ]
         for name, score in scores.items()
