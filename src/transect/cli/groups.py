@@ -1,27 +1,34 @@
-"""Groups of options that several commands share, declared once."""
+"""Groups of options that several commands share, and the options of `Settings`."""
 
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
+
+import typer
+
+from transect.settings import Setting, Settings, settings_of
 
 Command = Callable[..., None]
+Group = type[Settings] | Callable[..., Any]
 
 
-def option_groups(**groups: Callable[..., Any]) -> Callable[[Command], Command]:
+def option_groups(**groups: Group) -> Callable[[Command], Command]:
     """Put each group's own parameters in place of the command's parameter of its name.
 
-    The command gets what the group returns. An option that several declare goes to all of them.
+    A group is a `Settings` class or a function with Typer's annotations. The command gets what the
+    group returns. An option that several declare goes to all of them.
     """
 
     def decorate(command: Command) -> Command:
         own = {n: p for n, p in inspect.signature(command).parameters.items() if n not in groups}
-        shared = {name: inspect.signature(group).parameters for name, group in groups.items()}
+        makers = {name: _maker(group) for name, group in groups.items()}
+        shared = {name: inspect.signature(make).parameters for name, make in makers.items()}
 
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
             made = {
-                name: groups[name](**{option: arguments[option] for option in options})
+                name: makers[name](**{option: arguments[option] for option in options})
                 for name, options in shared.items()
             }
             command(**made, **{option: arguments[option] for option in own})
@@ -29,9 +36,41 @@ def option_groups(**groups: Callable[..., Any]) -> Callable[[Command], Command]:
         every = dict(own)
         for options in shared.values():
             every |= {name: option for name, option in options.items() if name not in every}
-        parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in every.values()]
-        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in parameters}
-        return run
+        return _with_parameters(run, list(every.values()))
 
     return decorate
+
+
+def _maker(group: Group) -> Callable[..., Any]:
+    if not (isinstance(group, type) and issubclass(group, Settings)):
+        return group
+    settings = settings_of(group)
+
+    def make(**typed: Any) -> Any:
+        given = [s for s in settings if typed[s.name] is not None]
+        return group(**{setting.name: setting.parsed(typed[setting.name]) for setting in given})
+
+    return _with_parameters(make, list(map(_parameter, settings)))
+
+
+def _parameter(setting: Setting) -> inspect.Parameter:
+    option, kind, default = setting.option, setting.kind, setting.default
+    shown: bool | str = True
+    if setting.repeatable:
+        kind, default, shown = list[kind], None, ",".join(map(str, default)) or False  # type: ignore[valid-type]
+    typed = typer.Option(
+        *setting.flags, metavar=option.metavar, help=option.help, show_default=shown
+    )
+    return inspect.Parameter(
+        setting.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=default,
+        annotation=Annotated[kind if default is not None else kind | None, typed],
+    )
+
+
+def _with_parameters(function: Any, parameters: list[inspect.Parameter]) -> Command:
+    keywords = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in parameters]
+    function.__signature__ = inspect.Signature(keywords)
+    function.__annotations__ = {each.name: each.annotation for each in keywords}
+    return function  # type: ignore[no-any-return]

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from transect import __version__
+from transect.cli.flags import learn_flags, with_flags
 from transect.engine.collection import ALLOCATIONS_BETWEEN_COLLECTIONS
 from transect.errors import TransectError
 from transect.progress import show_progress
@@ -67,8 +68,8 @@ def _explain(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "this machine has too little memory for that input."
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: " * bool(error.filename) + f"{error.strerror}."
-    return str(error)
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return with_flags(str(error))
 
 
 def _discard_unwritten_output() -> None:
@@ -80,7 +81,9 @@ def _dispatch(arguments: list[str]) -> None:
     if arguments and arguments[0] in COMMANDS:
         name, *rest = arguments
         app = importlib.import_module(f"transect.cli.{name}").app
-        typer.main.get_command(app)(rest, prog_name=f"transect {name}")
+        command = typer.main.get_command(app)
+        learn_flags(command, rest)
+        command(rest, prog_name=f"transect {name}")
     else:
         typer.main.get_command(_overview())(arguments, prog_name="transect")
 

@@ -1,0 +1,118 @@
+"""A document as one HTML file that needs no network."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+
+from transect import __version__
+from transect.report.document import Document, Fix, Text, linked, plain_text
+from transect.report.html_blocks import blocks_html
+from transect.report.html_browser import browser_data
+from transect.report.html_text import TextWriter
+from transect.report.segments import merged
+
+FIXES_IN_FRONT = 3
+_FINDINGS_IN_FRONT = 2
+
+
+def page_html(document: Document) -> str:
+    texts = merged(document.texts)
+    write = TextWriter({each.name for each in texts})
+    first, *later = [each for each in document.sections if each.blocks] or [None]
+    views = [("summary", "Summary", _summary(document, write))]
+    if first:
+        heading = f'<h2 id="{first.id}">{escape(first.title)}</h2>'
+        views[0] = (*views[0][:2], views[0][2] + heading + blocks_html(first.blocks, write))
+    views += [
+        (each.id, each.title, f"<h2>{escape(each.title)}</h2>{blocks_html(each.blocks, write)}")
+        for each in later
+        if each
+    ]
+    scripts = asset("views.js") + asset("tables.js")
+    if texts:
+        views.append(("segments", "Segments", asset("browser.html") + browser_data(texts, write)))
+        scripts += asset("direction.js") + asset("marks.js") + asset("browser.js")
+    links = "".join(f'<a href="#{name}">{escape(title)}</a>' for name, title, _ in views)
+    navigation = f'<nav aria-label="Sections"><div>{links}</div></nav>' if views[1:] else ""
+    sections = "\n".join(f'<section class="view" id="{n}">{html}</section>' for n, _, html in views)
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="Transect {__version__}">
+<link rel="icon" href="data:,">
+<title>{escape(document.title)} · Transect</title>
+<style>{asset("style.css")}{asset("document.css")}</style>
+<script>document.documentElement.className = "scripted";</script>
+</head>
+<body>
+{navigation}
+<main>
+{sections}
+<footer class="muted">Made by Transect {__version__}.</footer>
+</main>
+<script>(() => {{"use strict";
+{scripts}showView();
+}})();</script>
+</body>
+</html>
+"""
+
+
+def fragment_html(document: Document) -> str:
+    """Its findings and sections with no scripts, for a page that has `document.css`."""
+    write = TextWriter(set())
+    findings = [*document.warnings, *document.findings, *document.notes]
+    blocks = [document.figure] if document.figure else []
+    blocks += [block for section in document.sections for block in section.blocks]
+    return f'<div class="fragment">{_each("p", findings, write)}{blocks_html(blocks, write)}</div>'
+
+
+def asset(name: str) -> str:
+    return (files("transect.report") / "templates" / name).read_text("utf-8")
+
+
+def _summary(document: Document, write: TextWriter) -> str:
+    front, rest = document.findings[:_FINDINGS_IN_FRONT], document.findings[_FINDINGS_IN_FRONT:]
+    about = f'<p class="muted">{write(document.about)}</p>'
+    parts = [f"<header><h1>{escape(document.title)}</h1>{about}</header>"]
+    if document.warnings:
+        parts.append(f'<ul class="warning">{_each("li", document.warnings, write)}</ul>')
+    if front:
+        parts.append(f'<div class="finding">{_each("p", front, write)}</div>')
+    parts.append('<div class="front">')
+    if document.fixes:
+        parts.append(f'<div class="fixes">{"".join(_fixes(document.fixes, write))}</div>')
+    if document.figure:
+        parts.append(f'<div class="figure">{blocks_html([document.figure], write)}</div>')
+    parts.append("</div>")
+    if rest:
+        parts.append(f'<ul class="findings">{_each("li", rest, write)}</ul>')
+    if document.notes:
+        parts.append(f'<ul class="notes muted">{_each("li", document.notes, write)}</ul>')
+    return "".join(parts)
+
+
+def _fixes(fixes: Sequence[Fix], write: TextWriter) -> Iterator[str]:
+    yield "<h2>To fix first</h2><ol>"
+    for fix in fixes[:FIXES_IN_FRONT]:
+        example = f'<div class="sample">{write(fix.example)}</div>' if fix.example else ""
+        evidence = f'<span class="muted">{write(fix.evidence)}</span>'
+        yield f"<li><strong>{write(_name(fix))}</strong> {evidence}{example}</li>"
+    yield "</ol>"
+    for kind, others in groupby(fixes[FIXES_IN_FRONT:], lambda fix: fix.kind):
+        names = ", ".join(
+            f'<span title="{escape(plain_text(fix.evidence))}">{write(_name(fix))}</span>'
+            for fix in others
+        )
+        yield f'<p class="also">{escape(kind)}: {names}</p>'
+
+
+def _name(fix: Fix) -> Text:
+    return linked(fix.name, fix.segments, fix.system)
+
+
+def _each(tag: str, texts: Sequence[Text], write: TextWriter) -> str:
+    return "".join(f"<{tag}>{write(text)}</{tag}>" for text in texts)
