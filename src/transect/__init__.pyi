@@ -7,7 +7,6 @@ from .authoring.api import train_tagger as train_tagger
 from .corpus.formats import Reading as Reading
 from .corpus.formats import load_test_set as load_test_set
 from .corpus.testset import TestSet as TestSet
-from .engine.explaining import explain as explain
 from .engine.inventory import list_pairs as list_pairs
 from .engine.pairs import load_pair as load_pair
 from .engine.translating import translate as translate
@@ -22,6 +21,7 @@ from .methods.coverage.api import find_structures as find_structures
 from .methods.coverage.api import load_structure_database as load_structure_database
 from .methods.coverage.api import run_coverage as run_coverage
 from .methods.coverage.api import save_structure_database as save_structure_database
+from .methods.explanation.api import explain as explain
 from .methods.rulebase.api import blame as blame
 from .methods.rulebase.api import blame_since as blame_since
 from .methods.rulebase.api import forecast_growth as forecast_growth

@@ -10,7 +10,6 @@ import os
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, fields
-from functools import cache
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
@@ -100,12 +99,7 @@ class Settings:
         return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
 
 
-@cache
-def settings_of(owner: type[Settings]) -> list[Setting]:
-    return list(_declared(owner))
-
-
-def _declared(owner: type[Settings]) -> Iterator[Setting]:
+def settings_of(owner: type[Settings]) -> Iterator[Setting]:
     for field in fields(owner):
         if get_origin(field.type) is Annotated:
             kind, option = get_args(field.type)

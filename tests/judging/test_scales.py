@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transect import TransectError
-from transect.judging.interface import direction, interface_words
+from transect.judging.interface import interface_words
 from transect.judging.scales import COMPREHENSION, GRAMMAR, RATING_WITH_SPANS, YES_NO
 from transect.judging.spans import markable_words, typed_spans
+from transect.language.scripts import text_direction
 
 SCALES = YES_NO, COMPREHENSION, GRAMMAR, RATING_WITH_SPANS
 TEXT = "the cat saw the other cat"
@@ -60,8 +61,8 @@ def test_words_to_mark():
 
 
 def test_direction_follows_most_words():
-    assert direction("BBC تقول إن الطبيب وصل") == "rtl"
-    assert direction("The word مرحبا is a greeting") == "ltr"
+    assert text_direction("BBC تقول إن الطبيب وصل") == "rtl"
+    assert text_direction("The word مرحبا is a greeting") == "ltr"
 
 
 @pytest.mark.parametrize("language", ["ar", "ko"])

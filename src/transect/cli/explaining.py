@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
-from transect.engine.explanation import Explanation, explain_segments
 from transect.engine.pairs import Pair
 from transect.engine.rules import RuleNumber
-from transect.report.explain import explanation_text, explanations_data
+from transect.methods.explanation.result import Explanation, explain_segments
+from transect.methods.explanation.wording import explanation_text, explanations_data
 from transect.report.jsondata import to_json
 
 

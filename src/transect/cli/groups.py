@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
+from types import GenericAlias
 from typing import Annotated, Any
 
 import typer
@@ -44,7 +45,7 @@ def option_groups(**groups: Group) -> Callable[[Command], Command]:
 def _maker(group: Group) -> Callable[..., Any]:
     if not (isinstance(group, type) and issubclass(group, Settings)):
         return group
-    settings = settings_of(group)
+    settings = list(settings_of(group))
 
     def make(**typed: Any) -> Any:
         given = [s for s in settings if typed[s.name] is not None]
@@ -57,7 +58,8 @@ def _parameter(setting: Setting) -> inspect.Parameter:
     option, kind, default = setting.option, setting.kind, setting.default
     shown: bool | str = True
     if setting.repeatable:
-        kind, default, shown = list[kind], None, ",".join(map(str, default)) or False  # type: ignore[valid-type]
+        shown = ",".join(map(str, default)) or False
+        kind, default = GenericAlias(list, kind), None
     typed = typer.Option(
         *setting.flags, metavar=option.metavar, help=option.help, show_default=shown
     )

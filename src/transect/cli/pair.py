@@ -19,9 +19,9 @@ def pair() -> None:
 @app.command("list")
 def list_command(as_json: AsJson = False) -> None:
     """Show each direction that can be translated here, and what it needs."""
+    from transect.cli.pair_list import pairs_text
     from transect.engine.inventory import list_pairs
     from transect.report.jsondata import to_json
-    from transect.report.pairs import pairs_text
 
     pairs = list_pairs()
     typer.echo(to_json({"pairs": pairs}) if as_json else pairs_text(pairs))

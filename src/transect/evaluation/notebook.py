@@ -5,7 +5,6 @@ from typing import Any
 
 from transect.authoring.checking.findings import PairCheck
 from transect.authoring.learning.results import Learned
-from transect.engine.explanation import Explanation
 from transect.evaluation.document import evaluation_html
 from transect.evaluation.result import Evaluation
 from transect.methods.comparison.significance import Comparison
@@ -97,8 +96,6 @@ def _rows(result: Result) -> Iterable[Any]:
             return result.points
         case CampaignStatus():
             return status_json(result)["judges"]  # type: ignore[no-any-return]
-        case Explanation():
-            return result.words
         case PairCheck():
             return result.findings
         case Learned():

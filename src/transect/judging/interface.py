@@ -1,18 +1,13 @@
-"""The words that judges read, in their language, and the direction of their text."""
+"""The words that judges read, in their language."""
 
 import json
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-import regex
-
 from transect.errors import TransectError
 
 INTERFACES = ("en", "ar", "ko")
-
-_RIGHT_TO_LEFT_WORD = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]+")
-_LEFT_TO_RIGHT_WORD = regex.compile(r"\p{Bidi_Class=L}+")
 
 
 @cache
@@ -23,11 +18,3 @@ def interface_words(language: str) -> Mapping[str, str]:
     if language == "en":
         return {}
     return dict(json.loads((files("transect.judging") / f"words/{language}.json").read_bytes()))
-
-
-def direction(text: str) -> str:
-    """By most of the words. HTML's `auto` goes by the first, which is often a Latin name."""
-    right_to_left = 0 if text.isascii() else len(_RIGHT_TO_LEFT_WORD.findall(text))
-    if right_to_left and 2 * right_to_left >= len(_LEFT_TO_RIGHT_WORD.findall(text)):
-        return "rtl"
-    return "ltr"

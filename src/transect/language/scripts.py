@@ -33,3 +33,15 @@ def dominant_script(texts: Sequence[str]) -> str | None:
     if scripts["Kana"] > _KANA_SHARE_OF_JAPANESE * scripts["Han"]:
         scripts["Japanese"] = scripts.pop("Kana") + scripts.pop("Han", 0)
     return max(scripts, key=scripts.__getitem__, default=None)
+
+
+def text_direction(text: str) -> str:
+    """By most of the words. HTML's `auto` goes by the first, which is often a Latin name."""
+    if text.isascii():
+        return "ltr"
+    import regex
+
+    right_to_left = len(regex.findall(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]+", text))
+    if right_to_left and 2 * right_to_left >= len(regex.findall(r"\p{Bidi_Class=L}+", text)):
+        return "rtl"
+    return "ltr"

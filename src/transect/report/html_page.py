@@ -6,7 +6,7 @@ from importlib.resources import files
 from itertools import groupby
 
 from transect import __version__
-from transect.report.document import Document, Fix, Text, linked, plain_text
+from transect.report.document import Document, Fix, Section, Text, linked, plain_text
 from transect.report.html_blocks import blocks_html
 from transect.report.html_browser import browser_data
 from transect.report.html_text import TextWriter
@@ -19,16 +19,10 @@ _FINDINGS_IN_FRONT = 2
 def page_html(document: Document) -> str:
     texts = merged(document.texts)
     write = TextWriter({each.name for each in texts})
-    first, *later = [each for each in document.sections if each.blocks] or [None]
-    views = [("summary", "Summary", _summary(document, write))]
-    if first:
-        heading = f'<h2 id="{first.id}">{escape(first.title)}</h2>'
-        views[0] = (*views[0][:2], views[0][2] + heading + blocks_html(first.blocks, write))
-    views += [
-        (each.id, each.title, f"<h2>{escape(each.title)}</h2>{blocks_html(each.blocks, write)}")
-        for each in later
-        if each
-    ]
+    shown = [each for each in document.sections if each.blocks]
+    opening = "".join(_section(each, f' id="{each.id}"', write) for each in shown[:1])
+    views = [("summary", "Summary", _summary(document, write) + opening)]
+    views += [(each.id, each.title, _section(each, "", write)) for each in shown[1:]]
     scripts = asset("views.js") + asset("tables.js")
     if texts:
         views.append(("segments", "Segments", asset("browser.html") + browser_data(texts, write)))
@@ -72,6 +66,10 @@ def fragment_html(document: Document) -> str:
 
 def asset(name: str) -> str:
     return (files("transect.report") / "templates" / name).read_text("utf-8")
+
+
+def _section(section: Section, attributes: str, write: TextWriter) -> str:
+    return f"<h2{attributes}>{escape(section.title)}</h2>{blocks_html(section.blocks, write)}"
 
 
 def _summary(document: Document, write: TextWriter) -> str:

@@ -124,7 +124,6 @@ def _shape(series: Series, x: Scale, y: Scale) -> str:
         return dots
     # Lines take no percentages, so they lie in a box that stretches.
     corners = " ".join(f"{a},{b}" for a, b in places)
-    line = (
-        f'<svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline points="{corners}"/></svg>'
-    )
+    box = 'viewBox="0 0 100 100" preserveAspectRatio="none"'
+    line = f'<svg {box}><polyline points="{corners}"/></svg>'
     return line + dots if series.style == "dotted line" else line

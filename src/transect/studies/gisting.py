@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from transect.errors import TransectError
 from transect.judging.campaigns import Campaign, find_campaign, list_campaigns
-from transect.judging.interface import direction
 from transect.judging.store import Store
 from transect.judging.tally import Tally
+from transect.language.scripts import text_direction
 from transect.methods.gisting import stored
 from transect.methods.gisting.correlations import Ratings
 from transect.methods.gisting.study import KIND, VERSION, Study
@@ -111,4 +111,4 @@ def review_of(store: Store, campaign: Campaign) -> dict[str, Any]:
     found = candidates(problem for problem in answers.problems if not problem.by_model)
     found.sort(key=lambda candidate: candidate.synonym in verdicts)
     text = " ".join(sentence.reference for sentence in study.sentences)
-    return {"entries": list(map(entry, found)), "direction": direction(text)}
+    return {"entries": list(map(entry, found)), "direction": text_direction(text)}

@@ -9,10 +9,10 @@ from markupsafe import Markup
 
 from transect.judging.agreement import Agreement
 from transect.judging.campaigns import NewCampaign
-from transect.judging.interface import direction
 from transect.judging.records import Judge
 from transect.judging.scales import SCALES, ChoiceScale
 from transect.judging.tally import Tally
+from transect.language.scripts import text_direction
 from transect.methods.comparison.significance import Comparison
 from transect.report.jsondata import plain
 from transect.report.numbers import in_prose
@@ -212,7 +212,7 @@ def status_context(status: CampaignStatus, owner: bool = True) -> dict[str, Any]
         "state": judge_state,
         "checks": _checks,
         "pace": _pace,
-        "direction": direction,
+        "direction": text_direction,
     }
 
 

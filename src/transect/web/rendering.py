@@ -7,9 +7,10 @@ import jinja2
 
 from transect.judging.background import SOURCE_LEVELS
 from transect.judging.gaps import field_name
-from transect.judging.interface import direction, interface_words
+from transect.judging.interface import interface_words
 from transect.judging.spans import markable_words
 from transect.judging.tasks import source_pieces
+from transect.language.scripts import text_direction
 from transect.report.page import templates
 
 
@@ -22,7 +23,7 @@ def _templates(interface: str) -> jinja2.Environment:
     words = interface_words(interface)
     environment.globals = shared.globals | {
         "t": lambda english: words.get(english, english),
-        "direction": direction,
+        "direction": text_direction,
         "gap_field": field_name,
         "source_levels": SOURCE_LEVELS,
         "markable_words": markable_words,

@@ -6,11 +6,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from transect.engine.explanation import ExplainedWord, Explanation, explain_segments
 from transect.engine.pairs import Pair
 from transect.errors import TransectError
 from transect.language.codes import canonical_code, language_name
-from transect.report.explain import rule_summary
+from transect.methods.explanation.result import ExplainedWord, Explanation, explain_segments
+from transect.methods.explanation.wording import rule_summary
 from transect.web.forms import posted_fields
 from transect.web.pairs import ServedPairs
 from transect.web.rendering import render

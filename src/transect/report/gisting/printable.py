@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from transect.judging.background import SOURCE_LEVELS
 from transect.judging.campaigns import Settings
 from transect.judging.gaps import GAPS
-from transect.judging.interface import direction, interface_words
+from transect.judging.interface import interface_words
 from transect.judging.scales import Shown
+from transect.language.scripts import text_direction
 from transect.report.page import render_page
 
 
@@ -19,6 +20,6 @@ def printable_sheets(sheets: Mapping[str, Sequence[tuple[str, Shown]]], settings
         settings=settings,
         scale=GAPS,
         source_levels=SOURCE_LEVELS,
-        direction=direction,
+        direction=text_direction,
         t=lambda english: words.get(english, english),
     )

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from transect.engine.explanation import ExplainedWord, Explanation
 from transect.engine.rules import Rule
+from transect.methods.explanation.result import ExplainedWord, Explanation
 from transect.report.terminal import printable
 
 _SUMMARY_WIDTH = 70

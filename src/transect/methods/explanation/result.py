@@ -4,7 +4,8 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from transect.engine.rules import Engine, Rule, RuleNumber, Trace
-from transect.result import Result
+from transect.report.document import Code, Document, Quote, Section, Table, joined
+from transect.report.result import Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,23 @@ class Explanation(Result):
     unknown: tuple[str, ...]
     missing: tuple[str, ...]
     shadowed: tuple[ShadowedRule, ...]
+
+    def rows(self) -> tuple[ExplainedWord, ...]:
+        return self.words
+
+    def document(self) -> Document:
+        rows = [
+            [
+                Quote(word.text),
+                Quote(" ".join(word.source)),
+                Code(" ".join(word.analyses)),
+                joined([Code(rule.id) for rule in word.rules]),
+            ]
+            for word in self.words
+        ]
+        table = Table(["Word", "From", "Analyses", "Rules"], rows)
+        sections = [Section("words", "Words", [table])]
+        return Document("Explanation", sections, Quote(self.source), [Quote(self.output)])
 
 
 def explain_segments(

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from transect.corpus.text import PathLike, normalise
 from transect.engine.collection import collection_relaxed
-from transect.engine.explanation import Explanation, explain_segments
 from transect.engine.pairs import load_pair
 from transect.engine.rule_ids import rules_named
 from transect.engine.rules import Engine
+from transect.methods.explanation.result import Explanation, explain_segments
 
 
 @collection_relaxed()
