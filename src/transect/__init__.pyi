@@ -4,6 +4,7 @@ from .authoring.api import cross_dictionaries as cross_dictionaries
 from .authoring.api import merge_word_lists as merge_word_lists
 from .authoring.api import new_pair as new_pair
 from .authoring.api import train_tagger as train_tagger
+from .corpus.file_options import file_options as file_options
 from .corpus.formats import Reading as Reading
 from .corpus.formats import load_test_set as load_test_set
 from .corpus.testset import TestSet as TestSet

@@ -5,7 +5,7 @@ import pytest
 
 from transect.corpus.output import replacing, write_text
 from transect.corpus.text import read_segments, stream_segments
-from transect.errors import InputError, TransectError
+from transect.errors import InputError
 
 TEXT = "한국어 canción\n\nlast\n"
 
@@ -40,8 +40,6 @@ def test_a_bad_byte_is_placed_on_its_line_far_into_a_file(write):
 def test_a_named_encoding_yields_to_a_byte_order_mark(write):
     assert read_segments(write("a.txt", b"caf\xe9"), "cp1252") == ["café"]
     assert read_segments(write("b.txt", "café".encode("utf-8-sig")), "cp1252") == ["café"]
-    with pytest.raises(TransectError, match="unknown encoding"):
-        read_segments(write("c.txt", "a"), "klingon")
 
 
 def test_a_line_is_given_out_before_the_next_is_read():

@@ -12,7 +12,7 @@ ARTICLE = "n. 海鹦, (大西洋)角嘴海雀\\nvt. 给...充气; 吹\\n[动] �
 
 
 def read(path):
-    articles = read_wordlist(path, parse_langs("eng-zho"), "utf-8")
+    articles = read_wordlist(path, parse_langs("eng-zho"))
     return {a.word: [(gloss.text, gloss.pos) for gloss in a.glosses] for a in articles}
 
 

@@ -129,7 +129,7 @@ def test_a_table_refuses_what_it_would_lose(tmp_path):
     ],
 )
 def test_outputs_are_matched_by_id(name, content, write):
-    outputs = read_outputs(write(name, content), load_suite(EXAMPLES / "en-de.csv"), "utf-8")
+    outputs = read_outputs(write(name, content), load_suite(EXAMPLES / "en-de.csv"))
     assert outputs == {"Mine": [None, "endlich", *[None] * 10]}
 
 
@@ -152,7 +152,7 @@ def test_outputs_that_fit_no_item_are_refused(rows, cause, write):
     ],
 )
 def test_counts_in_rows_or_in_columns(text, write):
-    assert read_counts(write("c.csv", text), "utf-8") == {"A": {"good": 1, "middling": 2, "bad": 3}}
+    assert read_counts(write("c.csv", text)) == {"A": {"good": 1, "middling": 2, "bad": 3}}
 
 
 SEEDS = {
@@ -177,9 +177,9 @@ def test_damaged_files_give_a_result_or_a_message(name, write, start, cut, noise
     path = write(name, SEEDS[name][:start] + noise + SEEDS[name][start + cut :])
     with suppress(TransectError):
         if name == "counts.csv":
-            assert read_counts(path, "utf-8")
+            assert read_counts(path)
         elif name == "outputs.jsonl":
-            assert read_outputs(path, load_suite(EXAMPLES / "en-de.csv"), "utf-8")
+            assert read_outputs(path, load_suite(EXAMPLES / "en-de.csv"))
         else:
             assert isinstance(check_suite(path), list)
 

@@ -1,13 +1,14 @@
 """Building rule-based pairs: crossing, merging, starting, checking and training."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from transect.corpus.output import replacing, write_text
-from transect.corpus.text import DEFAULT_ENCODING, PathLike, require_same_length
+from transect.corpus.file_options import PerFile, applies_file_options
+from transect.corpus.output import replacing, require_new, write_text
+from transect.corpus.text import PathLike, require_same_length
 from transect.engine.collection import collection_paused, collection_relaxed
 from transect.errors import InputError, TransectError
 from transect.language.codes import LanguagePair, parse_langs
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 Segments = Sequence[str]
 
 
+@applies_file_options
 def cross_dictionaries(
     first: PathLike,
     second: PathLike,
@@ -57,7 +59,7 @@ def cross_dictionaries(
         and Path(output).resolve() == Path(review).resolve()
     ):
         raise InputError(review, "the dictionary and the review sheet each need their own name.")
-    _protect([output, review], [first, second, model], overwrite)
+    require_new([output, review], [first, second, model])
     corpora = _corpora(source_text, translation, target_text)
     rules = None if model is None else CrossModel(model)
     with collection_paused():
@@ -75,6 +77,7 @@ def cross_dictionaries(
     return crossing
 
 
+@applies_file_options
 def merge_word_lists(
     dictionary: PathLike,
     lists: Sequence[PathLike],
@@ -84,16 +87,18 @@ def merge_word_lists(
     sources: Sequence[PathLike] = (),
     only_missing: bool = False,
     overwrite: bool = False,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> "Merge":
     """Put review sheets, word lists or other dictionaries into a dictionary. Later lists win."""
     from transect.authoring.crossing.merging import Merger, is_named_backwards, merge_languages
     from transect.authoring.crossing.review import read_corrections
 
     path, lists = Path(dictionary), _paths(lists)
-    if output is not None and Path(output).resolve() != path.resolve():
-        _protect([output], lists, overwrite)
-    corrections = [read_corrections(each, encoding) for each in lists]
+    in_place = output is None or Path(output).resolve() == path.resolve()
+    if not in_place:
+        require_new([output], lists)
+    corrections = [read_corrections(each) for each in lists]
     with collection_paused():
         codes = parse_langs(langs) if langs else None
         merger = Merger(path, *merge_languages(path, codes, _folders(sources)))
@@ -101,7 +106,7 @@ def merge_word_lists(
             if turned := is_named_backwards(Path(name), path, codes) or merger.is_turned(rows):
                 merger.result.turned.append(os.fspath(name))
             merger.merge(rows, only_missing, turned)
-        with replacing(output or path) as draft:
+        with replacing(output or path, in_place) as draft:
             draft.write_bytes(merger.content())
     return merger.result
 
@@ -156,6 +161,7 @@ def check_pair(
         return check(_shallow_pair(pair, direction, sources), segments)
 
 
+@applies_file_options
 def train_tagger(
     tagset: PathLike,
     output: PathLike,
@@ -170,7 +176,8 @@ def train_tagger(
     sources: Sequence[PathLike] = (),
     iterations: int | None = None,
     overwrite: bool = False,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> "Training":
     """Train a tagger for a `.tsx` file on files of tagged text, raw text or both.
 
@@ -185,9 +192,9 @@ def train_tagger(
         raise TransectError("give tagged text with --tagged FILE, or raw text with --text FILE.")
     if iterations is not None and iterations < 0:
         raise TransectError("iterations must be 0 or more.")
-    _protect([output], [tagset, tagged, untagged, test, *text, *words], overwrite)
+    require_new([output], [tagset, tagged, untagged, test, *text, *words])
     labels = read_tagset(tagset)
-    texts = Texts(lambda: _analysing_pair(pair, direction, sources, Path(tagset)), encoding)
+    texts = Texts(lambda: _analysing_pair(pair, direction, sources, Path(tagset)))
     with collection_paused():
         return train(
             labels,
@@ -255,20 +262,3 @@ def _folders(sources: PathLike | Sequence[PathLike]) -> list[Path]:
         if not folder.is_dir():
             raise InputError(folder, "there is no such folder of sources.")
     return folders
-
-
-def _protect(
-    outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None], overwrite: bool
-) -> None:
-    """A dictionary, a sheet or a model may hold days of somebody's work."""
-    read = {Path(path).resolve() for path in inputs if path is not None}
-    for path in outputs:
-        if path is not None and Path(path).resolve() in read:
-            raise InputError(path, "is an input too. Choose another name for the output.")
-        if (
-            path is not None
-            and Path(path).is_file()
-            and Path(path).stat().st_size
-            and not overwrite
-        ):
-            raise InputError(path, "already exists. Choose another name, or add --overwrite.")

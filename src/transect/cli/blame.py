@@ -5,13 +5,16 @@ from typing import Annotated, Any
 import typer
 
 from transect.cli import options, rulebase_options
-from transect.corpus.text import DEFAULT_ENCODING
+from transect.cli.file_options import reads_files, writes_files
+from transect.corpus.output import require_report_folder
 from transect.errors import TransectError
 
 app = options.new_app()
 
 
 @app.command()
+@reads_files
+@writes_files
 def blame(
     pair: Annotated[str, typer.Argument(metavar="PAIR", help=rulebase_options.PAIR_HELP)],
     source: options.Source = None,
@@ -52,14 +55,14 @@ def blame(
     as_json: options.AsJson = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    encoding: options.Encoding = DEFAULT_ENCODING,
 ) -> None:
     """Price every rule of a pair: the score with it, against the score without it."""
     from transect.methods.rulebase import api as rulebase
     from transect.metrics.catalogue import open_metric
     from transect.report.jsondata import to_json
 
-    segments, references = rulebase_options.read_columns(testset, source, reference, encoding)
+    require_report_folder(out, *(["rules.csv"] if since is None else []))
+    segments, references = rulebase_options.read_columns(testset, source, reference)
     if since is None and (gate or tolerance is not None):
         raise TransectError("a gate compares two versions. Name the earlier one with --since.")
     needs_score = since is None or tolerance is not None

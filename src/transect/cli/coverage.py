@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.judge import Address, page_options
-from transect.cli.options import AsJson, Encoding, Jobs, Scheduler, Seed, new_app, valued
+from transect.cli.options import AsJson, Jobs, Scheduler, Seed, new_app, valued
 from transect.cli.scoring_options import TestFiles
 from transect.cli.system_options import SystemChoice, takes_systems
+from transect.corpus.file_options import current_file_options
+from transect.corpus.output import require_report_folder
 from transect.errors import InputError
 from transect.judging.defaults import DEFAULT_ADDRESS
 
@@ -36,6 +39,9 @@ ParserName = Annotated[
 RunningText = Annotated[
     bool, typer.Option("--running-text", help="Split the text into sentences, whatever its lines.")
 ]
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Replace a database of other corpora, and nothing else.")
+]
 DatabaseOut = Annotated[
     Path, typer.Option("--out", "-o", metavar="DATABASE", help="The file to write, in JSON.")
 ]
@@ -54,12 +60,12 @@ def overview() -> None:
 
 
 @app.command()
+@reads_files
 def structures(
     file: Annotated[str, typer.Argument(metavar="FILE", help="Text or CoNLL-U; - to pipe it in.")],
     level: Level = None,
     parser: ParserName = None,
     running_text: RunningText = False,
-    encoding: Encoding = "utf-8",
     jobs: Jobs = 1,
     as_json: AsJson = False,
 ) -> None:
@@ -72,26 +78,24 @@ def structures(
         level or "clause",
         parser=parser,
         running_text=running_text,
-        encoding=encoding,
         jobs=jobs,
     )
     print(structures_json(found) if as_json else structures_text(found))
 
 
 @app.command()
+@reads_files
+@writes_files
 def build(
     corpora: Annotated[list[str], typer.Argument(metavar="CORPUS...", help="Text or CoNLL-U.")],
     out: DatabaseOut,
     extend: Annotated[bool, typer.Option("--extend", help="Add to the database.")] = False,
-    overwrite: Annotated[
-        bool, typer.Option("--replace", help="Replace a database of other corpora.")
-    ] = False,
+    replace: Replace = False,
     allow_repeats: AllowRepeats = False,
     level: Level = None,
     parser: ParserName = None,
     running_text: RunningText = False,
     top: Top = 10,
-    encoding: Encoding = "utf-8",
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
@@ -107,7 +111,7 @@ def build(
         database = coverage.load_structure_database(out)
         database.require_level(Level(level or database.level))
     else:
-        _refuse_to_lose(out, list(map(display_name, corpora)), overwrite, "--extend or --replace")
+        _refuse_to_lose(out, list(map(display_name, corpora)), replace, "--extend or --overwrite")
     for corpus in corpora:
         with open_binary(corpus):  # a misspelt name should not cost the hours before it
             pass
@@ -117,21 +121,19 @@ def build(
             database.level,
             parser=parser,
             running_text=running_text,
-            encoding=encoding,
             jobs=jobs,
         )
         database.merge(part, allow_repeats)
-    coverage.save_structure_database(database, out)
+    coverage.save_structure_database(database, out, overwrite=True)  # checked above
     _print_profile(database, top, as_json)
 
 
 @app.command()
+@writes_files
 def merge(
     databases: Annotated[list[Path], typer.Argument(metavar="DATABASE...")],
     out: DatabaseOut,
-    overwrite: Annotated[
-        bool, typer.Option("--replace", help="Replace a database of other corpora.")
-    ] = False,
+    replace: Replace = False,
     allow_repeats: AllowRepeats = False,
     top: Top = 10,
     as_json: AsJson = False,
@@ -142,12 +144,13 @@ def merge(
     database = load_structure_database(databases[0])
     for other in databases[1:]:
         database.merge(load_structure_database(other), allow_repeats)
-    _refuse_to_lose(out, [corpus.name for corpus in database.corpora], overwrite, "--replace")
-    save_structure_database(database, out)
+    _refuse_to_lose(out, [corpus.name for corpus in database.corpora], replace, "--overwrite")
+    save_structure_database(database, out, overwrite=True)  # checked above
     _print_profile(database, top, as_json)
 
 
 @app.command()
+@writes_files
 def show(
     database: Annotated[Path, typer.Argument(metavar="DATABASE")],
     out: ReportFolder = None,
@@ -167,6 +170,8 @@ def show(
 
 
 @app.command()
+@reads_files
+@writes_files
 @takes_systems
 @option_groups(files=TestFiles, pages=page_options)
 def run(
@@ -215,6 +220,7 @@ def run(
     from transect.report.coverage.results import coverage_json, coverage_text, next_steps
     from transect.report.jsondata import to_json
 
+    require_report_folder(out)
     treebank = files.source if files.source and is_treebank(files.source) else None
     if treebank:
         files = replace(files, source=None)
@@ -254,17 +260,19 @@ def run(
         write_coverage_report(result, out)
 
 
-def _refuse_to_lose(out: Path, names: list[str], overwrite: bool, remedy: str) -> None:
-    """Rebuilding from the same files loses nothing. `overwrite` covers databases alone."""
+def _refuse_to_lose(out: Path, names: list[str], replace: bool, remedy: str) -> None:
+    """Rebuilding from the same files loses nothing. `replace` covers databases alone."""
     from transect.methods.coverage.api import load_structure_database
 
-    if not out.is_file() or not out.stat().st_size:
+    if current_file_options().overwrite or not out.is_file() or not out.stat().st_size:
         return
     try:
         others = [c.name for c in load_structure_database(out).corpora if c.name not in names]
     except InputError:
-        raise InputError(out, "exists, and is no coverage database. Use another name.") from None
-    if others and not overwrite:
+        raise InputError(
+            out, "exists, and is no coverage database. Use another name, or --overwrite."
+        ) from None
+    if others and not replace:
         raise InputError(
             out, f"holds the counts of {others[0]}, which would be lost. Use {remedy}."
         )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.options import AsJson, new_app, valued
 from transect.cli.scoring_options import (
@@ -54,6 +55,8 @@ def _methods(
 
 
 @app.command()
+@reads_files
+@writes_files
 @takes_systems
 @option_groups(files=TestFiles, methods=_methods, settings=scoring_settings)
 def evaluate(

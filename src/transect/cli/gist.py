@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.judge import (
     Address,
@@ -16,7 +17,7 @@ from transect.cli.judge import (
     say,
     serve_command,
 )
-from transect.cli.options import AsJson, Encoding, Seed, new_app, valued
+from transect.cli.options import AsJson, Seed, new_app, valued
 from transect.cli.scoring_options import TestFiles
 from transect.cli.system_options import SystemChoice, takes_systems
 from transect.errors import TransectError
@@ -72,6 +73,7 @@ def _gap_options(
 
 
 @app.command(no_args_is_help=True)
+@reads_files
 @takes_systems
 @option_groups(files=TestFiles, design=_design_options, gapping=_gap_options, pages=page_options)
 def make(
@@ -124,6 +126,8 @@ def _informants(given: str | None) -> int | list[str] | None:
 
 
 @app.command()
+@reads_files
+@writes_files
 def score(
     answers: Annotated[
         str | None,
@@ -148,7 +152,6 @@ def score(
     campaign: CampaignName = None,
     db: Database = DEFAULT_DATABASE,
     seed: Seed = 0,
-    encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
     """Print success under each hint, and the differences with their intervals."""
@@ -171,7 +174,6 @@ def score(
         keep_source_readers=keep_source_readers,
         out=out,
         seed=seed,
-        encoding=encoding,
     )
     report = f"\n\nReport: {out / 'report.html'}" if out else ""
     text = result_latex(result).rstrip() if latex else result_text(result) + report
@@ -179,6 +181,7 @@ def score(
 
 
 @app.command(no_args_is_help=True)
+@reads_files
 @option_groups(design=_design_options)
 def power(
     difference: Annotated[str, valued("--difference", "POINTS", "Between two hints or systems.")],
@@ -191,7 +194,6 @@ def power(
         str | None, valued("--pilot", "ANSWERS", "Measure how people vary from these answers.")
     ] = None,
     runs: Annotated[int, typer.Option(min=100, metavar="N", help="Studies to simulate.")] = 1000,
-    encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
     """Say by simulation how many informants a difference needs."""
@@ -207,13 +209,13 @@ def power(
         gaps_per_problem=gaps_per_problem,
         pilot=pilot,
         runs=runs,
-        encoding=encoding,
         **design,
     )
     say(power_json(found), power_text(found), as_json)
 
 
 @app.command(no_args_is_help=True)
+@writes_files
 def sheets(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     informants: Annotated[

@@ -6,13 +6,17 @@ from typing import Annotated, Any
 import typer
 
 from transect.cli import options, rulebase_options
-from transect.corpus.text import DEFAULT_ENCODING, read_segments
+from transect.cli.file_options import reads_files, writes_files
+from transect.corpus.output import require_report_folder
+from transect.corpus.text import read_segments
 from transect.errors import InputError, TransectError
 
 app = options.new_app()
 
 
 @app.command()
+@reads_files
+@writes_files
 def growth(
     pair: Annotated[
         str | None, typer.Argument(metavar="[PAIR]", help=rulebase_options.PAIR_HELP)
@@ -101,7 +105,6 @@ def growth(
     seed: options.Seed = 0,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    encoding: options.Encoding = DEFAULT_ENCODING,
 ) -> None:
     """Measure how the score grows as rules are added, and forecast what more will buy."""
     from transect.methods.rulebase import api as rulebase
@@ -109,6 +112,7 @@ def growth(
     from transect.metrics.catalogue import open_metric
     from transect.report.jsondata import to_json
 
+    require_report_folder(out)
     question: dict[str, Any] = {
         "more_rules": more or (),
         "target": target,
@@ -123,7 +127,7 @@ def growth(
         design = steps, order, orders, basic, basic_words, basic_mark, kind, monolingual
         if any((*material, *design)):
             raise TransectError("--points stands in for a pair, its text, its steps and its order.")
-        history, column = read_points(points, metric, encoding)
+        history, column = read_points(points, metric)
         result = rulebase.forecast_growth(
             history,
             name=Path(points).name,
@@ -137,7 +141,7 @@ def growth(
             raise TransectError("name a pair, or give a table of sizes and scores with --points.")
         if lower_is_better:
             raise TransectError("--lower-is-better is for --points. A metric knows its direction.")
-        segments, references = rulebase_options.read_columns(testset, source, reference, encoding)
+        segments, references = rulebase_options.read_columns(testset, source, reference)
         if not references and open_metric(metric or "nist").needs_references:
             raise TransectError("a score needs a reference translation. Give it with -r FILE.")
         result = rulebase.growth(
@@ -150,13 +154,13 @@ def growth(
             tokenize=tokenize,
             kinds=kind or (),
             monolingual=monolingual,
-            basic=None if basic is None else _read_list(basic, encoding),
-            basic_words=() if basic_words is None else _read_list(basic_words, encoding),
+            basic=None if basic is None else _read_list(basic),
+            basic_words=() if basic_words is None else _read_list(basic_words),
             basic_mark=basic_mark,
             steps=steps,
             hold_out=hold_out,
             order=order,
-            frequency_text=read_segments(frequency_text, encoding) if frequency_text else None,
+            frequency_text=read_segments(frequency_text) if frequency_text else None,
             orders=int(out is not None) if orders is None else orders,
             seed=seed,
             jobs=jobs,
@@ -167,8 +171,8 @@ def growth(
     print(to_json(result) if as_json else growth_text(result))
 
 
-def _read_list(path: str, encoding: str) -> list[str]:
-    items = [line.strip() for line in read_segments(path, encoding) if line.strip()]
+def _read_list(path: str) -> list[str]:
+    items = [line.strip() for line in read_segments(path) if line.strip()]
     if not items:
         raise InputError(path, "lists nothing.")
     return items

@@ -9,8 +9,9 @@ from typing import Annotated, Any
 
 import typer
 
+from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
-from transect.cli.options import AsJson, Encoding, Seed, new_app, valued
+from transect.cli.options import AsJson, Seed, new_app, valued
 from transect.cli.scoring_options import TestFiles
 from transect.cli.system_options import SystemChoice, takes_systems
 from transect.errors import TransectError
@@ -97,20 +98,20 @@ def page_options(
     interface: Annotated[
         str, valued("--interface", "en|ar|ko", "The language of the judges' buttons.")
     ] = "en",
-    encoding: Encoding = "utf-8",
 ) -> dict[str, Any]:
     """The fields of `Settings` that users choose."""
     from transect.corpus.text import read_text
 
     texts = {}
     for name, path in (("instructions", instructions), ("consent", consent)):
-        texts[name] = read_text(path, encoding).strip() if path else ""
+        texts[name] = read_text(path).strip() if path else ""
         if path and not texts[name]:
             raise TransectError(f"{path}: the file for --{name} is empty.")
     return {**texts, "completion_code": completion_code, "interface": interface}
 
 
 @app.command(no_args_is_help=True)
+@reads_files
 @takes_systems
 @option_groups(files=TestFiles, panel=panel_options, pages=page_options)
 def new(
@@ -181,6 +182,7 @@ def serve_command(db: str) -> str:
 
 
 @app.command()
+@writes_files
 def status(
     campaign: CampaignName = None,
     db: Database = DEFAULT_DATABASE,
@@ -202,6 +204,8 @@ def status(
 
 
 @app.command(no_args_is_help=True)
+@reads_files
+@writes_files
 def export(
     sheets: Annotated[
         str | None, typer.Argument(metavar="[DIR]", help="Write each judge's sheet here.")
@@ -224,7 +228,6 @@ def export(
     ] = None,
     campaign: CampaignName = None,
     db: Database = DEFAULT_DATABASE,
-    encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
     """Write sheets for offline judges, the answers, the scores or the judged suite."""
@@ -255,7 +258,7 @@ def export(
         written["scores"] = judging.export_scores(scores, db, campaign)
         lines.append(f"{scores}: {counted(written['scores'], 'score')}")
     if suite:
-        back = judging.export_suite(suite, db, campaign, encoding=encoding)
+        back = judging.export_suite(suite, db, campaign)
         written["suite"] = {"added": back.added, "contested": back.contested}
         added = counted(back.added, "output")
         lines.append(f"{suite}: {added} added, {back.contested:,} left as contested")
@@ -266,19 +269,19 @@ def export(
 
 
 @app.command("import", no_args_is_help=True)
+@reads_files
 def import_(
     sheets: Annotated[list[str], typer.Argument(metavar="SHEET...", help="Files or folders.")],
     replace: Annotated[
         bool, typer.Option("--replace", help="Let a sheet overrule its judge's earlier answers.")
     ] = False,
     db: Database = DEFAULT_DATABASE,
-    encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
     """Take in filled sheets: all their answers, or none."""
     from transect.studies.api import import_sheets
 
-    done = import_sheets(sheets, db, replace=replace, encoding=encoding)
+    done = import_sheets(sheets, db, replace=replace)
     say(
         done,
         f"Answers added: {done.added:,}. Replaced: {done.replaced:,}. "

@@ -28,9 +28,6 @@ Scheduler = Annotated[
     ),
 ]
 Seed = Annotated[int, typer.Option("--seed", min=0, help="Seed of every random choice.")]
-Encoding = Annotated[
-    str, typer.Option("--encoding", help="Encoding of text files that have no byte-order mark.")
-]
 Langs = Annotated[
     str | None,
     typer.Option("--langs", metavar="SRC-TGT", help="Source and target language, as in en-de."),

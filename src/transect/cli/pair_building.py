@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
+from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
-from transect.cli.options import AsJson, Encoding, Langs, valued
-from transect.corpus.text import DEFAULT_ENCODING, read_segments, require_same_length
+from transect.cli.options import AsJson, Langs, valued
+from transect.corpus.text import read_segments, require_same_length
 from transect.errors import TransectError
 
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an output that exists.")]
 LanguageFolders = Annotated[
     list[str] | None,
     valued("--sources", "DIR", "Another folder with a monolingual dictionary. Repeatable."),
@@ -34,22 +34,23 @@ def crossing_options(
         str | None, valued("--model", "FILE", "A dixtools cross model, to override tags.")
     ] = None,
     sources: LanguageFolders = None,
-    encoding: Encoding = DEFAULT_ENCODING,
 ) -> dict[str, Any]:
     if reference and not source:
         raise TransectError("--reference needs --source. For target text alone, use --corpus.")
-    texts = {path: read_segments(path, encoding) for path in (source, reference) if path}
+    texts = {path: read_segments(path) for path in (source, reference) if path}
     if reference:
         require_same_length(texts)
     return {
         "source_text": texts.get(source or "", ()),
         "translation": texts.get(reference or "", ()),
-        "target_text": [line for path in corpus or () for line in read_segments(path, encoding)],
+        "target_text": [line for path in corpus or () for line in read_segments(path)],
         "model": model,
         "sources": sources or (),
     }
 
 
+@reads_files
+@writes_files
 @option_groups(options=crossing_options)
 def cross(
     first: Annotated[str, typer.Argument(metavar="A.dix", help="Source language and pivot.")],
@@ -63,7 +64,6 @@ def cross(
     no_fallbacks: Annotated[
         bool, typer.Option("--no-fallbacks", help="Write only plain chains of two entries.")
     ] = False,
-    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Join two bilingual dictionaries through their shared language."""
@@ -71,7 +71,7 @@ def cross(
     from transect.authoring.document import crossing_json, crossing_text
     from transect.report.jsondata import to_json
 
-    options |= {"review": review, "fallbacks": not no_fallbacks, "overwrite": overwrite}
+    options |= {"review": review, "fallbacks": not no_fallbacks}
     crossing = cross_dictionaries(first, second, langs, output, **options)
     if as_json:
         typer.echo(to_json({"output": output, "review": review, **crossing_json(crossing)}))
@@ -80,6 +80,8 @@ def cross(
     typer.echo(f"{crossing_text(crossing)}\nWrote {output}{sheet}")
 
 
+@reads_files
+@writes_files
 def merge(
     dictionary: Annotated[str, typer.Argument(metavar="DIX", help="A bilingual dictionary.")],
     lists: Annotated[
@@ -95,8 +97,6 @@ def merge(
     ] = False,
     langs: Langs = None,
     sources: LanguageFolders = None,
-    overwrite: Overwrite = False,
-    encoding: Encoding = DEFAULT_ENCODING,
     as_json: AsJson = False,
 ) -> None:
     """Put a corrected review sheet, or any word list, into a dictionary."""
@@ -111,12 +111,11 @@ def merge(
         langs=langs,
         sources=sources or (),
         only_missing=only_missing,
-        overwrite=overwrite,
-        encoding=encoding,
     )
     typer.echo(to_json(result) if as_json else merge_text(result))
 
 
+@reads_files
 @option_groups(options=crossing_options)
 def new(
     langs: Annotated[str, typer.Argument(metavar="SRC-TGT", help="The languages, as in eu-en.")],

@@ -4,11 +4,13 @@ from typing import Annotated
 
 import typer
 
-from transect.cli.options import CHECK_FAILED, AsJson, Encoding, valued
+from transect.cli.file_options import reads_files
+from transect.cli.options import CHECK_FAILED, AsJson, valued
 from transect.cli.rulebase_options import Direction, Sources
-from transect.corpus.text import DEFAULT_ENCODING, read_segments
+from transect.corpus.text import read_segments
 
 
+@reads_files
 def check(
     pair: Annotated[
         str, typer.Argument(metavar="PAIR", help="A pair's folder, or a direction with --sources.")
@@ -22,7 +24,6 @@ def check(
     ] = 10,
     direction: Direction = None,
     sources: Sources = None,
-    encoding: Encoding = DEFAULT_ENCODING,
     as_json: AsJson = False,
 ) -> None:
     """Find the faults in an Apertium pair. Exits with 1 if it has any."""
@@ -30,7 +31,7 @@ def check(
     from transect.authoring.document import check_json, check_text
     from transect.report.jsondata import to_json
 
-    text = [line for path in corpus for line in read_segments(path, encoding)] if corpus else None
+    text = [line for path in corpus for line in read_segments(path)] if corpus else None
     result = check_pair(pair, direction=direction, sources=sources or (), corpus=text)
     typer.echo(to_json(check_json(result)) if as_json else check_text(result, most))
     if result.faults:

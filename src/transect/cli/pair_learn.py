@@ -5,10 +5,12 @@ from typing import Annotated
 
 import typer
 
-from transect.cli.options import AsJson, Encoding, Jobs, Scheduler, Seed, valued
+from transect.cli.file_options import reads_files
+from transect.cli.options import AsJson, Jobs, Scheduler, Seed, valued
 from transect.errors import TransectError
 
 
+@reads_files
 def learn(
     pair: Annotated[str, typer.Argument(metavar="PAIR", help="The pair to improve.")],
     out: Annotated[
@@ -51,7 +53,6 @@ def learn(
     most_words: Annotated[
         int, typer.Option(min=1, metavar="N", help="Of the dictionaries, commonest first.")
     ] = 100_000,
-    encoding: Encoding = "utf-8",
     seed: Seed = 0,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
@@ -60,13 +61,13 @@ def learn(
     """Learn rules from dictionaries and parallel text, keeping those that help."""
     from transect.authoring.learning.api import learn_rules
     from transect.authoring.learning.document import learned_text
-    from transect.corpus.formats import Reading, load_test_set
+    from transect.corpus.formats import load_test_set
     from transect.report.jsondata import to_json
 
     if len(source or ()) != len(reference or ()):
         raise TransectError("each -s needs one -r, its translation line by line.")
     aligned = [
-        load_test_set(source=text, references=[translation], reading=Reading(encoding))
+        load_test_set(source=text, references=[translation])
         for text, translation in zip(source or (), reference or (), strict=True)
     ]
     learned = learn_rules(
@@ -80,7 +81,6 @@ def learn(
         metric=metric,
         rounds=rounds,
         most_words=most_words,
-        encoding=encoding,
         seed=seed,
         jobs=jobs,
     )

@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from transect.cli.options import AsJson, Encoding, valued
-from transect.cli.pair_building import Overwrite
+from transect.cli.file_options import reads_files, writes_files
+from transect.cli.options import AsJson, valued
 from transect.cli.rulebase_options import Direction, Sources
-from transect.corpus.text import DEFAULT_ENCODING
 
 
+@reads_files
+@writes_files
 def train(
     tagset: Annotated[str, typer.Argument(metavar="TSX", help="The tagger's definition.")],
     output: Annotated[str, typer.Option("--out", "-o", metavar="OUT.prob", help="The model.")],
@@ -38,8 +39,6 @@ def train(
     ] = None,
     direction: Direction = None,
     sources: Sources = None,
-    overwrite: Overwrite = False,
-    encoding: Encoding = DEFAULT_ENCODING,
     as_json: AsJson = False,
 ) -> None:
     """Train a pair's part-of-speech tagger."""
@@ -59,7 +58,5 @@ def train(
         direction=direction,
         sources=sources or (),
         iterations=iterations,
-        overwrite=overwrite,
-        encoding=encoding,
     )
     typer.echo(to_json(result) if as_json else training_text(result))

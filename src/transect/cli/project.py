@@ -23,7 +23,7 @@ class Project:
     """A setting has the name and the meaning of an option. A test set's own take precedence."""
 
     def __init__(self, context: typer.Context) -> None:
-        self._text = read_text(PROJECT_FILE)
+        self._text = read_text(PROJECT_FILE, "utf-8")
         self._command = context.command
         self._options = {
             flag.removeprefix("--"): option

@@ -38,14 +38,12 @@ ReportFolder = Annotated[
 
 
 def read_columns(
-    testset: str | None, source: str | None, references: Sequence[str] | None, encoding: str
+    testset: str | None, source: str | None, references: Sequence[str] | None
 ) -> tuple[Sequence[str], list[Sequence[str]]]:
     """The source segments, and those of each reference."""
-    from transect.corpus.formats import Reading, load_test_set
+    from transect.corpus.formats import load_test_set
 
-    found = load_test_set(
-        testset, source=source, references=references or (), reading=Reading(encoding)
-    )
+    found = load_test_set(testset, source=source, references=references or ())
     if found.sources is None:
         raise TransectError("the pair needs text to translate. Give it with -s FILE.")
     return found.sources, list(found.references.values())

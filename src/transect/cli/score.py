@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from transect.cli.file_options import reads_files
 from transect.cli.groups import option_groups
 from transect.cli.options import AsJson, new_app
 from transect.cli.scoring_options import (
@@ -19,6 +20,7 @@ app = new_app()
 
 
 @app.command(no_args_is_help=True)
+@reads_files
 @option_groups(files=TestFiles, settings=scoring_settings)
 def score(
     files: TestFiles,

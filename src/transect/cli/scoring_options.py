@@ -11,7 +11,6 @@ import typer
 
 from transect.cli.options import (
     CHECK_FAILED,
-    Encoding,
     Jobs,
     Langs,
     References,
@@ -21,6 +20,7 @@ from transect.cli.options import (
     Tokenize,
     valued,
 )
+from transect.corpus.file_options import current_file_options
 from transect.errors import TransectError
 
 if TYPE_CHECKING:
@@ -71,7 +71,6 @@ class TestFiles:
         valued("--columns", "LIST", "As source=English,reference=German, or source,reference,-."),
     ] = None
     langs: Langs = None
-    encoding: Encoding = "utf-8"
 
     @property
     def arguments(self) -> list[str]:
@@ -81,15 +80,17 @@ class TestFiles:
         if not any(value for _, value in named):
             return []
         named += [("--documents", self.documents), ("--columns", self.columns)]
-        named += [("--encoding", self.encoding)] * (self.encoding != TestFiles.encoding)
-        return [word for flag, value in named if value for word in (flag, value)]
+        words = [word for flag, value in named if value for word in (flag, value)]
+        return [*words, *current_file_options().arguments]
 
     @property
     def reading(self) -> "Reading":
         from transect.corpus.formats import Reading
         from transect.language.codes import parse_langs
 
-        return Reading(self.encoding, parse_langs(self.langs) if self.langs else None, self.columns)
+        return Reading(
+            languages=parse_langs(self.langs) if self.langs else None, columns=self.columns
+        )
 
     def load(self) -> "TestSet":
         from transect.corpus.formats import load_test_set
@@ -130,7 +131,6 @@ def scoring_settings(
     seed: Seed = 0,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
-    encoding: Encoding = "utf-8",
 ) -> dict[str, Any]:
     """The fields of `Scoring`."""
     files = dict(map(_named_file, segment_scores or ()))
@@ -146,7 +146,6 @@ def scoring_settings(
         "resamples": resamples,
         "seed": seed,
         "jobs": jobs,
-        "encoding": encoding,
     }
 
 

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
-from transect.cli.options import CHECK_FAILED, AsJson, Encoding, Seed, new_app
+from transect.cli.file_options import reads_files, writes_files
+from transect.cli.options import CHECK_FAILED, AsJson, Seed, new_app
 from transect.cli.system_options import SystemChoice, takes_systems
+from transect.corpus.output import require_replaceable, require_report_folder
 from transect.errors import TransectError
 
 app = new_app()
@@ -30,6 +32,8 @@ def overview() -> None:
 
 
 @app.command()
+@reads_files
+@writes_files
 @takes_systems
 def run(
     systems: SystemChoice,
@@ -67,6 +71,7 @@ def run(
     from transect.report.jsondata import to_json
     from transect.report.suites import suite_json, suite_text, write_suite_report
 
+    require_report_folder(out, "verdicts.csv")
     result = run_suite(
         suite,
         systems.specs,
@@ -91,6 +96,8 @@ def run(
 
 
 @app.command()
+@reads_files
+@writes_files
 @takes_systems
 def sample(
     systems: SystemChoice,
@@ -113,6 +120,7 @@ def sample(
     from transect.report.jsondata import to_json
     from transect.report.suites.upkeep import sample_json, sample_text
 
+    require_replaceable([out])
     if out and Path(out).suffix.lower() != ".json":  # said before any translation is paid for
         raise TransectError(f"{out}: only JSON can hold a sample. End the name in .json.")
     sampled = sample_suite(
@@ -131,10 +139,10 @@ def sample(
 
 
 @app.command()
+@reads_files
 def check(
     suite: SuiteName,
     strict: Annotated[bool, typer.Option("--strict", help="Let warnings fail too.")] = False,
-    encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
     """Find duplicates, broken patterns and contradictions."""
@@ -142,7 +150,7 @@ def check(
     from transect.report.jsondata import to_json
     from transect.report.suites.upkeep import check_json, check_text
 
-    loaded = load_suite(suite, encoding)
+    loaded = load_suite(suite)
     problems = check_suite(loaded)
     print(to_json(check_json(loaded, problems)) if as_json else check_text(loaded, problems))
     if any(strict or problem.severity == "error" for problem in problems):
@@ -150,31 +158,33 @@ def check(
 
 
 @app.command()
-def sources(suite: SuiteName, encoding: Encoding = "utf-8") -> None:
+@reads_files
+def sources(suite: SuiteName) -> None:
     """Print the sentences to translate, one a line."""
     from transect.methods.suites.formats import read_suite
 
-    print("\n".join(read_suite(suite, encoding).sources))
+    print("\n".join(read_suite(suite).sources))
 
 
 @app.command()
+@reads_files
+@writes_files
 def convert(
     suite: SuiteName,
     out: Annotated[str, typer.Argument(metavar="OUT", help="Ends in .json, .csv, .tsv or .xlsx.")],
-    encoding: Encoding = "utf-8",
 ) -> None:
     """Write a suite in another format."""
     from transect.methods.suites.formats import read_suite, write_suite
 
-    write_suite(read_suite(suite, encoding), out)
+    write_suite(read_suite(suite), out)
 
 
 @app.command()
+@reads_files
 def comprehension(
     counts: Annotated[
         str, typer.Argument(metavar="TABLE", help="Counts of good, middling and bad by system.")
     ],
-    encoding: Encoding = "utf-8",
     as_json: AsJson = False,
 ) -> None:
     """Score a comprehension test from its counts."""
@@ -182,6 +192,6 @@ def comprehension(
     from transect.report.jsondata import plain, to_json
     from transect.report.suites.tables import comprehension_table
 
-    scores = {name: score_counts(row) for name, row in read_counts(counts, encoding).items()}
+    scores = {name: score_counts(row) for name, row in read_counts(counts).items()}
     systems = [{"name": name, **plain(score)} for name, score in scores.items()]
     print(to_json({"systems": systems}) if as_json else comprehension_table(scores).text())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from transect.cli.groups import option_groups
-from transect.cli.options import Encoding, Jobs, Langs, valued
+from transect.cli.options import Jobs, Langs, valued
 from transect.errors import TransectError
 from transect.systems.options import SystemOptions
 
@@ -39,7 +39,6 @@ class SystemChoice:
 def _choose(
     system: Annotated[list[str] | None, valued("--system", "[NAME=]SPEC", _SYSTEM_HELP)] = None,
     langs: Langs = None,
-    encoding: Encoding = SystemOptions.encoding,
     reuse: Annotated[
         bool, typer.Option("--reuse", help="Take the saved outputs of a finished run.")
     ] = False,
@@ -87,16 +86,16 @@ def _choose(
 ) -> SystemChoice:
     settings = {name: value for name, value in locals().items() if name not in ("system", "langs")}
     if prompt is not None and "{" not in prompt:
-        settings["prompt"] = _read_prompt(prompt, encoding)
+        settings["prompt"] = _read_prompt(prompt)
     languages: Any = langs or None  # SystemOptions reads the string
     return SystemChoice(tuple(system or ()), SystemOptions(languages=languages, **settings))
 
 
-def _read_prompt(path: str, encoding: str) -> str:
+def _read_prompt(path: str) -> str:
     from transect.corpus.text import read_text
 
     try:
-        return read_text(path, encoding).strip()
+        return read_text(path).strip()
     except TransectError as error:
         raise TransectError(f"{error}\n--prompt takes text with {{text}}, or its file.") from None
 

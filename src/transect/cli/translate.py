@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from transect.cli.options import Encoding, Jobs, Scheduler, new_app, valued
+from transect.cli.file_options import reads_files
+from transect.cli.options import Jobs, Scheduler, new_app, valued
 from transect.cli.rulebase_options import PAIR_HELP, Direction, Sources
 from transect.corpus.text import (
-    DEFAULT_ENCODING,
     STANDARD_INPUT,
     display_name,
     open_binary,
@@ -33,6 +33,7 @@ class Format(StrEnum):
 
 
 @app.command()
+@reads_files
 def translate(
     pair: Annotated[str, typer.Argument(metavar="PAIR", help=PAIR_HELP)],
     file: Annotated[
@@ -80,7 +81,6 @@ def translate(
         str | None,
         typer.Option(metavar="MODEL", help="Another spaCy pipeline for a semantic pair."),
     ] = None,
-    encoding: Encoding = DEFAULT_ENCODING,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
 ) -> None:
@@ -108,7 +108,6 @@ def translate(
         monolingual=explain or bool(without),
         glossary=glossary,
         parser=parser,
-        encoding=encoding,
     )
     off = rules_named(engine, without or ())
     if isinstance(engine, ShallowPair) and not (off or explain):
@@ -116,10 +115,10 @@ def translate(
     if is_html:
         from transect.engine.markup.translating import translate_page
 
-        sys.stdout.write(translate_page(engine, read_text(file, encoding), off, marks, jobs))
+        sys.stdout.write(translate_page(engine, read_text(file), off, marks, jobs))
         return
     with open_binary(file) as stream:
-        batches = stream_segments(stream, display_name(file), encoding)
+        batches = stream_segments(stream, display_name(file))
         if explain:
             from transect.cli.explaining import print_explanations
 

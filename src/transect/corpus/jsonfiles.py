@@ -3,18 +3,18 @@
 import json
 from typing import Any
 
-from transect.corpus.text import DEFAULT_ENCODING, PathLike, read_segments, read_text
+from transect.corpus.text import PathLike, read_segments, read_text
 from transect.errors import InputError
 
 
-def read_json(path: PathLike, encoding: str = DEFAULT_ENCODING) -> Any:
+def read_json(path: PathLike, encoding: str | None = None) -> Any:
     """Strings written with `\\u` escapes come back as they are: `normalise` what is text."""
     return _parse(read_text(path, encoding), path, first_line=1)
 
 
-def read_json_lines(path: PathLike, encoding: str = DEFAULT_ENCODING) -> list[tuple[int, Any]]:
+def read_json_lines(path: PathLike) -> list[tuple[int, Any]]:
     """The value on each line that is not blank, with its line number."""
-    lines = enumerate(read_segments(path, encoding), start=1)
+    lines = enumerate(read_segments(path), start=1)
     return [(number, _parse(line, path, number)) for number, line in lines if line.strip()]
 
 

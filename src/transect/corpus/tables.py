@@ -12,7 +12,6 @@ from pathlib import Path
 
 from transect.corpus.output import replacing
 from transect.corpus.text import (
-    DEFAULT_ENCODING,
     PathLike,
     normalise,
     read_bytes,
@@ -86,7 +85,6 @@ def read_table(
     required: Sequence[str] | Callable[[list[str]], bool],
     *,
     aliases: Mapping[str, str] | None = None,
-    encoding: str = DEFAULT_ENCODING,
     exported: bool = False,
     corner: str = "",
 ) -> Table:
@@ -98,7 +96,7 @@ def read_table(
     """
     is_workbook = Path(path).suffix.lower() in WORKBOOK_SUFFIXES
     is_header = required if callable(required) else set(required).issubset
-    for grid in _grids(path, encoding):
+    for grid in _grids(path):
         for line, headings in _header_candidates(grid):
             keys = [(aliases or {}).get(key, key) for key in map(column_key, headings)]
             if first := next((index for index, key in enumerate(keys) if key), 0):
@@ -112,16 +110,14 @@ def read_table(
     raise MissingHeaderError(path, f"found no header row{wanted}.")
 
 
-def read_headless(
-    path: PathLike, columns: Sequence[str], encoding: str = DEFAULT_ENCODING, optional: int = 0
-) -> Table:
+def read_headless(path: PathLike, columns: Sequence[str], optional: int = 0) -> Table:
     """A table with no header, whose columns are named in order. `-` names one to pass over.
 
     The first row may lack the last `optional` columns.
     """
     keys = ["" if name == "-" else column_key(name) for name in columns]
     _require_distinct(keys, path, 1)
-    for grid in _grids(path, encoding):
+    for grid in _grids(path):
         first = next((row for row in _header_candidates(grid) if "".join(row[1]).strip()), None)
         if first and len(first[1]) >= len(keys) - optional:
             named = {key: name for key, name in zip(keys, columns, strict=True) if key}
@@ -208,9 +204,9 @@ def _rows(grid: Grid, keys: Sequence[str], path: PathLike, unguard: bool) -> Ite
         yield Row(path, line, named)
 
 
-def _grids(path: PathLike, encoding: str) -> Iterator[Grid]:
+def _grids(path: PathLike) -> Iterator[Grid]:
     is_workbook = Path(path).suffix.lower() in WORKBOOK_SUFFIXES
-    return _sheets(path) if is_workbook else _delimited(path, encoding)
+    return _sheets(path) if is_workbook else _delimited(path)
 
 
 def _sheets(path: PathLike) -> Iterator[Grid]:
@@ -244,9 +240,9 @@ def _cell_text(cell: object) -> str:
     return normalise(str(cell).replace("\r\n", "\n"))
 
 
-def _delimited(path: PathLike, encoding: str) -> Iterator[Grid]:
+def _delimited(path: PathLike) -> Iterator[Grid]:
     """The file under each separator. The one that yields the wanted header is the right one."""
-    text = read_text(path, encoding)
+    text = read_text(path)
     if "\r" in text and "\n" not in _QUOTED.sub("", text):  # Excel's "CSV (Macintosh)"
         text = text.replace("\r", "\n")
     head = text[:65536]

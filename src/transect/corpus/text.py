@@ -11,11 +11,11 @@ from typing import cast
 
 import webencodings
 
+from transect.corpus.file_options import current_file_options
 from transect.errors import InputError, TransectError
 
 PathLike = str | os.PathLike[str]
 
-DEFAULT_ENCODING = "utf-8"
 STANDARD_INPUT = "-"
 LONGEST_LINE = 10_000_000
 LARGEST_FILE = 1_000_000_000
@@ -36,9 +36,11 @@ def open_binary(path: PathLike) -> AbstractContextManager[io.BufferedIOBase]:
     if path == STANDARD_INPUT:
         return nullcontext(cast(io.BufferedIOBase, sys.stdin.buffer))
     try:
-        return Path(path).open("rb")
+        stream = Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
         raise InputError(path, f"cannot be read: {error.strerror}.") from None
+    current_file_options().inputs.add(Path(path).resolve())
+    return stream
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -72,14 +74,14 @@ def require_modest_size(path: PathLike, size: int) -> None:
         raise InputError(display_name(path), cause)
 
 
-def read_text(path: PathLike, encoding: str = DEFAULT_ENCODING) -> str:
-    """A whole file in NFC, with CRLF as LF."""
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    """A whole file in NFC, with CRLF as LF. `encoding` is for formats that fix their own."""
     content = io.BytesIO(read_bytes(path))
     text = "".join(stream_text(content, display_name(path), encoding, longest_line=LARGEST_FILE))
     return normalise(text.replace("\r\n", "\n"))
 
 
-def read_segments(path: PathLike, encoding: str = DEFAULT_ENCODING) -> list[str]:
+def read_segments(path: PathLike, encoding: str | None = None) -> list[str]:
     """One segment for each line of a file."""
     with open_binary(path) as stream:
         blocks = stream_segments(stream, display_name(path), encoding)
@@ -87,7 +89,7 @@ def read_segments(path: PathLike, encoding: str = DEFAULT_ENCODING) -> list[str]
 
 
 def stream_segments(
-    stream: io.BufferedIOBase, name: str, encoding: str = DEFAULT_ENCODING
+    stream: io.BufferedIOBase, name: str, encoding: str | None = None
 ) -> Iterator[list[str]]:
     """Yield the whole lines that have arrived, without waiting for more. LF or CRLF ends one."""
     return segments_in(stream_text(stream, name, encoding))
@@ -119,11 +121,21 @@ def require_same_length(named: Mapping[str, Sized]) -> None:
 
 
 def stream_text(
-    stream: io.BufferedIOBase, name: str, encoding: str, longest_line: int = LONGEST_LINE
+    stream: io.BufferedIOBase,
+    name: str,
+    encoding: str | None = None,
+    longest_line: int = LONGEST_LINE,
 ) -> Iterator[str]:
     """Text as it arrives, cut anywhere and not yet normalised."""
-    if webencodings.lookup(encoding) is None:
-        raise TransectError(f"unknown encoding {encoding!r}. Try one like cp1252 or gb18030.")
+    path = STANDARD_INPUT if name == display_name(STANDARD_INPUT) else name
+    is_fixed = encoding is not None
+    encoding = encoding or current_file_options().encoding_of(path)
+
+    def advice(example: str) -> str:
+        if is_fixed:
+            return "It must be text in UTF-8."
+        return f"Save the file as UTF-8, or name its encoding, as in --encoding {path}={example}."
+
     block = stream.read1(_BLOCK_BYTES)
     # The library's own streaming decoder holds back a first line shorter than a byte-order mark.
     codec = webencodings.decode(block[:3], encoding, errors="ignore")[1].codec_info
@@ -134,11 +146,13 @@ def stream_text(
             text = decoder.decode(block, final=not block)
         except UnicodeDecodeError as error:
             line += codec.decode(error.object[: error.start], "ignore")[0].count("\n")
-            cause = (
-                f"this line is not valid {codec.name.upper()}.\n"
-                "Save the file as UTF-8, or name its encoding, as in --encoding cp1252."
-            )
-            raise InputError(name, cause, line) from None
+            cause = f"this line is not valid {codec.name.upper()}."
+            raise InputError(name, f"{cause}\n{advice('cp1252')}", line) from None
+        if (position := text.find("\0")) >= 0:
+            line += text.count("\n", 0, position)
+            cause = "this line holds a NUL character: is the file binary, or UTF-16 with no mark?"
+            example = "utf-16be" if position % 2 == 0 else "utf-16le"
+            raise InputError(name, f"{cause}\n{advice(example)}", line)
         # No block is as long as the limit, so only a line that goes on from before can pass it.
         if length + len(text.partition("\n")[0]) > longest_line:
             raise InputError(name, f"this line has more than {longest_line:,} characters.", line)

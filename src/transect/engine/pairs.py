@@ -5,7 +5,8 @@ from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import Protocol
 
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.file_options import PerFile, applies_file_options
+from transect.corpus.text import PathLike
 from transect.engine.rules import Engine, Lexicon, RuleNumber
 from transect.engine.semantic.folders import built_in_pairs, semantic_folder
 from transect.engine.shallow.installed import installed_modes, mode_in_folder
@@ -22,6 +23,7 @@ class Pair(Engine, Lexicon, Protocol):
     ) -> list[str]: ...
 
 
+@applies_file_options
 def load_pair(
     pair: PathLike,
     *,
@@ -30,7 +32,8 @@ def load_pair(
     monolingual: bool = False,
     glossary: PathLike | None = None,
     parser: str | None = None,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> Pair:
     """Open a built-in pair, an installed Apertium direction, a `.mode` file or a pair's folder.
 
@@ -46,7 +49,7 @@ def load_pair(
                 f"--sources is for Apertium pairs. To add rules to {os.fspath(pair)}, "
                 "name a folder that extends it."
             )
-        semantic = SemanticPair(folder, glossary=glossary, parser=parser, encoding=encoding)
+        semantic = SemanticPair(folder, glossary=glossary, parser=parser)
         if direction is not None and parse_langs(direction) != semantic.languages:
             raise TransectError(f"{os.fspath(pair)} does not have the direction {direction}.")
         return semantic

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from transect.corpus.output import write_text
+from transect.corpus.file_options import PerFile, applies_file_options
+from transect.corpus.output import require_report_folder, write_text
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
 from transect.corpus.values import Columns, Texts, make_test_set
@@ -34,6 +35,7 @@ OPTIONAL_METHODS = ("coverage", "blame")
 
 
 @collection_relaxed()
+@applies_file_options
 def evaluate(
     systems: Iterable[SystemLike] | Mapping[str, SystemLike],
     references: Columns | TestSet | None = None,
@@ -54,6 +56,9 @@ def evaluate(
     fail_below: Sequence[str] = (),
     fail_if_worse: bool = False,
     test_set_arguments: Sequence[str] = Arguments.test_set,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
+    overwrite: bool = False,
     **settings: Any,
 ) -> Evaluation:
     """Run the systems, measure them, and write the report into the folder `out`, if given.
@@ -71,7 +76,7 @@ def evaluate(
     _check_judges(db, judge)
     if suite is None and suite_outputs is not None:
         raise TransectError("--suite-outputs needs --suite.")
-    step = None if suite is None else SuiteStep(suite, suite_outputs, options.encoding)
+    step = None if suite is None else SuiteStep(suite, suite_outputs)
     if step and references is None and sources is None:
         test_set = make_test_set(suite_test_set(step.suite), None, documents, domains, langs)
         test_set_arguments = ()
@@ -85,6 +90,8 @@ def evaluate(
         test_set = step.check(test_set, opened, is_own=not test_set_arguments)
 
     folder = None if out is None else Path(out)
+    files = _translation_files(opened, folder or Path())
+    require_report_folder(folder, *(file.absolute() for file in files.values()))
     saved = folder and folder / "outputs"
     wants_scores = rank_by or fail_below or fail_if_worse or scoring.needs_no_references
     has_other_use = step or db or judge or (opened and all(map(_is_pair, opened)))
@@ -125,7 +132,6 @@ def evaluate(
         found = replace(found, suite=step.run(found, opened, db, judge, scoring.seed, saved))
         notes += step.notes
 
-    files = _translation_files(opened, folder or Path())
     arguments = Arguments(
         test_set_arguments,
         _system_arguments(opened, test_set, files),
@@ -146,7 +152,8 @@ def evaluate(
     return found
 
 
-def write_report(evaluation: Evaluation, folder: PathLike) -> None:
+@applies_file_options
+def write_report(evaluation: Evaluation, folder: PathLike, *, overwrite: bool = False) -> None:
     """Write `report.html` and `results.json`."""
     write_report_folder(folder, evaluation_html(evaluation), evaluation_json(evaluation))
 

@@ -30,13 +30,13 @@ def suite_test_set(suite: "Suite") -> TestSet:
 class SuiteStep:
     """A system's outputs come from the test set where that holds the suite's sentences."""
 
-    def __init__(self, suite: "PathLike | Suite", outputs: PathLike | None, encoding: str) -> None:
+    def __init__(self, suite: "PathLike | Suite", outputs: PathLike | None) -> None:
         from transect.methods.suites.api import load_suite
         from transect.methods.suites.formats.outputs import read_outputs
 
-        self.suite = load_suite(suite, encoding)
+        self.suite = load_suite(suite)
         self.suite.positions()
-        self.filed = read_outputs(outputs, self.suite, encoding) if outputs else {}
+        self.filed = read_outputs(outputs, self.suite) if outputs else {}
         self.notes: list[str] = []
         self.runs: list[SystemRun] = []
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from transect.corpus.output import write_text
+from transect.corpus.output import require_replaceable, write_text
 from transect.corpus.tables import Row, read_table, write_table
-from transect.corpus.text import DEFAULT_ENCODING, PathLike, normalise
+from transect.corpus.text import PathLike, normalise
 from transect.errors import InputError, TransectError
 from transect.judging.background import SHEET_QUESTION, sheet_background
 from transect.judging.campaigns import JUDGE, Campaign
@@ -59,6 +59,7 @@ def export_sheets(
             raise TransectError(f"{campaign.name} has no judge named {min(unknown)!r}.")
         chosen = [found[name] for name in dict.fromkeys(names or found)]
         paths = _file_names(folder, [judge.name for judge in chosen], suffix)
+        require_replaceable([*paths, Path(folder, "instructions.txt")])
         sheets = [
             Sheet(judge.name, path, _write_sheet(connection, campaign, judge, path))
             for judge, path in zip(chosen, paths, strict=True)
@@ -149,9 +150,7 @@ def _assigned(judge: StoredRow) -> sa.Select[Any]:
     return columns.join_from(assignments, tasks).where(own).order_by(assignments.c.position)
 
 
-def import_sheets(
-    store: Store, paths: Sequence[PathLike], replace: bool = False, encoding: str = DEFAULT_ENCODING
-) -> Imported:
+def import_sheets(store: Store, paths: Sequence[PathLike], replace: bool = False) -> Imported:
     """Take in all the answers or none. A row that was imported before changes nothing.
 
     A row that contradicts a stored answer is an error, unless it is to `replace` it.
@@ -161,9 +160,7 @@ def import_sheets(
     blank = 0
     for path in paths:
         aliases = {"answer_1": "answer"}
-        table = read_table(
-            path, ("task", "answer"), aliases=aliases, encoding=encoding, exported=True
-        )
+        table = read_table(path, ("task", "answer"), aliases=aliases, exported=True)
         fields = _FIELDS.union(name for name in table.headings if name.startswith("answer_"))
         background = sheet_background(table.rows)
         for row in table.rows:

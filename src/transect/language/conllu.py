@@ -7,7 +7,6 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from transect.corpus.text import (
-    DEFAULT_ENCODING,
     PathLike,
     display_name,
     normalise,
@@ -70,10 +69,10 @@ def excerpts(texts: Iterable[str], name: str) -> Iterator[Excerpt]:
     yield Excerpt(name, line, b"".join([*held, b"\n\n"]))
 
 
-def read_conllu(path: PathLike, encoding: str = DEFAULT_ENCODING) -> Iterator[Tree]:
+def read_conllu(path: PathLike) -> Iterator[Tree]:
     name = display_name(path)
     with open_binary(path) as stream:
-        for excerpt in excerpts(stream_text(stream, name, encoding), name):
+        for excerpt in excerpts(stream_text(stream, name), name):
             yield from excerpt.forest().trees()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from transect.corpus.output import write_texts
+from transect.corpus.output import require_report_folder, write_texts
 from transect.corpus.text import PathLike
 from transect.report.jsondata import to_json
 from transect.report.numbers import counted, format_p, metric_label
@@ -33,6 +33,7 @@ def templates() -> jinja2.Environment:
 
 def write_report_folder(folder: PathLike, page: str, results: Any) -> None:
     """What every command's `--out` gets: `report.html` and `results.json`."""
+    require_report_folder(folder)
     files = {"report.html": page, "results.json": to_json(results) + "\n"}
     write_texts({Path(folder, name): text for name, text in files.items()})
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.tables import TABLE_SUFFIXES, write_table
 from transect.corpus.testset import TestSet
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.text import PathLike
 from transect.errors import TransectError
 from transect.judging import export, sheets
 from transect.judging.campaigns import (
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from transect.methods.suites.questions import WriteBack
 
 
+@applies_file_options
 def new_campaign(
     material: "TestSet | Suite | PathLike",
     systems: "Systems" = (),
@@ -65,6 +67,8 @@ def new_campaign(
     seed: int = 0,
     options: SystemOptions | None = None,
     folder: PathLike | None = None,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> NewCampaign:
     """Translate a test set or a suite, and share among judges what is not yet known.
 
@@ -121,6 +125,7 @@ def campaign_status(db: PathLike = DEFAULT_DATABASE, campaign: str | None = None
         return CampaignStatus(counts, findings_of(store, counts))
 
 
+@applies_file_options
 def export_sheets(
     folder: PathLike,
     db: PathLike = DEFAULT_DATABASE,
@@ -128,6 +133,7 @@ def export_sheets(
     *,
     judges: Sequence[str] = (),
     format: str = "xlsx",
+    overwrite: bool = False,
 ) -> list[sheets.Sheet]:
     """Write each judge's unanswered tasks as a spreadsheet: `xlsx`, `csv` or `tsv`."""
     with open_store(db) as store:
@@ -135,12 +141,14 @@ def export_sheets(
         return sheets.export_sheets(store, found, folder, f".{format}", judges)
 
 
+@applies_file_options
 def import_sheets(
     paths: PathLike | Sequence[PathLike],
     db: PathLike = DEFAULT_DATABASE,
     *,
     replace: bool = False,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> sheets.Imported:
     """Take in filled sheets, or folders of them: all their answers, or none."""
     files = []
@@ -149,23 +157,30 @@ def import_sheets(
         inside = sorted(path.glob("[!.~]*")) if path.is_dir() else []
         files += [file for file in inside if file.suffix.lower() in TABLE_SUFFIXES] or [path]
     with open_store(db) as store:
-        return sheets.import_sheets(store, files, replace, encoding)
+        return sheets.import_sheets(store, files, replace)
 
 
+@applies_file_options
 def export_answers(
     path: PathLike,
     db: PathLike = DEFAULT_DATABASE,
     campaign: str | None = None,
     *,
     anonymous: bool = False,
+    overwrite: bool = False,
 ) -> int:
     """Write every answer as a table, and return how many there are."""
     with open_store(db) as store:
         return export.export_answers(store, find_campaign(store, campaign), path, anonymous)
 
 
+@applies_file_options
 def export_scores(
-    path: PathLike, db: PathLike = DEFAULT_DATABASE, campaign: str | None = None
+    path: PathLike,
+    db: PathLike = DEFAULT_DATABASE,
+    campaign: str | None = None,
+    *,
+    overwrite: bool = False,
 ) -> int:
     """Write a test set's human scores for `--segment-scores`, and return how many there are."""
     from transect.studies.testset import segment_scores
@@ -176,18 +191,20 @@ def export_scores(
     return len(rows)
 
 
+@applies_file_options
 def export_suite(
     path: PathLike,
     db: PathLike = DEFAULT_DATABASE,
     campaign: str | None = None,
     *,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> "WriteBack":
     """Add the outputs that people agree on to the suite at `path`, or to a new copy there."""
     from transect.studies.suite import write_judged_suite
 
     with open_store(db) as store:
-        return write_judged_suite(store, find_campaign(store, campaign), path, encoding)
+        return write_judged_suite(store, find_campaign(store, campaign), path)
 
 
 def judge_with_model(

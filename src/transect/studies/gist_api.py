@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.testset import TestSet
-from transect.corpus.text import DEFAULT_ENCODING, PathLike, display_name, read_text
+from transect.corpus.text import PathLike, display_name, read_text
 from transect.corpus.values import Columns, Texts, make_test_set
 from transect.errors import TransectError
 from transect.judging.defaults import DEFAULT_DATABASE
@@ -33,6 +34,7 @@ Shares = str | float | Iterable[str | float]
 _RUNS_FOR_A_GLANCE = 100
 
 
+@applies_file_options
 def make_gist_study(
     systems: "Iterable[SystemLike] | Mapping[str, SystemLike]",
     references: Columns | TestSet,
@@ -58,6 +60,8 @@ def make_gist_study(
     seed: int = 0,
     options: "SystemOptions | None" = None,
     folder: PathLike | None = None,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> "NewStudy":
     """Draw sentences, blank words, translate, and store the study. The result holds the links.
 
@@ -78,9 +82,7 @@ def make_gist_study(
     interface_words(interface)  # every refusal comes before any translation is paid for
     names = [] if informants is None or isinstance(informants, int) else Panel(informants).names
     if isinstance(stop_words, str | os.PathLike):
-        stop_words = read_text(
-            stop_words, options.encoding if options else DEFAULT_ENCODING
-        ).split()
+        stop_words = read_text(stop_words).split()
     recipe = Recipe(
         informants if isinstance(informants, int) else len(names) or None,
         *(problems, sentences, parse_hints(hints), parse_densities(density), gaps, non_adjacent),
@@ -124,6 +126,7 @@ def _detectable(study: "Study") -> float:
     return detectable_difference(scenario, design.informants)
 
 
+@applies_file_options
 def score_gist(
     answers: PathLike | None = None,
     *,
@@ -135,7 +138,9 @@ def score_gist(
     keep_source_readers: bool = False,
     out: PathLike | None = None,
     seed: int = 0,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
+    overwrite: bool = False,
 ) -> "GistResult":
     """Score a table of answers, or else a study in `db`. With `out`, write the report there.
 
@@ -148,13 +153,13 @@ def score_gist(
     from transect.report.gisting.results import GistResult
 
     if isinstance(synonyms, str | os.PathLike):
-        accepted = read_synonyms(synonyms, encoding)
+        accepted = read_synonyms(synonyms)
     else:
         accepted = {Synonym(typed_word(key), typed_word(answer)) for key, answer in synonyms or ()}
-    rated = {Path(ratings).stem: read_ratings(ratings, encoding)} if ratings else {}
+    rated = {Path(ratings).stem: read_ratings(ratings)} if ratings else {}
     left_out = [leave_out] if isinstance(leave_out, str) else leave_out
     if answers is not None:
-        given = read_answers(answers, encoding).without(left_out)
+        given = read_answers(answers).without(left_out)
         result = GistResult.of(Path(display_name(answers)).name, given, accepted, rated, seed=seed)
     else:
         from transect.judging.store import open_store
@@ -184,6 +189,7 @@ def score_gist(
     return result
 
 
+@applies_file_options
 def gist_power(
     difference: str | float,
     *,
@@ -198,7 +204,8 @@ def gist_power(
     pilot: PathLike | None = None,
     runs: int = 1000,
     seed: int = 0,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> "Power":
     """How many informants it takes to find a difference between two hints or systems.
 
@@ -216,7 +223,7 @@ def gist_power(
     start = parse_share(baseline, "a baseline")
     scenario = Scenario(*sizes, gaps_per_problem, start, runs=runs, seed=seed)
     if pilot is not None:
-        people = [p for p in read_answers(pilot, encoding).problems if not p.by_model]
+        people = [p for p in read_answers(pilot).problems if not p.by_model]
         if len({p.informant for p in people}) <= len({p.condition for p in people}):
             raise TransectError(f"{pilot}: a pilot needs more people than it has conditions.")
         scenario = replace(scenario, variation=measure_variation(mark(people, set())))
@@ -224,6 +231,7 @@ def gist_power(
     return informants_needed(scenario, *shares)
 
 
+@applies_file_options
 def gist_sheets(
     folder: PathLike,
     db: PathLike = DEFAULT_DATABASE,
@@ -231,6 +239,7 @@ def gist_sheets(
     *,
     informants: int | None = None,
     format: str = "xlsx",
+    overwrite: bool = False,
 ) -> "list[Sheet]":
     """Write a spreadsheet for each informant who works offline, and `print.html` for paper.
 

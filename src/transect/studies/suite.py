@@ -43,7 +43,7 @@ def make_study(
     options: SystemOptions,
     folder: PathLike | None,
 ) -> Study:
-    suite = load_suite(material, options.encoding)
+    suite = load_suite(material)
     outputs, runs = translate_suite(suite, systems, outputs_file, options, folder)
     pair = LanguagePair(*options.languages) if options.languages else None
     known = read_judgments(store, YES_NO.name) if scale is YES_NO else []
@@ -86,12 +86,10 @@ def _mean_scores(store: Store, tally: Tally, study: Mapping[str, Any]) -> Findin
     return compare_scores(tally, names, whole)
 
 
-def write_judged_suite(
-    store: Store, campaign: Campaign, path: PathLike, encoding: str
-) -> WriteBack:
+def write_judged_suite(store: Store, campaign: Campaign, path: PathLike) -> WriteBack:
     """A suite that is at `path` already is added to, so that edits made since are kept."""
     study = stored_study(store, campaign, KIND, VERSION)
-    suite = load_suite(path, encoding) if Path(path).exists() else from_document(study["suite"])
+    suite = load_suite(path) if Path(path).exists() else from_document(study["suite"])
     source, target = campaign.settings.source_language, study["language"]
     pair = LanguagePair(source, target) if target else None
     written = write_back(suite, read_judgments(store, YES_NO.name), pair)
@@ -100,7 +98,7 @@ def write_judged_suite(
             return written
         # Other sheets, titles and colours are no part of a suite, and are not written again.
         written = replace(written, earlier_copy=_keep_copy(Path(path)))
-    save_suite(written.suite, path)
+    save_suite(written.suite, path, overwrite=True)  # asked for, and the copy loses nothing
     return written
 
 

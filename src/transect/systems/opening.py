@@ -39,7 +39,7 @@ def open_systems(
     options = options or SystemOptions()
     if test_set and not options.languages and test_set.source_language and test_set.target_language:
         options = replace(options, languages=(test_set.source_language, test_set.target_language))
-    reading = reading or Reading(options.encoding, options.languages)
+    reading = reading or Reading(languages=options.languages)
     if isinstance(systems, str | os.PathLike):
         systems = [systems]
     values: list[Any] = list(systems.values() if isinstance(systems, Mapping) else systems)
@@ -120,7 +120,7 @@ def _open_file(
     elif is_structured(path):
         raise InputError(path, "outputs must be plain text here, with one line for each segment.")
     else:
-        columns = {"": read_segments(path, reading.encoding)}
+        columns = {"": read_segments(path)}
     names = [name]
     if len(columns) > 1:
         names = distinct([f"{name}/{part}" if spec.name else part for part in columns], taken)

@@ -15,8 +15,6 @@ class SystemOptions:
 
     languages: tuple[str, str] | None = None
     """Source and target code."""
-    encoding: str = "utf-8"
-    """Of files of outputs. Commands always speak UTF-8."""
     batch_size: int | None = None
     concurrency: int = 4
     """Requests in flight to a service."""

@@ -96,15 +96,15 @@ def write_review(crossing: Crossing, path: PathLike) -> None:
     write_table(path, HEADINGS, (cells(*row) for row in doubtful(crossing)))
 
 
-def read_corrections(path: PathLike, encoding: str) -> list[Correction]:
+def read_corrections(path: PathLike) -> list[Correction]:
     """From a review sheet, a table of words and translations, or another dictionary."""
     if Path(path).suffix.lower() in (".dix", ".metadix"):
         return list(_from_dictionary(path))
     try:
         required = ("word", "translation")
-        table = read_table(path, required, aliases=_ALIASES, encoding=encoding, exported=True)
+        table = read_table(path, required, aliases=_ALIASES, exported=True)
     except MissingHeaderError:
-        table = read_headless(path, ("word", "translation", "tags"), encoding, optional=1)
+        table = read_headless(path, ("word", "translation", "tags"), optional=1)
     if "proposed" not in table.headings and {"verdict", "direction"} <= table.headings.keys():
         raise InputError(
             path, "this review sheet has lost `proposed`, which shows what you changed."

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, cast
 from transect.authoring.learning.corpus import Corpus
 from transect.authoring.learning.material import ParallelText, read_corpus, read_dictionaries
 from transect.authoring.learning.results import Learned
+from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.formats import Reading
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.text import PathLike
 from transect.engine.collection import collection_relaxed
 from transect.engine.pairs import Pair, load_pair
 from transect.engine.semantic.pair import SemanticPair
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 
 @collection_relaxed()
+@applies_file_options
 def learn_rules(
     pair: PathLike,
     out: PathLike,
@@ -36,7 +38,8 @@ def learn_rules(
     metric: MetricLike | None = None,
     rounds: int | None = None,
     most_words: int = 100_000,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
     seed: int = 0,
     jobs: int = 1,
 ) -> Learned:
@@ -50,14 +53,14 @@ def learn_rules(
     if engine.languages is None:
         raise TransectError(f"the name of {engine.name} must give its languages, as eng-spa does.")
     learner = _learner(pair, engine, Path(out))
-    reading = Reading(encoding, engine.languages, columns)
+    reading = Reading(languages=engine.languages, columns=columns)
     texts = [corpora] if isinstance(corpora, str | os.PathLike) else corpora
     pairs = [each for text in texts for each in read_corpus(text, engine, reading)]
     corpus = Corpus.of(pairs, engine.languages.target)
     if metric is not None:
         corpus = replace(corpus, chosen_metric=open_metric(metric))
     paths = [dictionaries] if isinstance(dictionaries, str | os.PathLike) else dictionaries
-    articles = read_dictionaries(paths, engine.languages, encoding, corpus)
+    articles = read_dictionaries(paths, engine.languages, corpus)
     if not corpus and not articles:
         raise TransectError("there is nothing to learn from. Give --dictionary, --corpus or both.")
     learned = learner.learn(articles[:most_words], *corpus.split(seed), rounds, jobs)

@@ -44,12 +44,12 @@ def read_corpus(text: ParallelText, lexicon: Lexicon, reading: Reading) -> list[
 
 
 def read_dictionaries(
-    paths: Sequence[PathLike], languages: LanguagePair, encoding: str, corpus: Corpus
+    paths: Sequence[PathLike], languages: LanguagePair, corpus: Corpus
 ) -> list[Article]:
     """The words that matter most come first. Where two have a word, the first's senses lead."""
     articles: dict[str, Article] = {}
     for path in paths:
-        for article in read_wordlist(path, languages, encoding):
+        for article in read_wordlist(path, languages):
             first = articles.setdefault(article.word, article)
             if first is not article:
                 start = first.glosses[-1].sense + 1

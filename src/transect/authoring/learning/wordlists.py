@@ -52,12 +52,12 @@ class Article(NamedTuple):
     """By frequency, where the dictionary says."""
 
 
-def read_wordlist(path: PathLike, languages: LanguagePair, encoding: str) -> list[Article]:
+def read_wordlist(path: PathLike, languages: LanguagePair) -> list[Article]:
     """A word that stands on several rows has the senses of them all."""
     texts: dict[str, list[str]] = {}
     ranks: dict[str, float] = {}
     is_json = ".json" in [suffix.lower() for suffix in Path(path).suffixes[-2:]]
-    rows = _json_rows(path, encoding) if is_json else _table_rows(path, languages, encoding)
+    rows = _json_rows(path) if is_json else _table_rows(path, languages)
     for word, text, rank in rows:
         if word := " ".join(word.split()):
             texts.setdefault(word, []).append(text)
@@ -68,19 +68,17 @@ def read_wordlist(path: PathLike, languages: LanguagePair, encoding: str) -> lis
     return articles
 
 
-def _table_rows(
-    path: PathLike, languages: LanguagePair, encoding: str
-) -> Iterator[tuple[str, str, str]]:
+def _table_rows(path: PathLike, languages: LanguagePair) -> Iterator[tuple[str, str, str]]:
     try:
-        table = read_table(path, ["word", "translation", "frq"], encoding=encoding)
+        table = read_table(path, ["word", "translation", "frq"])
         return ((row["word"], row["translation"], row["frq"]) for row in table.rows)
     except MissingHeaderError:
-        rows = read_term_pairs(path, languages, encoding)
+        rows = read_term_pairs(path, languages)
         return ((row["source"], row["target"], "") for row in rows)
 
 
-def _json_rows(path: PathLike, encoding: str) -> Iterator[tuple[str, str, str]]:
-    document = read_json(path, encoding)
+def _json_rows(path: PathLike) -> Iterator[tuple[str, str, str]]:
+    document = read_json(path)
     records: Any = document
     if isinstance(document, Mapping):
         records = [{"w": word, "t": text} for word, text in document.items()]

@@ -47,13 +47,13 @@ class _Stream:
 
 
 class Texts:
-    def __init__(self, open_pair: Callable[[], "ShallowPair"], encoding: str) -> None:
+    def __init__(self, open_pair: Callable[[], "ShallowPair"]) -> None:
         """The pair has the stages before the tagger. It is opened only if some text needs it."""
-        self._pair, self._encoding = cache(open_pair), encoding
+        self._pair = cache(open_pair)
 
     def raw(self, path: PathLike) -> Iterator[str]:
         """The units of plain text, or of a stream that an analyser has written."""
-        text = read_text(path, self._encoding)
+        text = read_text(path)
         if _ANALYSED_UNIT.search(text.lstrip(), 0, _CHARACTERS_SHOWING_THE_FORMAT):
             yield from _Stream(text, path).units
             return
@@ -65,14 +65,14 @@ class Texts:
 
     def tagged(self, path: PathLike, untagged: PathLike | None) -> list[Word]:
         """`untagged` is the same text with every analysis. Else the analyser adds them."""
-        right = _Stream(read_text(path, self._encoding), path)
+        right = _Stream(read_text(path), path)
         if not right.units:
             raise InputError(path, "holds no tagged word such as ^dogs/dog<n><pl>$.")
         if untagged is None:
             analysed = {unit: self._analyse(unit, right) for unit in dict.fromkeys(right.units)}
             offered = [analysed[unit] for unit in right.units]
         else:
-            stream = _Stream(read_text(untagged, self._encoding), untagged)
+            stream = _Stream(read_text(untagged), untagged)
             _require_same_words(right, stream)
             if right.is_ambiguous() and not stream.is_ambiguous():
                 cause = f"has words with several analyses, and {untagged} has none. Swap the two."

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from transect.corpus.file_options import PerFile, file_options
 from transect.corpus.testset import Segments, TestSet
 from transect.corpus.text import (
-    DEFAULT_ENCODING,
     PathLike,
     display_name,
     read_segments,
@@ -24,10 +24,11 @@ _XML = (".xml", ".tmx")
 class Reading:
     """How to read the files."""
 
-    encoding: str = DEFAULT_ENCODING
+    encoding: PerFile = None
     languages: tuple[str, str] | None = None
     columns: str | None = None
     """A table's columns: `source=English,reference=German`, or in order if it has no header."""
+    sheet: PerFile = None
 
 
 _DEFAULTS = Reading()
@@ -50,6 +51,18 @@ def load_test_set(
 
     `documents` and `domains` have one label a line; `documents` may have `DOMAIN<TAB>DOCUMENT`.
     """
+    with file_options(reading.sheet):
+        return _load(testset, source, references, documents, domains, reading)
+
+
+def _load(
+    testset: PathLike | None,
+    source: PathLike | None,
+    references: Sequence[PathLike],
+    documents: PathLike | None,
+    domains: PathLike | None,
+    reading: Reading,
+) -> TestSet:
     parts: list[TestSet] = []
     if testset is not None:
         if not is_structured(testset):
@@ -65,7 +78,7 @@ def load_test_set(
     if documents is not None:
         parts.append(_read_documents(documents, reading))
     if domains is not None:
-        labels = [line.strip() for line in read_segments(domains, reading.encoding)]
+        labels = [line.strip() for line in read_segments(domains)]
         parts.append(TestSet(display_name(domains), domains=labels))
     whole = parts[0]
     for part in parts[1:]:
@@ -83,7 +96,7 @@ def load_outputs(
 ) -> Mapping[str, Segments]:
     """The systems in a file, in the test set's order. Plain text holds one, with no name."""
     if not is_structured(path):
-        part = TestSet(display_name(path), outputs={"": read_segments(path, reading.encoding)})
+        part = TestSet(display_name(path), outputs={"": read_segments(path)})
     elif not (part := _read_structured(path, reading)).outputs:
         # A file in the layout of the test set has the system's text where the references were.
         if len(part.references) != 1:
@@ -99,13 +112,13 @@ def _read_structured(path: PathLike, reading: Reading) -> TestSet:
         from transect.corpus.formats import records
 
         read = records.read_table_test_set if suffix in _TABLES else records.read_json_test_set
-        return read(path, reading.encoding, reading.columns, reading.languages)
+        return read(path, reading.columns, reading.languages)
 
     from transect.corpus.formats import nist, tmx, wmt
     from transect.corpus.xml import read_xml
 
     if suffix in _SGML:
-        return nist.read_sgml(path, reading.encoding)
+        return nist.read_sgml(path)
     root = read_xml(path)
     kind = root.tag.rpartition("}")[2]
     if kind == "dataset":
@@ -113,13 +126,13 @@ def _read_structured(path: PathLike, reading: Reading) -> TestSet:
     if kind == "tmx":
         return tmx.read_tmx(root, path, reading.languages)
     if kind in ("mteval", *nist.SETS):
-        return nist.read_sgml(path, reading.encoding)
+        return nist.read_sgml(path)
     raise InputError(path, f"expected WMT's <dataset>, <tmx> or <mteval>, but found <{kind}>.")
 
 
 def _read_source(path: PathLike, reading: Reading) -> TestSet:
     if not is_structured(path):
-        return TestSet(display_name(path), sources=read_segments(path, reading.encoding))
+        return TestSet(display_name(path), sources=read_segments(path))
     part = _read_structured(path, reading)
     if part.sources is None:
         raise InputError(path, "holds no source text.")
@@ -128,7 +141,7 @@ def _read_source(path: PathLike, reading: Reading) -> TestSet:
 
 def _read_references(path: PathLike, reading: Reading) -> TestSet:
     if not is_structured(path):
-        segments = read_segments(path, reading.encoding)
+        segments = read_segments(path)
         return TestSet(display_name(path), references={Path(path).name: segments})
     part = _read_structured(path, reading)
     if not part.references:
@@ -137,7 +150,7 @@ def _read_references(path: PathLike, reading: Reading) -> TestSet:
 
 
 def _read_documents(path: PathLike, reading: Reading) -> TestSet:
-    rows = [line.strip().rpartition("\t") for line in read_segments(path, reading.encoding)]
+    rows = [line.strip().rpartition("\t") for line in read_segments(path)]
     domains = [domain for domain, _, _ in rows]
     documents = [document for _, _, document in rows]
     return TestSet(

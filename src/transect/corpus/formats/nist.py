@@ -15,8 +15,8 @@ _ENTITY = re.compile(r"&(?:(quot|amp|lt|gt|apos)|#(\d{1,6})|#x([0-9a-fA-F]{1,5})
 _ENTITIES = {"quot": '"', "amp": "&", "lt": "<", "gt": ">", "apos": "'"}
 
 
-def read_sgml(path: PathLike, encoding: str) -> TestSet:
-    text = read_text(path, encoding)
+def read_sgml(path: PathLike) -> TestSet:
+    text = read_text(path)
     builder = TestSetBuilder(path)
     role: Role | None = None
     of_set: dict[str, str] = {}

@@ -30,13 +30,13 @@ _COLUMNS_HINT = (
 
 
 def read_table_test_set(
-    path: PathLike, encoding: str, columns: str | None, languages: tuple[str, str] | None
+    path: PathLike, columns: str | None, languages: tuple[str, str] | None
 ) -> TestSet:
     renamed = _renamed(columns, languages)
     if columns and "=" not in columns:
-        table = read_headless(path, [name.strip() for name in columns.split(",")], encoding)
+        table = read_headless(path, [name.strip() for name in columns.split(",")])
     else:
-        table = _table_with_header(path, encoding, renamed)
+        table = _table_with_header(path, renamed)
     records = (
         (row.line, ((heading, row[key]) for key, heading in table.headings.items()))
         for row in table.rows
@@ -45,14 +45,14 @@ def read_table_test_set(
 
 
 def read_json_test_set(
-    path: PathLike, encoding: str, columns: str | None, languages: tuple[str, str] | None
+    path: PathLike, columns: str | None, languages: tuple[str, str] | None
 ) -> TestSet:
     values: list[tuple[int | None, Any]]
     if Path(path).suffix.lower() == ".json":
-        listed = read_json(path, encoding)
+        listed = read_json(path)
         values = [(None, value) for value in (listed if isinstance(listed, list) else [listed])]
     else:
-        values = list(read_json_lines(path, encoding))
+        values = list(read_json_lines(path))
     records = ((line, _fields(value, path, line)) for line, value in values)
     return _build(path, records, _renamed(columns, languages))
 
@@ -75,19 +75,19 @@ def _role(heading: str) -> tuple[Role, str] | None:
     return None
 
 
-def _table_with_header(path: PathLike, encoding: str, renamed: Mapping[str, str]) -> Table:
+def _table_with_header(path: PathLike, renamed: Mapping[str, str]) -> Table:
     def is_header(keys: list[str]) -> bool:
         roles = {found[0] for key in keys if (found := _role(renamed.get(key, key)))}
         return bool(roles & {"source", "reference", "output"})
 
     try:
-        return read_table(path, is_header, encoding=encoding)
+        return read_table(path, is_header)
     except MissingHeaderError:
         pass
     # Parallel text often comes as two tab-separated columns, whose first row is no list of names.
     if Path(path).suffix.lower() == ".tsv":
         try:
-            table = read_headless(path, ["source", "reference"], encoding)
+            table = read_headless(path, ["source", "reference"])
         except InputError as error:
             raise MissingHeaderError(
                 path, f"found no header. {_COLUMNS_HINT}", error.line

@@ -72,7 +72,7 @@ def read_folder(path: Path, extended_by: tuple[Path, ...] = ()) -> PairFolder:
 
 def _read_settings(manifest: Path) -> dict[str, object]:
     try:
-        settings = tomllib.loads(read_text(manifest))
+        settings = tomllib.loads(read_text(manifest, "utf-8"))
     except tomllib.TOMLDecodeError as error:
         raise InputError(manifest, f"not valid TOML: {error}.") from None
     for name, value in settings.items():

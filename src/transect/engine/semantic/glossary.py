@@ -14,28 +14,26 @@ _SOURCE_HEADINGS = ("term", "source_term", "src", "word", "headword", "source_te
 _TARGET_HEADINGS = ("translation", "target_term", "tgt", "trg", "gloss", "target_text", "reference")
 
 
-def read_term_pairs(path: PathLike, languages: LanguagePair, encoding: str) -> Iterator[Row]:
+def read_term_pairs(path: PathLike, languages: LanguagePair) -> Iterator[Row]:
     """The `source` and `target` of each row. With no known header, the first two columns."""
     aliases = dict.fromkeys(_SOURCE_HEADINGS, "source") | dict.fromkeys(_TARGET_HEADINGS, "target")
     for code, role in zip(languages, ("source", "target"), strict=True):
         names = (code, canonical_code(code), language_name(code))
         aliases |= dict.fromkeys((name.casefold() for name in names), role)
     try:
-        table = read_table(path, ["source", "target"], aliases=aliases, encoding=encoding)
+        table = read_table(path, ["source", "target"], aliases=aliases)
     except MissingHeaderError:
         try:
-            table = read_headless(path, ["source", "target"], encoding)
+            table = read_headless(path, ["source", "target"])
         except InputError as error:
             cause = "expected two columns, or a header that names two `source` and `target`."
             raise InputError(path, cause, error.line) from None
     yield from table.rows
 
 
-def read_glossary(
-    path: PathLike, languages: LanguagePair, encoding: str
-) -> Iterator[tuple[int, str, Line]]:
+def read_glossary(path: PathLike, languages: LanguagePair) -> Iterator[tuple[int, str, Line]]:
     seen: dict[str, tuple[str, int]] = {}
-    rows = list(read_term_pairs(path, languages, encoding))
+    rows = list(read_term_pairs(path, languages))
     is_english = canonical_code(languages.source) == "en"
     if is_english and rows and not any(re.search("[A-Za-z0-9]", row["source"]) for row in rows):
         raise rows[0].error("no term is in English. Head the two columns `source` and `target`.")

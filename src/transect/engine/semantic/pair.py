@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from pathlib import Path
 
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.text import PathLike
 from transect.engine.collection import collection_paused
 from transect.engine.rules import Analysis, Rule, RuleNumber
 from transect.engine.semantic.folders import read_folder
@@ -28,7 +28,6 @@ class SemanticPair:
         *,
         glossary: PathLike | None = None,
         parser: str | None = None,
-        encoding: str = DEFAULT_ENCODING,
     ) -> None:
         self.folder = read_folder(Path(folder))
         self.name = self.folder.path.resolve().name
@@ -40,7 +39,7 @@ class SemanticPair:
             for path in self.folder.files:
                 base.add(path, read_rule_file(path))
             if glossary is not None:
-                base.add(Path(glossary), read_glossary(glossary, self.languages, encoding))
+                base.add(Path(glossary), read_glossary(glossary, self.languages))
             base.check()
             self.translator = Translator(base, self.folder.spaces)
 

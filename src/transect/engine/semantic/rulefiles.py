@@ -38,7 +38,7 @@ def fields(joined: str) -> list[str]:
 
 def read_rule_file(path: Path) -> list[tuple[int, str, Line]]:
     """The number, text and meaning of each line that says something."""
-    return parse_rules(read_text(path), path, cached=True)
+    return parse_rules(read_text(path, "utf-8"), path, cached=True)
 
 
 def parse_rules(text: str, path: Path, cached: bool = False) -> list[tuple[int, str, Line]]:

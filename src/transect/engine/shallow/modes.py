@@ -64,7 +64,7 @@ class Mode(NamedTuple):
 
 
 def read_mode(path: PathLike) -> Mode:
-    text = read_text(path)
+    text = read_text(path, "utf-8")
     if len(text) > _LONGEST_MODE or "\0" in text:
         raise InputError(path, "this is not a mode file, which is one line of programs.")
     lexer = shlex.shlex(text, posix=True, punctuation_chars=True)

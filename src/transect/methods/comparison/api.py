@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.formats import Reading
 from transect.corpus.testset import TestSet
 from transect.corpus.values import Columns, Texts, columns_of, make_test_set
@@ -13,6 +14,7 @@ from transect.systems.local import OutputsSystem
 from transect.systems.opening import open_with_own
 
 
+@applies_file_options
 def score(
     hypotheses: Columns,
     references: Columns | TestSet | None = None,
@@ -20,6 +22,8 @@ def score(
     sources: Texts | None = None,
     documents: Iterable[object] | None = None,
     langs: str | None = None,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
     **settings: Any,
 ) -> Scores:
     """Score one system's outputs, or compare several. The first is the baseline.

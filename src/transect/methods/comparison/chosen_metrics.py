@@ -14,7 +14,7 @@ ScoreOrigin = PathLike | Mapping[str, Numbers] | Numbers | ScoreFunction
 
 
 def open_segment_scores(
-    name: str, origin: ScoreOrigin, systems: Sequence[str], test_set: TestSet, encoding: str
+    name: str, origin: ScoreOrigin, systems: Sequence[str], test_set: TestSet
 ) -> Metric:
     """Read and check whatever does not have to wait for the systems' outputs."""
     if callable(origin):
@@ -22,7 +22,7 @@ def open_segment_scores(
     if isinstance(origin, str | os.PathLike):
         from transect.methods.comparison.score_files import read_segment_scores
 
-        origin = read_segment_scores(origin, systems, test_set, encoding)
+        origin = read_segment_scores(origin, systems, test_set)
     elif not isinstance(origin, Mapping):
         if len(systems) > 1:
             raise TransectError(f"{name} must say whose scores it has: {{system: scores}}.")

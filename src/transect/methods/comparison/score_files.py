@@ -19,7 +19,7 @@ from transect.corpus.tables import (
     read_table,
 )
 from transect.corpus.testset import TestSet
-from transect.corpus.text import DEFAULT_ENCODING, PathLike, read_segments
+from transect.corpus.text import PathLike, read_segments
 from transect.errors import InputError
 from transect.systems.specs import name_files
 
@@ -34,9 +34,7 @@ _NO_SCORE = ("", "none", "na", "n/a", "nan", "null")
 _COMET_LINE = re.compile(r"([^\t\0]+)\tSegment (\d{1,9})\tscore: (\S+)")
 
 
-def read_segment_scores(
-    path: PathLike, systems: Sequence[str], test_set: TestSet, encoding: str = DEFAULT_ENCODING
-) -> BySystem:
+def read_segment_scores(path: PathLike, systems: Sequence[str], test_set: TestSet) -> BySystem:
     """Each system's scores, with NaN where it has none.
 
     The file is a table with `system`, `segment` and `score`; or has a column for each system; or
@@ -48,7 +46,7 @@ def read_segment_scores(
         return "score" in columns or keys <= set(columns)
 
     try:
-        table = read_table(path, is_header, aliases=_ALIASES, encoding=encoding)
+        table = read_table(path, is_header, aliases=_ALIASES)
     except MissingHeaderError:
         if Path(path).suffix.lower() in TABLE_SUFFIXES:
             cause = (
@@ -56,7 +54,7 @@ def read_segment_scores(
                 f"nor with one for each system ({', '.join(systems)})."
             )
             raise InputError(path, cause) from None
-        lines = read_segments(path, encoding)
+        lines = read_segments(path)
         if not (table := _comet_table(path, lines, systems)).rows:
             return _read_bare_numbers(path, lines, systems, len(test_set))
         test_set = replace(test_set, ids=None)  # its numbers are places, whatever the ids are

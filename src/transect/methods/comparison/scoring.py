@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from transect.corpus.testset import Segments, TestSet
-from transect.corpus.text import DEFAULT_ENCODING
 from transect.errors import TransectError
 from transect.methods.comparison.chosen_metrics import ScoreOrigin, by_name, open_segment_scores
 from transect.methods.comparison.measurement import Measurement, measure
@@ -32,7 +31,6 @@ class Scoring:
     resample: Literal["documents", "segments"] = "documents"
     seed: int = 0
     jobs: int = 1
-    encoding: str = DEFAULT_ENCODING
 
     @property
     def needs_no_references(self) -> bool:
@@ -82,7 +80,7 @@ class Scorer:
             if self.references or metric.kind != "overlap"
         ]
         for name, origin in scoring.segment_scores.items():
-            metrics.append(open_segment_scores(name, origin, systems, test_set, scoring.encoding))
+            metrics.append(open_segment_scores(name, origin, systems, test_set))
         if not metrics:
             raise TransectError("there is nothing to score against. Give a reference with -r.")
         for metric in metrics:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.testset import TestSet
-from transect.corpus.text import DEFAULT_ENCODING, PathLike, display_name, require_same_length
+from transect.corpus.text import PathLike, display_name, require_same_length
 from transect.corpus.values import Columns, Texts, make_test_set, segments_of
 from transect.engine.collection import collection_relaxed
 from transect.errors import TransectError
@@ -28,35 +29,39 @@ Corpus = PathLike | Texts
 
 
 @collection_relaxed()
+@applies_file_options
 def find_structures(
     corpus: Corpus,
     level: str = "clause",
     *,
     parser: str | None = None,
     running_text: bool = False,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
     jobs: int = 1,
 ) -> list[Unfolded]:
     """The structures and classes of each line, or of each sentence of running text or CoNLL-U.
 
     `level` is `clause`, `sentence` or `features`. `parser` names a spaCy pipeline.
     """
-    batches, name = _batches(corpus, encoding, running_text)
+    batches, name = _batches(corpus, running_text)
     return list(unfold_corpus(batches, name, _level(level), parser, running_text, jobs))
 
 
 @collection_relaxed()
+@applies_file_options
 def build_structure_database(
     corpus: Corpus,
     level: str = "clause",
     *,
     parser: str | None = None,
     running_text: bool = False,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
     jobs: int = 1,
 ) -> Database:
     """Stream a corpus into a database. Its `merge` method adds another database to it."""
-    batches, name = _batches(corpus, encoding, running_text)
+    batches, name = _batches(corpus, running_text)
     survey = survey_corpus(
         batches, name, _level(level), parser=parser, running_text=running_text, jobs=jobs
     )
@@ -67,11 +72,13 @@ def load_structure_database(path: PathLike) -> Database:
     return storage.load_database(path)
 
 
-def save_structure_database(database: Database, path: PathLike) -> None:
+@applies_file_options
+def save_structure_database(database: Database, path: PathLike, *, overwrite: bool = False) -> None:
     storage.save_database(database, path)
 
 
 @collection_relaxed()
+@applies_file_options
 def run_coverage(
     systems: "Iterable[SystemLike] | Mapping[str, SystemLike]",
     database: Database | PathLike | None = None,
@@ -97,6 +104,8 @@ def run_coverage(
     consent: str = "",
     completion_code: str = "",
     interface: str = "en",
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> "Coverage":
     """Measure lexical coverage, and grammatical coverage as far as it has been judged.
 
@@ -125,7 +134,7 @@ def run_coverage(
         database.require_level(chosen_level)
 
     def survey_of(corpus: Corpus) -> Survey:
-        batches, name = _batches(corpus, options.encoding, running_text=False)
+        batches, name = _batches(corpus, running_text=False)
         keep, jobs = max(EXAMPLES_KEPT, 2 * (per_structure or 0)), options.jobs
         return survey_corpus(
             batches, name, chosen_level, parser=parser, aligned=True, keep=keep, jobs=jobs
@@ -198,9 +207,9 @@ def _check_language(translated: str, text: Database) -> None:
         )
 
 
-def _batches(corpus: Corpus, encoding: str, running_text: bool) -> tuple[Iterator[Batch], str]:
+def _batches(corpus: Corpus, running_text: bool) -> tuple[Iterator[Batch], str]:
     if isinstance(corpus, str | os.PathLike):
-        return read_batches(corpus, encoding, running_text), display_name(corpus)
+        return read_batches(corpus, running_text), display_name(corpus)
     return text_batches(segments_of(corpus, "the corpus"), running_text), "the text"
 
 

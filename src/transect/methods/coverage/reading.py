@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from transect.corpus.formats import Reading, is_structured, load_test_set
+from transect.corpus.formats import is_structured, load_test_set
 from transect.corpus.text import PathLike, display_name, open_binary, segments_in, stream_text
 from transect.errors import InputError
 from transect.language.conllu import Excerpt, excerpts, looks_like_conllu
@@ -31,14 +31,14 @@ def is_treebank(path: PathLike) -> bool:
     return Path(path).suffix.lower() in (".conllu", ".conll")
 
 
-def read_batches(path: PathLike, encoding: str, running_text: bool = False) -> Iterator[Batch]:
+def read_batches(path: PathLike, running_text: bool = False) -> Iterator[Batch]:
     """In running text a line break is a space, and an empty line ends a paragraph."""
     if is_structured(path):
-        yield from text_batches(load_test_set(source=path, reading=Reading(encoding)).sources or ())
+        yield from text_batches(load_test_set(source=path).sources or ())
         return
     name = display_name(path)
     with open_binary(path) as stream:
-        texts, start = stream_text(stream, name, encoding), ""
+        texts, start = stream_text(stream, name), ""
         for text in texts:  # a pipe may give a few bytes at a time
             start += text
             if len(start) >= _BATCH_CHARACTERS:

@@ -75,7 +75,7 @@ def load_database(path: PathLike) -> Database:
         words: list[tuple[str, str, str, PositiveInt]]
 
     try:
-        document = read_json(path)
+        document = read_json(path, "utf-8")
     except InputError as error:
         if error.line == error.column == 1:
             document = None

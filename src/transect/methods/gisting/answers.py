@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple, Self
 
 from transect.corpus.tables import Row, column_key, read_table, write_table
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.text import PathLike
 from transect.errors import InputError, TransectError
 from transect.judging.gaps import typed_word
 from transect.methods.gisting.conditions import HINTS, TRANSLATED, Condition, parse_share
@@ -64,9 +64,9 @@ class Answers:
         return replace(self, problems=kept, left_out=dict.fromkeys(informants, SET_ASIDE))
 
 
-def read_answers(path: PathLike, encoding: str = DEFAULT_ENCODING) -> Answers:
+def read_answers(path: PathLike) -> Answers:
     """A table with one row for each gap, in any order."""
-    table = read_table(path, _REQUIRED, aliases=_ALIASES, encoding=encoding, exported=True)
+    table = read_table(path, _REQUIRED, aliases=_ALIASES, exported=True)
     if not table.rows:
         raise InputError(path, "has a header but no answers.")
     condition_of, is_model, word_of = cache(_condition), cache(_is_model), cache(typed_word)

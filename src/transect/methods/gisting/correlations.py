@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from transect.corpus.tables import read_table
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.text import PathLike
 from transect.judging.agreement import mid_ranks
 from transect.methods.gisting.answers import Answers
 from transect.methods.gisting.crossed import Codes, Floats
@@ -42,12 +42,10 @@ class Correlation:
     """Over systems, where there are three or more."""
 
 
-def read_ratings(path: PathLike, encoding: str = DEFAULT_ENCODING) -> dict[Output, float]:
+def read_ratings(path: PathLike) -> dict[Output, float]:
     """The mean for each output, from columns `problem` (or `segment`), `system` and `score`."""
     aliases = {"segment": "problem", "sentence": "problem", "rating": "score"}
-    table = read_table(
-        path, ("problem", "score"), aliases=aliases, encoding=encoding, exported=True
-    )
+    table = read_table(path, ("problem", "score"), aliases=aliases, exported=True)
     scores: dict[Output, list[float]] = {}
     for row in table.rows:
         output = row["problem"].strip(), row["system"].strip()

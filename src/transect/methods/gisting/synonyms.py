@@ -6,7 +6,7 @@ from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from transect.corpus.tables import MissingHeaderError, read_headless, read_table, write_table
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.text import PathLike
 from transect.errors import InputError
 from transect.judging.gaps import typed_word
 from transect.methods.gisting.answers import Problem
@@ -34,17 +34,15 @@ def is_accepted(synonyms: Set[Synonym], key: str, answer: str, sentence: str) ->
     return (key, answer, ANYWHERE) in synonyms or (key, answer, sentence) in synonyms
 
 
-def read_synonyms(path: PathLike, encoding: str = DEFAULT_ENCODING) -> set[Synonym]:
+def read_synonyms(path: PathLike) -> set[Synonym]:
     """Columns `key`, `synonym` and perhaps `problem`. With no header, a pair holds both ways."""
     has_header = True
     try:
-        table = read_table(
-            path, ("key", "synonym"), aliases=_ALIASES, encoding=encoding, exported=True
-        )
+        table = read_table(path, ("key", "synonym"), aliases=_ALIASES, exported=True)
     except MissingHeaderError:
         has_header = False
         try:
-            table = read_headless(path, ("key", "synonym"), encoding)
+            table = read_headless(path, ("key", "synonym"))
         except InputError as error:
             cause = f"{error.cause}\nList one pair a row, under the headings key and synonym."
             raise InputError(path, cause, error.line) from None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from transect.corpus.tables import Row, column_key, read_table
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.text import PathLike
 from transect.errors import InputError
 from transect.metrics.catalogue import METRICS
 
@@ -15,13 +15,11 @@ _SYSTEM_COLUMNS = ("system", "pair", "direction")
 _GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}([,.'’\s])\d{3}(\1\d{3})*")
 
 
-def read_points(
-    path: PathLike, metric: str | None = None, encoding: str = DEFAULT_ENCODING
-) -> tuple[list[tuple[float, float]], str]:
+def read_points(path: PathLike, metric: str | None = None) -> tuple[list[tuple[float, float]], str]:
     """The (size, score) pairs, and the key of the column that held the scores."""
     aliases = dict.fromkeys((*_COUNT_COLUMNS, "size"), "rules")
     aliases |= {f"{name}_score": name for name in _NAMED_SCORES}
-    table = read_table(path, ["rules"], aliases=aliases, encoding=encoding)
+    table = read_table(path, ["rules"], aliases=aliases)
     column = _score_column(path, list(table.headings), metric)
     counted = column_key(table.headings["rules"]) in _COUNT_COLUMNS
     points = [(_size(row, counted), row.number(column)) for row in table.rows]

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from transect.corpus.text import DEFAULT_ENCODING, PathLike, require_same_length
+from transect.corpus.file_options import PerFile, applies_file_options
+from transect.corpus.text import PathLike, require_same_length
 from transect.corpus.values import segments_of
 from transect.errors import TransectError
 from transect.judging.scales import COMPREHENSION, YES_NO
@@ -34,23 +35,29 @@ Outputs = Mapping[str, Sequence[str | None]]
 """By system, in the suite's order, with None where it gave none."""
 
 
-def load_suite(suite: PathLike | Suite, encoding: str = DEFAULT_ENCODING) -> Suite:
+@applies_file_options
+def load_suite(suite: PathLike | Suite, encoding: PerFile = None, sheet: PerFile = None) -> Suite:
     """Read `english`, or a suite in JSON, CSV, TSV, XLSX, DFKI's format or bracketed records."""
     if not isinstance(suite, Suite | str | os.PathLike):
         raise TransectError(f"expected a suite, its path or english, not a {type(suite).__name__}.")
-    return suite if isinstance(suite, Suite) else read_suite(suite, encoding)
+    return suite if isinstance(suite, Suite) else read_suite(suite)
 
 
-def save_suite(suite: Suite, path: PathLike) -> None:
+@applies_file_options
+def save_suite(suite: Suite, path: PathLike, *, overwrite: bool = False) -> None:
     """Write JSON, CSV, TSV or XLSX, as the name's ending says."""
     write_suite(suite, path)
 
 
-def check_suite(suite: PathLike | Suite, encoding: str = DEFAULT_ENCODING) -> list[Problem]:
+@applies_file_options
+def check_suite(
+    suite: PathLike | Suite, encoding: PerFile = None, sheet: PerFile = None
+) -> list[Problem]:
     """Duplicates, broken patterns and contradictions, errors first."""
-    return check_items(load_suite(suite, encoding))
+    return check_items(load_suite(suite))
 
 
+@applies_file_options
 def run_suite(
     suite: PathLike | Suite,
     systems: Systems = (),
@@ -64,6 +71,8 @@ def run_suite(
     seed: int = 0,
     options: SystemOptions | None = None,
     folder: PathLike | None = None,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> SuiteResult:
     """Translate a suite, decide what can be decided, and measure it by phenomenon.
 
@@ -72,14 +81,14 @@ def run_suite(
     A level needs `fewest_items` to be tested. Translations are saved in `folder` as they arrive.
     """
     options = _with_languages(options, langs)
-    suite = load_suite(suite, options.encoding)
+    suite = load_suite(suite)
     frequencies = None
     if weights is not None:  # a fault here must show before any translation is paid for
         root = grow_tree(suite.items)
         if isinstance(weights, Mapping):
             frequencies = place_frequencies(weights, root)
         else:
-            frequencies = read_frequencies(weights, root, options.encoding)
+            frequencies = read_frequencies(weights, root)
         leaf_weights(root, frequencies)
     yes_no, comprehension = _read_store(db, YES_NO.name, COMPREHENSION.name)
     texts, runs = translate_suite(suite, systems, outputs, options, folder)
@@ -100,6 +109,7 @@ def run_suite(
     )
 
 
+@applies_file_options
 def sample_suite(
     suite: PathLike | Suite,
     budget: int,
@@ -111,6 +121,8 @@ def sample_suite(
     seed: int = 0,
     options: SystemOptions | None = None,
     folder: PathLike | None = None,
+    encoding: PerFile = None,
+    sheet: PerFile = None,
 ) -> Suite:
     """The suite with a stratified sample marked in it, for `judge new` and then `run_suite`.
 
@@ -118,7 +130,7 @@ def sample_suite(
     items.
     """
     options = _with_languages(options, langs)
-    suite = load_suite(suite, options.encoding)
+    suite = load_suite(suite)
     found, runs = None, list[SystemRun]()
     if systems or outputs:
         (yes_no,) = _read_store(db, YES_NO.name)
@@ -155,7 +167,7 @@ def translate_suite(
     require_sound_patterns(suite, choose_language(suite, pair, ()))
     filed = made or {}
     if not isinstance(filed, Mapping):
-        filed = read_outputs(filed, suite, options.encoding)
+        filed = read_outputs(filed, suite)
     filed = {name: _given_outputs(name, texts) for name, texts in filed.items()}
     require_same_length({suite.name: suite.items, **filed})
     opened = open_systems(systems, options) if systems else []

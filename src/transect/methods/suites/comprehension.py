@@ -92,13 +92,13 @@ def _of_system(
     return replace(score_counts(counts), pairs=len(passes), correlation=r)
 
 
-def read_counts(path: PathLike, encoding: str) -> dict[str, dict[str, float]]:
+def read_counts(path: PathLike) -> dict[str, dict[str, float]]:
     """A row for each system, or a column for each as in the paper's Table 2."""
     try:
-        table = read_table(path, ["system", *_POINTS], aliases=_LABELS, encoding=encoding)
+        table = read_table(path, ["system", *_POINTS], aliases=_LABELS)
         cells = [(row["system"], {label: (row, label) for label in _POINTS}) for row in table.rows]
     except MissingHeaderError:
-        cells = _systems_in_columns(path, encoding)
+        cells = _systems_in_columns(path)
     found: dict[str, dict[str, float]] = {}
     for name, places in cells:
         counts = {label: row.number(column) for label, (row, column) in places.items()}
@@ -116,12 +116,10 @@ def _names_systems(keys: list[str]) -> bool:
     return sum(map(bool, keys)) > 1
 
 
-def _systems_in_columns(
-    path: PathLike, encoding: str
-) -> list[tuple[str, dict[str, tuple[Row, str]]]]:
+def _systems_in_columns(path: PathLike) -> list[tuple[str, dict[str, tuple[Row, str]]]]:
     # The corner cell of such a table is often empty, and would hide the column of the labels.
     with suppress(MissingHeaderError):
-        table = read_table(path, _names_systems, encoding=encoding, corner=_CORNER)
+        table = read_table(path, _names_systems, corner=_CORNER)
         has_corner = any(row[_CORNER].strip() for row in table.rows)
         labels, *systems = (key for key in table.headings if has_corner or key != _CORNER)
         counts = [row for row in table.rows if column_key(row[labels]) not in _TOTALS]

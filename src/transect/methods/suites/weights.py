@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from transect.corpus.tables import read_table
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.text import PathLike
 from transect.errors import InputError, TransectError
 from transect.methods.suites.formats import is_built_in
 from transect.methods.suites.items import Phenomenon, parse_phenomenon, phenomenon_name
@@ -15,10 +15,10 @@ _ALIASES = dict.fromkeys(("weight", "count", "occurrences"), "frequency")
 _LEVELS = ("category", "subcategory", "phenomenon")
 
 
-def read_frequencies(path: PathLike, root: Node, encoding: str) -> dict[Phenomenon, float]:
+def read_frequencies(path: PathLike, root: Node) -> dict[Phenomenon, float]:
     if is_built_in(path):
-        path, encoding = TAXONOMY, DEFAULT_ENCODING
-    table = read_table(path, ["frequency"], aliases=_ALIASES, encoding=encoding)
+        path = TAXONOMY
+    table = read_table(path, ["frequency"], aliases=_ALIASES)
     if table.headings.keys().isdisjoint(_LEVELS):
         raise InputError(path, "found no column called phenomenon or category.")
     frequencies: dict[Phenomenon, float] = {}

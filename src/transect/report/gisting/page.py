@@ -4,7 +4,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from transect.corpus.output import write_text
+from transect.corpus.output import require_report_folder, write_text
 from transect.corpus.tables import write_table
 from transect.corpus.text import PathLike
 from transect.methods.gisting.answers import write_answers
@@ -28,6 +28,9 @@ def result_page(result: GistResult) -> str:
 
 def write_gist_report(result: GistResult, folder: PathLike) -> None:
     """Write `report.html`, `results.json`, `table.tex` and the CSV tables."""
+    studied = ("study-answers.csv", "study-synonyms.csv", "study-sentences.csv")
+    tables = ("table.tex", "conditions.csv", "differences.csv", *(studied if result.study else ()))
+    require_report_folder(folder, *tables)
     write_report_folder(folder, result_page(result), data.result_json(result))
     write_text(Path(folder, "table.tex"), result_latex(result))
     conditions = data.flat_table(result, "conditions", "systems", "densities")

@@ -6,6 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from transect.corpus.output import require_report_folder
 from transect.corpus.tables import write_table
 from transect.corpus.text import PathLike
 from transect.methods.suites.differences import PairedTest
@@ -58,6 +59,7 @@ def suite_page(result: SuiteResult) -> str:
 
 
 def write_suite_report(result: SuiteResult, folder: PathLike) -> None:
+    require_report_folder(folder, "verdicts.csv")
     write_report_folder(folder, suite_page(result), suite_json(result))
     write_table(Path(folder, "verdicts.csv"), VERDICT_HEADINGS, verdict_rows(result))
 

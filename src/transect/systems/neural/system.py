@@ -198,7 +198,7 @@ class ModelSystem(Translator):
         from transect.corpus.jsonfiles import read_json
 
         files = (self._folder / name for name in ("config.json", "generation_config.json"))
-        layers = [read_json(file) for file in files if file.is_file()]
+        layers = [read_json(file, "utf-8") for file in files if file.is_file()]
         asked = str(self._steering.prompt)
         layers += [t for t in self._tasks.values() if t.get("prefix", "") + "{text}" == asked]
         layers.append({"num_beams": self.options.beam_size})

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from transect.corpus.tables import TABLE_SUFFIXES
-from transect.corpus.text import DEFAULT_ENCODING, PathLike
+from transect.corpus.text import PathLike
 from transect.errors import InputError
 from transect.methods.suites.formats.documents import read_document, write_document
 from transect.methods.suites.formats.english import ENGLISH, english_suite
@@ -16,7 +16,7 @@ def is_built_in(name: PathLike) -> bool:
     return name == ENGLISH and not Path(name).is_file()
 
 
-def read_suite(path: PathLike, encoding: str = DEFAULT_ENCODING) -> Suite:
+def read_suite(path: PathLike) -> Suite:
     if is_built_in(path):
         return english_suite()
     if Path(path).is_dir() and (Path(path) / "items.json").is_file():
@@ -25,7 +25,7 @@ def read_suite(path: PathLike, encoding: str = DEFAULT_ENCODING) -> Suite:
         raise InputError(path, f"no such file. The built-in suite is called {ENGLISH}.")
     suffix = Path(path).suffix.lower()
     read = {".json": read_document, **dict.fromkeys(TABLE_SUFFIXES, read_sheet)}
-    suite = read.get(suffix, read_records)(path, encoding)
+    suite = read.get(suffix, read_records)(path)
     if not suite.items:
         raise InputError(path, "this suite has no items.")
     return suite

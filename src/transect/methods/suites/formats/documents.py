@@ -37,8 +37,8 @@ _DFKI_TARGET_KEYS = (
 )
 
 
-def read_document(path: PathLike, encoding: str) -> Suite:
-    return from_document(read_json(path, encoding), path)
+def read_document(path: PathLike) -> Suite:
+    return from_document(read_json(path), path)
 
 
 def from_document(document: Any, path: PathLike = "") -> Suite:

@@ -19,12 +19,12 @@ _NOT_SYSTEM = re.compile(
 )
 
 
-def read_outputs(path: PathLike, suite: Suite, encoding: str) -> dict[str, list[str | None]]:
+def read_outputs(path: PathLike, suite: Suite) -> dict[str, list[str | None]]:
     """Each system's outputs in the suite's order, with None for an item that the file lacks."""
     positions = suite.positions()
     read = _table_entries if Path(path).suffix.lower() in TABLE_SUFFIXES else _json_entries
     systems: dict[str, list[str | None]] = {}
-    for line, item_id, outputs in read(path, encoding):
+    for line, item_id, outputs in read(path):
         if item_id not in positions:
             raise InputError(path, f"{suite.name} has no item with the id {item_id!r}.", line)
         position = positions[item_id]
@@ -39,8 +39,8 @@ def read_outputs(path: PathLike, suite: Suite, encoding: str) -> dict[str, list[
     return systems
 
 
-def _json_entries(path: PathLike, encoding: str) -> Iterator[Entry]:
-    for line, record in read_json_lines(path, encoding):
+def _json_entries(path: PathLike) -> Iterator[Entry]:
+    for line, record in read_json_lines(path):
         match record:
             case {"id": str() | int() as item_id, "outputs": dict() as outputs} if all(
                 isinstance(output, str | None) for output in outputs.values()
@@ -50,8 +50,8 @@ def _json_entries(path: PathLike, encoding: str) -> Iterator[Entry]:
                 raise InputError(path, 'expected {"id": ..., "outputs": {SYSTEM: TEXT}}.', line)
 
 
-def _table_entries(path: PathLike, encoding: str) -> Iterator[Entry]:
-    table = read_table(path, ["id"], encoding=encoding, exported=True)
+def _table_entries(path: PathLike) -> Iterator[Entry]:
+    table = read_table(path, ["id"], exported=True)
     names = {k: name for k, name in table.headings.items() if not _NOT_SYSTEM.fullmatch(k)}
     is_long = {"system", "output"} <= table.headings.keys()
     for row in table.rows:

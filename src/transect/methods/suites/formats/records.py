@@ -16,11 +16,11 @@ _FIELD = re.compile(r"\s*\[([A-Za-z][A-Za-z _-]*)\](.*)")
 _FIELDS = ("serial_id", "id", "grammar_id", "question", "source")
 
 
-def read_records(path: PathLike, encoding: str) -> Suite:
+def read_records(path: PathLike) -> Suite:
     rows: list[Row] = []
     cells: dict[str, str] = {}
     key = ""
-    for number, line in enumerate(read_segments(path, encoding), start=1):
+    for number, line in enumerate(read_segments(path), start=1):
         if "\r[" in line:
             raise InputError(path, "its lines end in CR alone. Save it with LF or CRLF.", number)
         if field := _FIELD.match(line):

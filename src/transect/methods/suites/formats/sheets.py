@@ -50,9 +50,9 @@ class _Columns:
     extra: dict[str, str]
 
 
-def read_sheet(path: PathLike, encoding: str) -> Suite:
+def read_sheet(path: PathLike) -> Suite:
     try:
-        table = read_table(path, _is_header, aliases=_ALIASES, encoding=encoding, exported=True)
+        table = read_table(path, _is_header, aliases=_ALIASES, exported=True)
     except MissingHeaderError:
         raise InputError(
             path, "found no header row with the columns: phenomenon, source."
