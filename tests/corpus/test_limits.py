@@ -41,7 +41,7 @@ def test_nesting_and_expansion(write, name, content, message):
 
 
 def test_an_endless_line():
-    assert "/dev/zero:1: this line has more than" in refusal("score", "x", "-r", "/dev/zero")
+    assert "/dev/zero:1: this line holds a NUL" in refusal("score", "x", "-r", "/dev/zero")
 
 
 def test_the_long_line_is_named(write):

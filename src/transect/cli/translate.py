@@ -118,7 +118,7 @@ def translate(
         sys.stdout.write(translate_page(engine, read_text(file), off, marks, jobs))
         return
     with open_binary(file) as stream:
-        batches = stream_segments(stream, display_name(file))
+        batches = stream_segments(stream, display_name(file), allow_nul=True)
         if explain:
             from transect.cli.explaining import print_explanations
 

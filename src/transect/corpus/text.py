@@ -89,10 +89,10 @@ def read_segments(path: PathLike, encoding: str | None = None) -> list[str]:
 
 
 def stream_segments(
-    stream: io.BufferedIOBase, name: str, encoding: str | None = None
+    stream: io.BufferedIOBase, name: str, encoding: str | None = None, allow_nul: bool = False
 ) -> Iterator[list[str]]:
     """Yield the whole lines that have arrived, without waiting for more. LF or CRLF ends one."""
-    return segments_in(stream_text(stream, name, encoding))
+    return segments_in(stream_text(stream, name, encoding, allow_nul=allow_nul))
 
 
 def segments_in(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -125,6 +125,7 @@ def stream_text(
     name: str,
     encoding: str | None = None,
     longest_line: int = LONGEST_LINE,
+    allow_nul: bool = False,
 ) -> Iterator[str]:
     """Text as it arrives, cut anywhere and not yet normalised."""
     path = STANDARD_INPUT if name == display_name(STANDARD_INPUT) else name
@@ -148,7 +149,7 @@ def stream_text(
             line += codec.decode(error.object[: error.start], "ignore")[0].count("\n")
             cause = f"this line is not valid {codec.name.upper()}."
             raise InputError(name, f"{cause}\n{advice('cp1252')}", line) from None
-        if (position := text.find("\0")) >= 0:
+        if not allow_nul and (position := text.find("\0")) >= 0:
             line += text.count("\n", 0, position)
             cause = "this line holds a NUL character: is the file binary, or UTF-16 with no mark?"
             example = "utf-16be" if position % 2 == 0 else "utf-16le"

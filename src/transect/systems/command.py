@@ -155,7 +155,7 @@ def _read(
 ) -> None:
     try:
         with cast(io.BufferedIOBase, process.stdout) as stream:
-            for lines in stream_segments(stream, "the output", "utf-8"):
+            for lines in stream_segments(stream, "the output", "utf-8", allow_nul=True):
                 arrivals.put(lines)
     except Exception as error:
         arrivals.put(error)
