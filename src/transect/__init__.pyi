@@ -16,6 +16,7 @@ from .errors import InputError as InputError
 from .errors import TransectError as TransectError
 from .evaluation.api import evaluate as evaluate
 from .evaluation.api import write_report as write_report
+from .methods.checks.api import check as check
 from .methods.comparison.api import score as score
 from .methods.coverage.api import build_structure_database as build_structure_database
 from .methods.coverage.api import find_structures as find_structures

@@ -1,0 +1,1 @@
+"""Errors that block a release, found from sources and outputs alone."""

@@ -1,0 +1,143 @@
+"""What the checks find."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from transect.corpus.testset import TestSet
+
+Severity = Literal["error", "warning"]
+Side = Literal["source", "output"]
+Range = tuple[int, int]
+
+KINDS = {
+    "empty": "no output",
+    "refusal": "a refusal in place of a translation",
+    "untranslated": "source text left untranslated",
+    "chatter": "a preamble, note, alternative or leaked prompt",
+    "language": "the wrong language",
+    "repetition": "a loop of repeated words",
+    "omission": "a dropped sentence or a cut-off output",
+    "addition": "text that the source does not have",
+    "number": "a changed or lost number, amount, date or time",
+    "placeholder": "a lost, translated or malformed placeholder",
+    "markup": "a lost or malformed tag, or broken Markdown",
+    "link": "a changed or lost address or handle",
+    "term": "a term that differs from the glossary",
+    "plural": "a missing plural form",
+    "length": "a text over its length limit",
+    "consistency": "one source translated in two ways",
+}
+"""What each kind of finding means. Within a segment, findings come in this order."""
+
+
+class Fault(NamedTuple):
+    """What one check says of one output. The runner makes a `Finding` of it."""
+
+    at: int
+    """The output's position, counted from 0."""
+    kind: str
+    severity: Severity
+    message: str
+    in_source: Sequence[Range] = ()
+    in_output: Sequence[Range] = ()
+    explains: Collection[str] = ()
+    """Other kinds that would only repeat this one, and so are not reported for this output."""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Marked words. `start` and `end` count code points from 0, as Python's slices do."""
+
+    side: Side
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    segment: int
+    """Counted from 1."""
+    id: str | None
+    """The file's own name for the segment, such as a message key."""
+    kind: str
+    severity: Severity
+    message: str
+    spans: tuple[Span, ...]
+    source: str
+    output: str
+    file: str | None = None
+    line: int | None = None
+
+    def marked(self, side: Side) -> list[tuple[str, bool]]:
+        """The source or the output in pieces, each with whether it is marked."""
+        text = self.source if side == "source" else self.output
+        pieces, done = [], 0
+        for start, end in sorted((s.start, s.end) for s in self.spans if s.side == side):
+            start = max(start, done)
+            if end > start:
+                pieces += [(text[done:start], False), (text[start:end], True)]
+                done = end
+        return [piece for piece in (*pieces, (text[done:], False)) if piece[0]]
+
+
+@dataclass(frozen=True)
+class TermCounts:
+    """How often the glossary called for a term, and how often the output had it."""
+
+    expected: int = 0
+    found: int = 0
+
+
+@dataclass(frozen=True)
+class SystemChecks:
+    name: str
+    checked: int
+    """Translated units. Those with no translation yet, and failed requests, are not counted."""
+    findings: Sequence[Finding] = field(repr=False)
+    test_set: TestSet = field(repr=False, compare=False)
+    outputs: Sequence[str | None] = field(repr=False, compare=False)
+    terms: TermCounts = TermCounts()
+    accepted: int = 0
+    """Findings that the baseline file holds. They are not in `findings`."""
+    source_language: str | None = None
+    target_language: str | None = None
+    """As given, or else as detected."""
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "warning"]
+
+    def counts(self, severity: Severity) -> Counter[str]:
+        """How many findings of each kind have this severity."""
+        return Counter(each.kind for each in self.findings if each.severity == severity)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The data of a result, apart from how it is shown."""
+
+    systems: Sequence[SystemChecks]
+    notes: Sequence[str] = ()
+    """What was not looked at, and why."""
+
+    @property
+    def passed(self) -> bool:
+        """Whether no system has an error. Warnings do not count."""
+        return not any(system.errors for system in self.systems)
+
+    @property
+    def by_name(self) -> Mapping[str, SystemChecks]:
+        return {system.name: system for system in self.systems}
+
+
+def quoted(text: str, longest: int = 60) -> str:
+    """A user's words as a message cites them: on one line, and cut short if long."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= longest else text[: longest - 1].rstrip() + '…'}”"

@@ -1,0 +1,50 @@
+"""The choices that a user has about the checks."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from transect.errors import TransectError
+from transect.methods.checks.findings import KINDS
+from transect.settings import Jobs, Option, Settings
+
+LEVELS = ("error", "warning", "off")
+
+
+def _levels(typed: str | Sequence[str] | Mapping[str, str]) -> dict[str, str]:
+    if isinstance(typed, Mapping):
+        return dict(typed)
+    entries = (typed if isinstance(typed, str) else ",".join(typed)).replace(",", " ").split()
+    if bare := [entry for entry in entries if "=" not in entry]:
+        raise TransectError(f"`severity` takes KIND=LEVEL, as in number=off, not {bare[0]!r}.")
+    return dict(entry.split("=", 1) for entry in entries)
+
+
+@dataclass(frozen=True)
+class CheckSettings(Settings):
+    severity: Annotated[
+        Mapping[str, str],
+        Option("Make a kind of finding error, warning or off.", "KIND=LEVEL", parse=_levels),
+    ] = field(default_factory=dict)
+    baseline: Annotated[
+        str | os.PathLike[str] | None,
+        Option("Accepted findings, which are counted but do not fail.", "FILE"),
+    ] = None
+    update_baseline: Annotated[
+        bool, Option("Accept today's findings, by writing them to the baseline.")
+    ] = False
+    jobs: Jobs = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "severity", _levels(self.severity))
+        for kind, level in self.severity.items():
+            if kind not in KINDS:
+                raise TransectError(f"`severity` names {kind!r}. The kinds are {', '.join(KINDS)}.")
+            if level not in LEVELS:
+                raise TransectError(
+                    f"`severity` of {kind} is error, warning or off, not {level!r}."
+                )
+        if self.update_baseline and self.baseline is None:
+            raise TransectError("`update_baseline` needs `baseline`, the file to write.")

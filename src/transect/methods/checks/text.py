@@ -1,0 +1,109 @@
+"""The findings for people at a terminal, with the words marked."""
+
+from collections.abc import Iterator, Sequence
+
+from transect.methods.checks.findings import KINDS, Finding, Findings, Side, SystemChecks
+from transect.report.terminal import printable, text_table
+
+_CONTEXT = 50
+_LONGEST_MARK = 240
+_PLAIN_MARK = "⟦{}⟧"
+_COLOURED_MARKS = {"error": "\x1b[1;4;31m{}\x1b[0m", "warning": "\x1b[1;4;33m{}\x1b[0m"}
+
+
+def findings_text(checks: Findings, colour: bool = False, most: int | None = None) -> str:
+    """Errors, then warnings, then the counts. `most` limits each system's findings of one kind."""
+    blocks, hidden = [], 0
+    for severity in ("error", "warning"):
+        for system in checks.systems:
+            shown = dict.fromkeys(KINDS, 0)
+            for finding in system.findings:
+                if finding.severity != severity:
+                    continue
+                shown[finding.kind] += 1
+                if most is None or shown[finding.kind] <= most:
+                    blocks.append("\n".join(_finding_lines(system, finding, colour)))
+                else:
+                    hidden += 1
+    closing = [*map(printable, checks.notes), verdict(checks)]
+    if hidden:
+        closing.insert(0, f"{hidden:,} more of the same kinds are not shown. --all shows them.")
+    return "\n\n".join([*blocks, _counts_table(checks.systems), "\n".join(closing)])
+
+
+def verdict(checks: Findings) -> str:
+    errors = sum(len(system.errors) for system in checks.systems)
+    warnings = sum(len(system.warnings) for system in checks.systems)
+    checked = sum(system.checked for system in checks.systems)
+    accepted = sum(system.accepted for system in checks.systems)
+    counts = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}"
+    besides = f", besides {accepted:,} accepted in the baseline" if accepted else ""
+    return f"{counts} in {counted(checked, 'translation')}{besides}."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def place(system: SystemChecks, finding: Finding) -> str:
+    """`FILE:LINE` where there is a line, which editors and terminals can follow."""
+    if finding.file and finding.line:
+        where = f"{finding.file}:{finding.line}"
+    else:
+        where = f"{system.name}, segment {finding.segment}"
+    return f"{where} ({finding.id})" if finding.id else where
+
+
+def excerpt(finding: Finding, side: Side) -> list[tuple[str, bool]]:
+    """The marked words with a little of their context, in pieces as `Finding.marked` gives."""
+    pieces = finding.marked(side)
+    if len(pieces) == 1:
+        return [(_shortened(pieces[0][0], _LONGEST_MARK // 2, _CONTEXT), pieces[0][1])]
+    return [
+        (
+            _shortened(text, _LONGEST_MARK - _CONTEXT, _CONTEXT)
+            if is_marked
+            else _shortened(text, _CONTEXT if at else 0, _CONTEXT if at < len(pieces) - 1 else 0),
+            is_marked,
+        )
+        for at, (text, is_marked) in enumerate(pieces)
+    ]
+
+
+def marked_text(finding: Finding, side: Side, colour: bool = False) -> str:
+    mark = _COLOURED_MARKS[finding.severity] if colour else _PLAIN_MARK
+    return "".join(
+        mark.format(printable(text)) if is_marked else printable(text)
+        for text, is_marked in excerpt(finding, side)
+    )
+
+
+def _shortened(text: str, head: int, tail: int) -> str:
+    if len(text) <= head + tail + 10:
+        return text
+    return f"{text[:head]}…{text[len(text) - tail :]}"
+
+
+def _finding_lines(system: SystemChecks, finding: Finding, colour: bool) -> Iterator[str]:
+    heading = f"{place(system, finding)}: {finding.severity} [{finding.kind}] {finding.message}"
+    yield printable(heading)
+    if finding.source:
+        yield f"  source: {marked_text(finding, 'source', colour)}"
+    if finding.output.strip():
+        yield f"  output: {marked_text(finding, 'output', colour)}"
+
+
+def _counts_table(systems: Sequence[SystemChecks]) -> str:
+    rows = [
+        (
+            system.name,
+            f"{system.source_language or '?'}-{system.target_language or '?'}",
+            f"{system.checked:,}",
+            f"{len(system.errors):,}",
+            f"{len(system.warnings):,}",
+            ", ".join(f"{kind} {n:,}" for kind, n in system.counts("error").most_common()),
+        )
+        for system in systems
+    ]
+    headings = ("System", "Languages", "Checked", "Errors", "Warnings", "Errors by kind")
+    return text_table(headings, rows, "<<>>>")
