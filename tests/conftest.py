@@ -104,3 +104,12 @@ def page(browser):
     yield tab
     context.close()
     assert not errors
+
+
+@pytest.fixture
+def short_minutes(monkeypatch):
+    """A rate limit's minute lasts 0.3 s, and other retries do not wait."""
+    from transect.remote import http, rate_limits
+
+    monkeypatch.setattr(http, "_FIRST_BACKOFF", 0)
+    monkeypatch.setitem(rate_limits.SECONDS, "m", 0.3)

@@ -33,6 +33,8 @@ class Response:
     status: int | None = 200
     body: object = None
     headers: dict = field(default_factory=dict)
+    trickle: float = 0
+    """Seconds between the bytes of the body."""
 
 
 def completion(content, finish_reason="stop", refusal=None, prompt_tokens=10, completion_tokens=3):
@@ -185,7 +187,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
-        self.wfile.write(content)
+        for piece in [bytes([byte]) for byte in content] if response.trickle else [content]:
+            self.wfile.write(piece)
+            self.server.owner.closing.wait(response.trickle)
 
     do_GET = do_POST = answer  # noqa: N815
 

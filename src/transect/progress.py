@@ -15,6 +15,13 @@ def show_progress() -> None:
     _wanted.set(sys.stderr.isatty())
 
 
+def notify(message: str) -> None:
+    """Say why work waits, or what it will cost: on standard error, unless logging is set up."""
+    import logging
+
+    logging.getLogger("transect").warning("%s", message)
+
+
 @contextmanager
 def progress(label: str, total: int | None = None) -> Iterator[Advance]:
     """Yield a function to call, from any thread, with each amount of work done."""

@@ -1,5 +1,7 @@
+import gzip
 import logging
 import socket
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,14 +10,15 @@ import pytest
 from tests.servers import Response, Server, chat_error
 from transect.remote import http
 from transect.remote.addresses import parse_address
-from transect.remote.http import RequestError, Service, ServiceError, retry_after
+from transect.remote.http import RequestError, Service, ServiceError
+from transect.remote.rate_limits import retry_after, stated_wait
 
 OK = Response(body={"ok": True})
 
 
 @pytest.fixture(autouse=True)
-def no_backoff(monkeypatch):
-    monkeypatch.setattr(http, "_FIRST_BACKOFF", 0)
+def no_long_waits(short_minutes):
+    pass
 
 
 def playing(*responses):
@@ -59,6 +62,7 @@ def test_retries_are_bounded_and_a_rejection_gets_none(status, requests):
         (chat_error(402), "credit"),
         (chat_error(429, code="insufficient_quota"), "credit"),
         (chat_error(429, retry_after=7200), "120 minutes"),
+        (Response(429, {"error": "Slowdown: 500 per 1 day"}), "500 per 1 day"),
         (Response(404, b"<h1>Nothing</h1>"), "Not Found.\nCheck the address"),
         (Response(200, b"<h1>Welcome</h1>"), "not JSON.\nCheck the address"),
         (Response(307, b"", {"Location": "/elsewhere?key=1"}), "redirects to /elsewhere. "),
@@ -84,6 +88,59 @@ def test_a_service_that_hangs():
     ):
         call(server.url, timeout=0.2)
     assert caught.value.attempts == 2
+
+
+def test_the_timeout_covers_a_reply_that_trickles():
+    slow = Response(body={"text": "long" * 1000}, trickle=0.05)
+    with playing(slow) as server, pytest.raises(RequestError, match=r"no reply in 0\.3 s"):
+        call(server.url, timeout=0.3)
+
+
+def test_a_compressed_reply_is_read_but_not_without_end(monkeypatch):
+    packed = Response(200, gzip.compress(b'"%s"' % (b"a" * 5000)), {"Content-Encoding": "gzip"})
+    with playing(packed) as server:
+        assert call(server.url).body == "a" * 5000
+        monkeypatch.setattr(http, "_LARGEST_REPLY", 1000)
+        with pytest.raises(RequestError, match="the reply is over"):
+            call(server.url)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "most_refused"),
+    [(Response(429, {"error": "Slowdown: 3 per 1 minute"}), 8), (chat_error(429, "Later"), 99)],
+)
+def test_a_limit_without_retry_after_is_waited_out(refusal, most_refused, caplog, monkeypatch):
+    monkeypatch.setattr(http, "_LONG_WAIT", 0.1)
+    served, lock = [], threading.Lock()
+
+    def respond(_request):
+        with lock:
+            if sum(time.monotonic() - moment < 0.25 for moment in served) >= 3:
+                return refusal
+            served.append(time.monotonic())
+        return OK
+
+    with (
+        Server(respond) as server,
+        Service(parse_address(server.url)) as service,
+        ThreadPoolExecutor(4) as threads,
+    ):
+        assert len(list(threads.map(service.request, "x" * 12))) == 12
+    assert 0 < len(server.requests) - 12 <= most_refused
+    assert f"s for {server.url} (HTTP 429: " in caplog.text
+
+
+def test_a_slow_reply_is_explained_once(caplog, monkeypatch):
+    monkeypatch.setattr(http, "_SLOW_REPLY", 0.1)
+    with Server(lambda _: time.sleep(0.8) or OK) as server:
+        call(server.url)
+    assert caplog.text.count("The time-out is 120 s") == 1
+
+
+def test_a_wait_stated_in_words():
+    assert stated_wait("Rate limit reached. Please try again in 1h2.5s. See") == 3602.5
+    assert stated_wait("Please retry after 6 seconds.") == 6
+    assert stated_wait("Try again in 250ms") == 0.25
 
 
 def test_retry_after_is_waited_out():

@@ -1,7 +1,8 @@
 import pytest
 
 from transect.errors import TransectError
-from transect.remote.addresses import find_key, parse_address
+from transect.remote.addresses import parse_address
+from transect.remote.keys import find_key
 from transect.remote.secrets import Redactor
 
 KEY = "zq81-7Hd02kfLw93mXb55Tt0"

@@ -1,14 +1,13 @@
 import pytest
 
-from transect.remote import http
 from transect.systems.opening import open_systems
 from transect.systems.options import SystemOptions
 from transect.systems.running import run_systems
 
 
 @pytest.fixture(autouse=True)
-def no_backoff(monkeypatch):
-    monkeypatch.setattr(http, "_FIRST_BACKOFF", 0)
+def no_long_waits(short_minutes):
+    pass
 
 
 @pytest.fixture

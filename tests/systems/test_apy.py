@@ -50,12 +50,13 @@ def apy(program, tmp_path_factory):
 @pytest.mark.parametrize("languages", ["en-es", "eng-spa", "en-US-es"])
 def test_it_gives_what_apertium_gives(run, apy, program, languages):
     sources = ["The house is red.", "", "Zorblax & I eat 100% [fish] + <b>rice</b>.", "A café?"]
+    sources.append("If a <red house and a cat> b, write &amp; here.")
     command = [program("apertium"), "-u", "eng-spa"]
     expected = [subprocess.check_output(command, input=s, text=True).strip() for s in sources]
     done = run(apy, sources, languages)
     assert list(done.outputs) == expected
     assert done.outputs[0] == "La casa es roja."
-    assert (done.usage.requests, done.failures) == (3, ())
+    assert (done.usage.requests, done.failures) == (4, ())
 
 
 def test_a_pair_that_it_lacks_is_an_error_that_lists_the_others(run, apy):

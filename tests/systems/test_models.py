@@ -41,7 +41,10 @@ def test_t5_translates_in_order_with_its_own_prefix_and_beam(library):
     done = run(T5, ["The house is wonderful.", "", "Thank you."])
     assert done.outputs == ("Das Haus ist wunderbar.", "", "Vielen Dank.")
     assert done.name == "t5-small"
-    assert "beam 4, input “translate English to German: {text}”" in done.description
+    assert (
+        "beam 4, sentence by sentence, input “translate English to German: {text}”"
+        in done.description
+    )
     assert "maison" in run(T5, ["The house is wonderful."], "eng-fra").outputs[0]
 
 
@@ -51,6 +54,14 @@ def test_nothing_is_truncated_silently(library):
     assert done.outputs == ("", "", "Vielen Dank.")
     assert [(f.segment, f.kind) for f in done.failures] == [(0, "cut off"), (1, "cut off")]
     assert "takes 512" in done.failures[0].detail
+
+
+def test_a_paragraph_is_translated_sentence_by_sentence():
+    paragraph = "The house is wonderful. Thank you. " * 80
+    done = run(T5, [paragraph, "Thank you. Word " + "word " * 600])
+    assert done.outputs == (" ".join(["Das Haus ist wunderbar. Vielen Dank."] * 80), "")
+    assert [(f.segment, f.kind) for f in done.failures] == [(1, "cut off")]
+    assert "takes 512" in run(T5, [paragraph], whole_segments=True).failures[0].detail
 
 
 def test_t5_is_not_asked_for_a_language_that_it_lacks():

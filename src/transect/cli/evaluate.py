@@ -111,6 +111,7 @@ def evaluate(
 def _run_project(call: typer.Context, names: list[str]) -> _Finished:
     """Call the command again for each test set, with the file's settings as its defaults."""
     from transect.cli.project import PROJECT_FILE, Project, has_project
+    from transect.remote.permissions import project_limits
 
     typed = {
         name: value
@@ -128,7 +129,10 @@ def _run_project(call: typer.Context, names: list[str]) -> _Finished:
     finished: _Finished = []
     for name in project.choose(names):
         defaults = {**project.test_sets[name], **typed, "names": None}
-        with call.command.make_context(name, [], default_map=defaults, obj=finished) as each:
+        with (
+            project_limits(PROJECT_FILE, project.test_sets[name], typed),
+            call.command.make_context(name, [], default_map=defaults, obj=finished) as each,
+        ):
             call.command.invoke(each)
     return finished
 

@@ -75,6 +75,9 @@ def _choose(
     beam_size: Annotated[
         int | None, valued("--beam-size", "N", "For model:. The default is the model's own.")
     ] = None,
+    whole_segments: Annotated[
+        bool, typer.Option("--whole-segments", help="For model:. Do not split into sentences.")
+    ] = False,
     sources: Annotated[
         list[str] | None,
         valued("--sources", "DIR", "For pair:. A folder of its source files. Repeatable."),

@@ -7,6 +7,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
 from transect.errors import TransectError
+from transect.parallel.orphans import exit_with_parent
 
 _RESTARTS = 2
 _function: Callable[[Any], Any]
@@ -56,6 +57,7 @@ class Pool:
 def _begin(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
+    exit_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent alone answers Ctrl-C
 
 

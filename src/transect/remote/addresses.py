@@ -1,11 +1,11 @@
-"""Services' addresses, and which key each may be sent."""
+"""Services' addresses, and the providers' usual key variables."""
 
 import base64
 import ipaddress
 import os
 import re
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from transect.errors import TransectError
 from transect.remote.secrets import HIDDEN, is_secret_name
@@ -59,7 +59,7 @@ class Address:
 def parse_address(url: str) -> Address:
     try:
         parts = urlsplit(url.strip())
-        host, port = parts.hostname, parts.port
+        host, origin = parts.hostname, origin_of(parts)
     except ValueError:
         host = None
     if not host or parts.scheme not in _DEFAULT_PORTS:  # not quoted, since it may hold a key
@@ -71,9 +71,6 @@ def parse_address(url: str) -> Address:
         is_loopback = ipaddress.ip_address(host).is_loopback
     except ValueError:
         is_loopback = host == "localhost"
-    origin = f"{parts.scheme}://" + (f"[{host}]" if ":" in host else host)
-    if port not in (None, _DEFAULT_PORTS[parts.scheme]):
-        origin += f":{port}"
     login = (unquote(parts.username or ""), unquote(parts.password or ""))
     # A query is easily put after the fragment by mistake, and must not pass for a model's name.
     fragment, _, late_query = parts.fragment.partition("?")
@@ -81,6 +78,14 @@ def parse_address(url: str) -> Address:
     return Address(
         origin, is_loopback, fragment, parts.path.rstrip("/"), query, login if any(login) else None
     )
+
+
+def origin_of(parts: SplitResult) -> str:
+    """Scheme, host and any port that is not the scheme's own."""
+    host = parts.hostname or ""
+    origin = f"{parts.scheme}://" + (f"[{host}]" if ":" in host else host)
+    is_default = parts.port in (None, _DEFAULT_PORTS.get(parts.scheme))
+    return origin if is_default else f"{origin}:{parts.port}"
 
 
 def usual_variable(address: Address) -> str | None:
@@ -93,19 +98,3 @@ def usual_variable(address: Address) -> str | None:
         except TransectError:
             pass
     return _USUAL_VARIABLES.get(address.origin)
-
-
-def find_key(address: Address, variable: str | None, spare: str | None = None) -> str | None:
-    """The key in the named variable, or else in the host's usual one, or else in `spare`."""
-    name = variable or usual_variable(address) or spare
-    key = os.environ.get(name, "").strip() if name else ""
-    if variable and not key:
-        if not re.fullmatch(r"[A-Z][A-Z0-9]{0,15}(_[A-Z0-9]{1,15})*", variable):
-            raise TransectError(  # what was given may be the key itself
-                "--key-env takes the name of an environment variable, not the key, "
-                "and no variable of that name is set."
-            )
-        raise TransectError(f"the environment variable {variable} is not set, or is empty.")
-    if not (key.isascii() and key.isprintable()):
-        raise TransectError(f"{name} holds a character that no key has. Copy the key again.")
-    return key or None

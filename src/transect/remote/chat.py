@@ -9,10 +9,20 @@ from typing import Any, Literal, Self
 from transect.errors import TransectError
 from transect.remote.addresses import parse_address
 from transect.remote.http import Reply, RequestError, Service
+from transect.remote.reasoning import without_reasoning
 
 _ENDPOINT = "chat/completions"
 _FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
-_REASONING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_REASONING_FIELDS = ("reasoning", "reasoning_content")
+# Finish reasons, as servers and gateways spell them. Any that is not listed is a failure.
+_NORMAL = re.compile(
+    r"stop(?:ped|_sequence)?|eos(?:_token)?|end(?:_turn)?|completed?|normal|", re.I
+)
+_REFUSED = re.compile(
+    r"filter|safety|recitation|refus|block|prohibit|spii|sensitive|guardrail", re.I
+)
+_CUT_OFF = re.compile(r"length|max_\w*tokens|token_limit|context_window", re.I)
+_BROKEN = re.compile(r"abort|error|cancel|timeout|incomplete|other|malformed", re.I)
 
 
 @dataclass(frozen=True)
@@ -75,41 +85,45 @@ class ChatClient:
         return f"{self.name}, {setting}"
 
     def complete(
-        self, messages: Sequence[Mapping[str, str]], timeout: float = math.inf
+        self, messages: Sequence[Mapping[str, str]], timeout: float = math.inf, quoted: str = ""
     ) -> ChatReply:
-        """Raises `RequestError` if this request fails, and `ServiceError` if all would."""
+        """Raises `RequestError` if this request fails, and `ServiceError` if all would.
+
+        `quoted` is the text that the answer will mirror, such as the segment to translate.
+        """
         key = self.service.key
         headers = {"Authorization": f"Bearer {key}"} if key else {}
+        settings = first = self._settings
         while True:
-            settings = self._settings
             body = {"model": self.model, "messages": list(messages), **settings}
             try:
-                reply = self.service.request(_ENDPOINT, json=body, headers=headers, timeout=timeout)
+                reply = self.service.request(
+                    _ENDPOINT, json=body, headers=headers, timeout=timeout, check=_broke_off
+                )
             except RequestError as error:
                 if error.code in _FILTER_CODES:
                     return ChatReply("", "refused", str(error), attempts=error.attempts)
                 if (accepted := self._acceptable(settings, error)) == settings:
                     raise
-                self._settings = accepted
+                settings = accepted
             else:
-                return self._read(reply, " ".join(message["content"] for message in messages))
+                if settings is not first:  # only now is it known that the setting was the fault
+                    self._settings = settings
+                return self._read(reply, " ".join(each["content"] for each in messages), quoted)
 
     def _acceptable(self, settings: dict[str, float], error: RequestError) -> dict[str, float]:
         """Reasoning models reject a temperature, and have another name for the token limit."""
-        accepted = dict(settings)
-        if error.status == 400 and re.search(
-            "unsupported|not support|deprecated", str(error), re.I
-        ):
-            if "temperature" in str(error) and not self._chose_temperature:
-                accepted.pop("temperature", None)
-            if "max_completion_tokens" in str(error) and "max_tokens" in accepted:
-                accepted["max_completion_tokens"] = accepted.pop("max_tokens")
+        accepted, message = dict(settings), str(error).lower()
+        if "temperature" in message and not self._chose_temperature:
+            accepted.pop("temperature", None)
+        if "max_completion_tokens" in message and "max_tokens" in accepted:
+            accepted["max_completion_tokens"] = accepted.pop("max_tokens")
         return accepted
 
-    def _read(self, reply: Reply, prompt: str) -> ChatReply:
+    def _read(self, reply: Reply, prompt: str, quoted: str) -> ChatReply:
         try:
             choice = reply.body["choices"][0]
-            message, ending = choice.get("message") or {}, choice.get("finish_reason")
+            message, ending = choice.get("message") or {}, _abnormal_ending(choice)
             content, refusal = _text_of(message.get("content")), message.get("refusal")
             usage = reply.body.get("usage") or {}
             tokens = [_count(usage.get(name)) for name in ("prompt_tokens", "completion_tokens")]
@@ -117,14 +131,37 @@ class ChatClient:
             raise RequestError("the reply is no chat completion", attempts=reply.attempts) from None
         paid = ChatReply("", None, "", tokens[0], tokens[1], reply.seconds, reply.attempts)
         redactor = self.service.redactor
-        if refusal or ending == "content_filter":
-            detail = redactor.message(str(refusal or "stopped by the content filter"))
+        if refusal or _REFUSED.search(ending):
+            detail = redactor.message(str(refusal or f"stopped by the content filter ({ending})"))
             return replace(paid, problem="refused", detail=detail)
-        if ending in ("length", "model_length"):
+        if ending:
             return replace(paid, problem="cut off", detail="the reply reached the token limit")
-        if content is None or ending == "error":
+        if content is None:
             raise RequestError("the reply has no text", attempts=reply.attempts)
-        return replace(paid, text=redactor.output(_REASONING.sub("", content).strip(), prompt))
+        answer = without_reasoning(content, quoted)
+        if answer is None or (not answer and any(map(message.get, _REASONING_FIELDS))):
+            return replace(paid, problem="cut off", detail="the reply is reasoning with no answer")
+        return replace(paid, text=redactor.output(answer, prompt))
+
+
+def _abnormal_ending(choice: Any) -> str:
+    """The finish reason, unless it is a normal one. Servers that give none are believed."""
+    ending = "error" if choice.get("error") else str(choice.get("finish_reason") or "")
+    if not _NORMAL.fullmatch(ending):
+        return ending
+    # Gateways write `stop` for a provider's reason that they do not know, and pass that on here.
+    native = str(choice.get("native_finish_reason") or "")
+    return native if any(kind.search(native) for kind in (_REFUSED, _CUT_OFF, _BROKEN)) else ""
+
+
+def _broke_off(body: Any) -> str | None:
+    """A reply that the server gave up on is worth asking for again, unlike a refusal."""
+    try:
+        ending = _abnormal_ending(body["choices"][0])
+    except (AttributeError, LookupError, TypeError):
+        return None
+    is_settled = not ending or _REFUSED.search(ending) or _CUT_OFF.search(ending)
+    return None if is_settled else f"the reply ended with the finish reason {ending}"
 
 
 def _text_of(content: Any) -> str | None:

@@ -5,16 +5,20 @@ import math
 import random
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, InvalidStateError, wait
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from email.utils import mktime_tz, parsedate_tz
 from typing import Any, Self
 
 import httpx
 
 from transect import __version__
 from transect.errors import TransectError
-from transect.remote.addresses import Address, find_key, usual_variable
+from transect.progress import notify
+from transect.remote.addresses import Address, usual_variable
+from transect.remote.keys import find_key
+from transect.remote.rate_limits import SECONDS, Pace, retry_after, stated_limit, stated_wait
 from transect.remote.secrets import Redactor
 
 DEFAULT_TIMEOUT = 120.0
@@ -22,6 +26,10 @@ _CONNECT_TIMEOUT = 10.0
 _FIRST_BACKOFF = 0.5
 _LONGEST_BACKOFF = 30.0
 _LONGEST_WAIT = 600.0
+_LONG_WAIT = 5.0
+_SLOW_REPLY = 30.0
+_POLL = 0.25
+_LARGEST_REPLY = 1 << 26
 _RATE_LIMITED = 429
 _TRANSIENT = (408, 409, 425, _RATE_LIMITED)
 _NO_CREDIT = "insufficient_quota"
@@ -74,7 +82,9 @@ class Service:
         self._cancelled = threading.Event()
         self._reached = False
         self._successes = 0
-        self._quiet_until = 0.0
+        self._pace = Pace()
+        self._limit_reason = ""
+        self._explained_until = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -104,49 +114,70 @@ class Service:
         form: Mapping[str, str] | None = None,
         headers: Mapping[str, str] | None = None,
         timeout: float = math.inf,
+        check: Callable[[Any], str | None] = lambda _body: None,
     ) -> Reply:
-        """POST `json` or `form`, or else GET. `timeout` can only shorten the service's own."""
+        """POST `json` or `form`, or else GET. `timeout` can only shorten the service's own.
+
+        `check` names a passing fault in a reply's body, for which the request is sent again.
+        """
         cancelled = self._cancelled
         timeout = min(timeout, self._timeout)
         attempts = failures = timeouts = 0
-        successes, backoff = self._successes, 0.0
+        successes, backoff, reason = self._successes, 0.0, ""
         while True:
-            self._wait(backoff, cancelled)
+            self._wait(backoff, reason, cancelled)
             attempts += 1
             started = time.perf_counter()
             try:
                 response = self._send(endpoint, json, form, headers, timeout)
                 body = self._read(response, attempts)
+                if detail := check(body):
+                    raise RequestError(self.redactor.message(detail), attempts=attempts)
             except httpx.RequestError as fault:
                 timeouts += isinstance(fault, httpx.ReadTimeout | httpx.WriteTimeout)
                 error = self._transport_error(fault, timeout, attempts)
                 # A request that timed out may have been paid for, so it is sent only once more.
                 if timeouts > 1 or (isinstance(error, ServiceError) and not self._reached):
                     raise error from None
-                asked_to_wait = False
+                backoff = _backoff(failures)
             except RequestError as fault:
                 error = fault
                 if 400 <= response.status_code < 500 and response.status_code not in _TRANSIENT:
                     raise
-                asked_to_wait = self._note_retry_after(response)
-                if fault.status == _RATE_LIMITED and self._successes > successes and self._retries:
+                is_limited = fault.status == _RATE_LIMITED
+                if is_limited and self._successes > successes and self._retries:
                     failures = 0  # others are getting through, so this one's turn will come
+                if self._note_limit(response, fault):
+                    backoff = 0
+                elif is_limited and failures == self._retries - 1 and self._retries > 1:
+                    backoff = SECONDS["m"]  # a limit that names no wait is most often per minute
+                else:
+                    backoff = _backoff(failures)
             else:
                 self._successes += 1
                 return Reply(body, time.perf_counter() - started, attempts)
             if failures >= self._retries:
                 raise error from None
-            longest = min(_FIRST_BACKOFF * 2 ** min(failures, 10), _LONGEST_BACKOFF)
-            backoff = 0 if asked_to_wait else longest * random.uniform(0.75, 1)
-            failures, successes = failures + 1, self._successes
+            failures, successes, reason = failures + 1, self._successes, str(error)
 
-    def _wait(self, backoff: float, cancelled: threading.Event) -> None:
-        until = time.monotonic() + backoff
-        while (left := max(until, self._quiet_until) - time.monotonic()) > 0:
-            if cancelled.wait(left):
-                break
+    def _wait(self, backoff: float, reason: str, cancelled: threading.Event) -> None:
+        left = backoff or self._pace.take_turn()
+        while left and not cancelled.is_set():
+            if left >= _LONG_WAIT:
+                cause = reason if backoff else self._limit_reason
+                self._explain(f"Waiting {left:.0f} s for {self.address} ({cause}).", left)
+            cancelled.wait(left)
+            backoff, left = 0, self._pace.take_turn()
         if cancelled.is_set():
             raise ServiceError("the request was cancelled.")
+
+    def _explain(self, message: str, seconds: float) -> None:
+        """One line for a wait, however many threads share it."""
+        with self._lock:
+            if (now := time.monotonic()) < self._explained_until:
+                return
+            self._explained_until = now + seconds
+        notify(message)
 
     def _send(
         self,
@@ -156,18 +187,37 @@ class Service:
         headers: Mapping[str, str] | None,
         timeout: float,
     ) -> httpx.Response:
+        """httpx times each read alone, which a trickle passes. So a thread reads, and we wait."""
+        client = self._connect()
         try:
-            response = self._connect().request(
+            request = client.build_request(
                 "GET" if json is None and form is None else "POST",
                 f"{self.address.origin}{self.address.path}/{endpoint}",
                 params=self.address.query or None,
                 json=json,
                 data=form,
                 headers=headers,
-                timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
+                timeout=httpx.Timeout(timeout, connect=min(timeout / 2, _CONNECT_TIMEOUT)),
             )
         except (httpx.InvalidURL, UnicodeError):
             raise ServiceError(f"{self.address} is not a valid address.") from None
+        started = time.monotonic()
+        arrival: Future[httpx.Response] = Future()
+        threading.Thread(target=_fetch, args=(client, request, arrival), daemon=True).start()
+        try:
+            while not wait([arrival], min(_POLL, timeout)).done:
+                if (waited := time.monotonic() - started) >= timeout:
+                    raise httpx.ReadTimeout("")
+                if client.is_closed:
+                    raise ServiceError("the request was cancelled.")
+                if waited >= _SLOW_REPLY:
+                    slow = f"{self.address} has not replied in {waited:.0f} s."
+                    self._explain(f"{slow} The time-out is {timeout:g} s.", timeout)
+            response = arrival.result()
+        except UnicodeError:
+            raise ServiceError(f"{self.address} is not a valid address.") from None
+        finally:
+            arrival.cancel()
         self._reached = True
         return response
 
@@ -239,34 +289,48 @@ class Service:
             cause = f"no reply in {timeout:g} s"
         return RequestError(cause, attempts=attempts)
 
-    def _note_retry_after(self, response: httpx.Response) -> bool:
-        """A limit is the account's, so all threads keep quiet for as long as one is asked to."""
+    def _note_limit(self, response: httpx.Response, error: RequestError) -> bool:
+        """Make all threads keep quiet for as long as the reply asks. False if it does not say."""
         seconds = retry_after(response.headers)
+        if error.status == _RATE_LIMITED and seconds is None:
+            seconds = stated_wait(response.text)
+            if seconds is None and (limit := stated_limit(str(error))):
+                seconds = limit[1]
+                if seconds <= _LONGEST_WAIT:
+                    self._pace.keep_to(*limit)
         if seconds is None:
             return False
         if seconds > _LONGEST_WAIT:
             minutes = math.ceil(seconds / 60)
-            raise ServiceError(f"{self.address} asks to be left alone for {minutes:,} minutes.")
-        with self._lock:
-            self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
+            raise ServiceError(
+                f"{self.address} asks to be left alone for up to {minutes:,} minutes ({error})."
+            )
+        self._limit_reason = str(error)
+        self._pace.keep_quiet(seconds)
         return True
 
 
-def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The seconds that a reply asks us to wait, given as a number or as a date."""
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        if not (value := headers.get(name)):
-            continue
+def _backoff(failures: int) -> float:
+    longest = min(_FIRST_BACKOFF * 2.0 ** min(failures, 10), _LONGEST_BACKOFF)
+    return longest * random.uniform(0.75, 1)
+
+
+def _fetch(client: httpx.Client, request: httpx.Request, arrival: Future[httpx.Response]) -> None:
+    """Read a whole reply, and hang up once nobody waits for it."""
+    with suppress(InvalidStateError):
         try:
-            seconds = float(value) * unit
-        except ValueError:
-            if not (date := parsedate_tz(value)):
-                continue
-            sent = parsedate_tz(headers.get("date", ""))  # its clock may differ from ours
-            seconds = mktime_tz(date) - (mktime_tz(sent) if sent else time.time())
-        if math.isfinite(seconds):
-            return max(seconds, 0)
-    return None
+            with closing(client.send(request, stream=True)) as response:
+                content = bytearray()
+                for chunk in response.iter_bytes():
+                    content += chunk
+                    if arrival.cancelled() or len(content) > _LARGEST_REPLY:
+                        raise httpx.ReadError(f"the reply is over {_LARGEST_REPLY >> 20} MB")
+            headers = [h for h in response.headers.raw if h[0].lower() != b"content-encoding"]
+            whole = httpx.Response(response.status_code, headers=headers, content=bytes(content))
+        except Exception as error:
+            arrival.set_exception(error)
+        else:
+            arrival.set_result(whole)
 
 
 def _explanation(body: Any, response: httpx.Response) -> tuple[str, str]:
@@ -281,4 +345,6 @@ def _explanation(body: Any, response: httpx.Response) -> tuple[str, str]:
     fields = body["error"] if isinstance(body.get("error"), dict) else body
     places = ("explanation", "error", "message", "detail", "responseDetails")
     words = next((fields[place] for place in places if fields.get(place)), response.reason_phrase)
+    if (parameter := str(fields.get("param") or "")) not in str(words):
+        words = f"{parameter}: {words}"
     return str(fields.get("code") or fields.get("type") or ""), str(words)

@@ -8,11 +8,14 @@ import subprocess
 import tempfile
 import threading
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import IO, cast
 
 from transect.corpus.text import stream_segments
 from transect.errors import InputError, TransectError
+from transect.parallel.orphans import killed_with_parent
+from transect.progress import notify
+from transect.remote.permissions import ALLOW, withheld_variables
 from transect.remote.secrets import Redactor
 from transect.systems.arguments import CommandLine
 from transect.systems.base import Job, Translator
@@ -21,6 +24,8 @@ from transect.systems.results import Batch
 
 _ERROR_BYTES = 1 << 16
 _ERROR_LINES = 5
+_LONG_SILENCE = 60.0
+_Arrivals = queue.SimpleQueue[list[str] | Exception | None]
 
 
 class CommandSystem(Translator):
@@ -28,6 +33,7 @@ class CommandSystem(Translator):
         super().__init__(name, options)
         self._command = CommandLine(command, name)
         self._redactor = Redactor(self._command.keys)
+        self._withheld = withheld_variables(command)
 
     @property
     def description(self) -> str:
@@ -79,14 +85,15 @@ class CommandSystem(Translator):
     def _exchange(self, job: Job, positions: Sequence[int]) -> Generator[list[str], None, None]:
         """Run the program once, and yield its lines as they come."""
         text = "".join(job.sources[at].replace("\n", " ") + "\n" for at in positions)
-        with tempfile.TemporaryFile() as complaints:
+        with tempfile.TemporaryFile() as complaints, ExitStack() as guards:
             process = self._start(complaints)
-            arrivals: queue.SimpleQueue[list[str] | Exception | None] = queue.SimpleQueue()
+            guards.enter_context(killed_with_parent(process.pid))
+            arrivals = _Arrivals()
             threading.Thread(target=_write, args=(process, text), daemon=True).start()
             threading.Thread(target=_read, args=(process, arrivals), daemon=True).start()
             try:
                 received = 0
-                while (lines := arrivals.get(timeout=self.options.timeout)) is not None:
+                while (lines := self._next_lines(arrivals)) is not None:
                     if isinstance(lines, Exception):
                         raise self._unreadable(lines)
                     yield [self._redactor.output(line, text) for line in lines]
@@ -102,7 +109,19 @@ class CommandSystem(Translator):
             finally:
                 _end(process)
 
+    def _next_lines(self, arrivals: _Arrivals) -> list[str] | Exception | None:
+        timeout = self.options.timeout
+        if timeout is None or timeout > _LONG_SILENCE:
+            with suppress(queue.Empty):
+                return arrivals.get(timeout=_LONG_SILENCE)
+            notify(f"Waiting for system {self.name}: no line in {_LONG_SILENCE:g} s.")
+            timeout = timeout and timeout - _LONG_SILENCE
+        return arrivals.get(timeout=timeout)
+
     def _start(self, complaints: IO[bytes]) -> "subprocess.Popen[bytes]":
+        inherited = {
+            name: value for name, value in os.environ.items() if name not in self._withheld
+        }
         try:
             return subprocess.Popen(
                 self._command.words,
@@ -110,7 +129,7 @@ class CommandSystem(Translator):
                 stdout=subprocess.PIPE,
                 stderr=complaints,
                 # Otherwise a Python program keeps its lines back, and a crash loses them.
-                env={"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8", **os.environ},
+                env={"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8", **inherited},
                 start_new_session=True,  # so that a script's children can be stopped with it
             )
         except OSError as error:
@@ -128,7 +147,13 @@ class CommandSystem(Translator):
         # Python's heading would make the program's crash look like Transect's.
         said = [line for line in said if not line.startswith("Traceback")]
         quoted = "".join(f"\n  {redactor.message(line)}" for line in said)
-        return TransectError(f"system {self.name} {event}." + (quoted and f" It said:{quoted}"))
+        message = f"system {self.name} {event}." + (quoted and f" It said:{quoted}")
+        if self._withheld:
+            message += (
+                f"\nA project file's program is not given {', '.join(self._withheld)}. "
+                f"If it needs one, add VARIABLE=cmd to {ALLOW}."
+            )
+        return TransectError(message)
 
 
 def _batches(job: Job, size: int) -> Iterator[list[int]]:
@@ -150,9 +175,7 @@ def _write(process: "subprocess.Popen[bytes]", text: str) -> None:
         stream.write(text.encode(errors="replace"))
 
 
-def _read(
-    process: "subprocess.Popen[bytes]", arrivals: "queue.SimpleQueue[list[str] | Exception | None]"
-) -> None:
+def _read(process: "subprocess.Popen[bytes]", arrivals: _Arrivals) -> None:
     try:
         with cast(io.BufferedIOBase, process.stdout) as stream:
             for lines in stream_segments(stream, "the output", "utf-8", allow_nul=True):

@@ -37,6 +37,8 @@ class SystemOptions:
     """Folders with a pair's source files."""
     direction: str | None = None
     jobs: int = 1
+    whole_segments: bool = False
+    """Give a `model:` each segment whole, and not sentence by sentence."""
 
     def __post_init__(self) -> None:
         for name in ("key_env", "sources"):

@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import signal
 import tempfile
-import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -21,6 +20,7 @@ from transect.judging.desk import UnknownLinkError
 from transect.judging.recording import count_judge, settle
 from transect.judging.records import activity
 from transect.judging.store import Store
+from transect.parallel.orphans import exit_with_parent
 from transect.web.forms import posted_fields, whole_number
 from transect.web.rendering import render
 
@@ -86,16 +86,10 @@ class OwnerPages:
 
 def _become_helper() -> None:
     """Give way to the judges, and end with the server even if that is killed."""
-
-    def follow_server() -> None:
-        if server := multiprocessing.parent_process():
-            server.join()
-            os._exit(0)
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
-    threading.Thread(target=follow_server, daemon=True).start()
+    exit_with_parent()
 
 
 def _owner_page(db: str, campaign: str, state: str) -> bytes:

@@ -8,14 +8,19 @@ from contextlib import contextmanager
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from transect.errors import MissingExtraError, TransectError
+from transect.language.sentences import join_sentences, split_sentences
+from transect.parallel import batched
 from transect.remote.secrets import Redactor
 from transect.systems.base import Job, Translator
 from transect.systems.neural.languages import ModelCard, Steering, steer
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch, Failure
+
+if TYPE_CHECKING:
+    from transect.systems.neural.decoders import Decoder
 
 _LIBRARIES = ("ctranslate2", "sentencepiece", "torch", "transformers")
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
@@ -25,6 +30,7 @@ _SEARCH = {"num_beams": 1, "length_penalty": 1, "repetition_penalty": 1, "no_rep
 _BATCH_SIZE = 32
 _BATCH_TOKENS = 2048
 _LONGEST_INPUT = 4096
+_SEGMENTS_SORTED_TOGETHER = 1024
 
 
 class ModelSystem(Translator):
@@ -43,12 +49,14 @@ class ModelSystem(Translator):
         revision = "" if self._is_local else f" ({self._folder.name[:7]})"
         prompt = Redactor().message(str(self._steering.prompt))
         asked = f", input “{prompt}”" if prompt != "{text}" else ""
-        return f"model {self._label}{revision}, beam {self._search['num_beams']}{asked}"
+        unit = "whole segments" if self.options.whole_segments else "sentence by sentence"
+        return f"model {self._label}{revision}, beam {self._search['num_beams']}, {unit}{asked}"
 
     def configuration(self, documents: Sequence[str] | None) -> object:
         steering = self._steering
         asked = [str(steering.prompt), steering.source_code, steering.first_token]
-        return ["model", self._fingerprint, asked, self._search, self.options.max_tokens]
+        whole = ["model", self._fingerprint, asked, self._search, self.options.max_tokens]
+        return whole if self.options.whole_segments else [*whole, ["split", self._source_language]]
 
     def check(self, segments: int) -> None:
         _ = self._steering
@@ -56,37 +64,69 @@ class ModelSystem(Translator):
     def run(self, job: Job) -> None:
         from transect.systems.neural.decoders import open_decoder
 
-        tokenizer, limit = self._tokenizer, self._limit
         if self._steering.source_code:
-            tokenizer.src_lang = self._steering.source_code
-        blank = {at: "" for at in job.pending if not job.sources[at].strip()}
-        tokens = {
-            at: tokenizer(self._steering.prompt.fill(job.sources[at]), verbose=False).input_ids
-            for at in job.pending
-            if at not in blank
-        }
-        too_long = [
-            Failure(at, "cut off", f"the source has {len(ids):,} tokens; the model takes {limit:,}")
-            for at, ids in tokens.items()
-            if len(ids) > limit
-        ]
-        job.deliver(Batch(blank, too_long))
+            self._tokenizer.src_lang = self._steering.source_code
         with self._loading():
             decoder = open_decoder(
-                self._folder, self._fingerprint, tokenizer, self._steering.first_token, self._search
+                self._folder,
+                self._fingerprint,
+                self._tokenizer,
+                self._steering.first_token,
+                self._search,
             )
-        for positions in self._batches({at: len(t) for at, t in tokens.items() if len(t) <= limit}):
+        for positions in batched(job.pending, _SEGMENTS_SORTED_TOGETHER):
+            self._run_group(job, positions, decoder)
+
+    def _run_group(self, job: Job, positions: list[int], decoder: "Decoder") -> None:
+        """Translate each distinct sentence once, and deliver a segment when all of its are done."""
+        waiting = {at: self._sentences(job.sources[at]) for at in positions}
+        sentences = list(dict.fromkeys(text for texts in waiting.values() for text in texts))
+        outputs: dict[str, str] = {}
+        faults: dict[str, str] = {}
+        for translated, failed in self._translate(sentences, decoder):
+            outputs |= translated
+            faults |= failed
+            done, failures = {}, []
+            for at, texts in list(waiting.items()):
+                if lost := [faults[text] for text in texts if text in faults]:
+                    failures.append(Failure(at, "cut off", lost[0]))
+                elif all(text in outputs for text in texts):
+                    done[at] = join_sentences(outputs[text] for text in texts)
+                else:
+                    continue
+                del waiting[at]
+            if done or failures:
+                job.deliver(Batch(done, failures))
+
+    def _sentences(self, segment: str) -> list[str]:
+        """Most models were trained on sentences, and stop after a paragraph's first few."""
+        if self.options.whole_segments:
+            return [segment] if segment.strip() else []
+        return split_sentences(segment, self._source_language)
+
+    def _translate(
+        self, texts: list[str], decoder: "Decoder"
+    ) -> Iterator[tuple[dict[str, str], dict[str, str]]]:
+        """For each batch, its outputs and its faults, by text."""
+        tokenizer, limit, prompt = self._tokenizer, self._limit, self._steering.prompt
+        tokens = [tokenizer(prompt.fill(text), verbose=False).input_ids for text in texts]
+        too_long = {
+            text: f"the source has {len(ids):,} tokens; the model takes {limit:,}"
+            for text, ids in zip(texts, tokens, strict=True)
+            if len(ids) > limit
+        }
+        yield {}, too_long
+        for batch in self._batches({at: len(t) for at, t in enumerate(tokens) if len(t) <= limit}):
             # An output many times as long as its source is a loop, which would run to the limit.
-            longest = min(self.options.max_tokens or 4 * len(tokens[positions[-1]]) + 32, limit - 2)
-            decoded = decoder.decode([tokens[at] for at in positions], longest)
+            longest = min(self.options.max_tokens or 4 * len(tokens[batch[-1]]) + 32, limit - 2)
+            decoded = decoder.decode([tokens[at] for at in batch], longest)
             outputs = {
-                at: tokenizer.decode(ids, skip_special_tokens=True).strip()
-                for at, ids in zip(positions, decoded, strict=True)
+                texts[at]: tokenizer.decode(ids, skip_special_tokens=True).strip()
+                for at, ids in zip(batch, decoded, strict=True)
                 if ids is not None
             }
             detail = f"the output had not ended after {longest:,} tokens"
-            unended = [Failure(at, "cut off", detail) for at in positions if at not in outputs]
-            job.deliver(Batch(outputs, unended))
+            yield outputs, {texts[at]: detail for at in batch if texts[at] not in outputs}
 
     def _batches(self, lengths: dict[int, int]) -> Iterator[list[int]]:
         """Segments of like length go together, which spares padding."""
@@ -173,6 +213,11 @@ class ModelSystem(Translator):
             )
         with self._loading():
             return AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+
+    @property
+    def _source_language(self) -> str | None:
+        languages = self.options.languages
+        return languages[0] if languages else getattr(self._tokenizer, "source_lang", None)
 
     @property
     def _limit(self) -> int:

@@ -19,6 +19,7 @@ class ApySystem(PairedService):
     def ask(self, job: Job, positions: Sequence[int], timeout: float = math.inf) -> Batch:
         (at,) = positions
         form = {"q": job.sources[at], "langpair": "|".join(self.pair), "markUnknown": "no"}
+        form["format"] = "txt"  # by default it reads HTML, and leaves `<b and c>` untranslated
         if self.service.key:
             form["key"] = self.service.key
         reply = self.service.request("translate", form=form, timeout=timeout)

@@ -74,7 +74,7 @@ class ChatSystem(ServiceSystem):
         (at,) = positions
         source, context = job.sources[at], self._context(job, at)
         prompt = (self._prompt if context else self._opening_prompt).fill(source, context)
-        reply = self._client.complete([{"role": "user", "content": prompt}], timeout)
+        reply = self._client.complete([{"role": "user", "content": prompt}], timeout, source)
         failures = [Failure(at, reply.problem, reply.detail)] if reply.problem else []
         if self._spots_refusals and _REFUSAL.match(reply.text) and not _REFUSAL.match(source):
             failures = [Failure(at, "refused", self.service.redactor.message(reply.text))]
