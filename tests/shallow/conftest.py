@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from transect.engine.pairs import load_pair
+from transect.engine.shallow.stream import parse_stream, write_stream
 
 SOURCES = Path(__file__).parents[2] / "examples" / "apertium-eus-eng"
 
@@ -61,3 +62,15 @@ def installed():
         return load_pair(direction)
 
     return load
+
+
+@pytest.fixture
+def same(run, write):
+    """same(command, stream) checks the native stage against the real program."""
+
+    def compare(command, stream):
+        ours = load_pair(write("xx-yy.mode", " ".join(map(str, command))))
+        (result,) = ours.run([parse_stream(stream)], marks=True)
+        assert write_stream(result) == run(*command, stdin=stream)
+
+    return compare

@@ -4,8 +4,6 @@ import random
 
 import pytest
 
-from transect import load_pair
-from transect.engine.shallow.stream import parse_stream, write_stream
 from transect.engine.shallow.tagger.model import TaggerModel
 from transect.engine.shallow.tagger.viterbi import Choice, Viterbi
 
@@ -19,16 +17,6 @@ def entry(left, right, weight=0):
         return lemma + "".join(f'<s n="{tag}"/>' for tag in tags)
 
     return f'<e w="{weight}"><p><l>{side(left)}</l><r>{side(right)}</r></p></e>'
-
-
-@pytest.fixture
-def same(run, write):
-    def compare(command, stream):
-        ours = load_pair(write("xx-yy.mode", " ".join(map(str, command))))
-        (result,) = ours.run([parse_stream(stream)], marks=True)
-        assert write_stream(result) == run(*command, stdin=stream)
-
-    return compare
 
 
 @pytest.fixture

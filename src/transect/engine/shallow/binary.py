@@ -108,9 +108,11 @@ def _character(code: int) -> str:
 
 
 @contextmanager
-def reading(content: bytes, path: PathLike, expected: str) -> Iterator[Reader]:
+def reading(
+    content: bytes, path: PathLike, expected: str, kind: type[Reader] = Reader
+) -> Iterator[Reader]:
     """Yield a reader, which must be brought to the very end of the content."""
-    reader = Reader(content)
+    reader = kind(content)
     try:
         yield reader
         if reader.remaining:

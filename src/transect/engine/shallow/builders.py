@@ -3,13 +3,16 @@
 from typing import NamedTuple
 
 from transect.engine.shallow.analysis import Analyser
+from transect.engine.shallow.anaphora import Anaphora
 from transect.engine.shallow.bilingual import Bilingual
-from transect.engine.shallow.generation import Generator
+from transect.engine.shallow.generation import FormLister, Generator
 from transect.engine.shallow.lexical_selection import Selector
 from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.modes import Command
 from transect.engine.shallow.postgeneration import Postgenerator
+from transect.engine.shallow.posttransfer import single_spaced
 from transect.engine.shallow.pretransfer import Pretransfer
+from transect.engine.shallow.separable import Separable
 from transect.engine.shallow.stream import Stage
 from transect.engine.shallow.tagger.model import load_tagger
 from transect.engine.shallow.tagger.stage import Tagger
@@ -47,8 +50,29 @@ def hmm_tagger(setup: Setup) -> Stage:
     return Tagger(load_tagger(setup.path), show_surface=setup.has("p"))
 
 
+def perceptron_tagger(setup: Setup) -> Stage:
+    from transect.engine.shallow.tagger.features import UnknownProgramError
+    from transect.engine.shallow.tagger.perceptron import PerceptronTagger
+    from transect.engine.shallow.tagger.perceptron_model import load_perceptron
+
+    try:
+        return PerceptronTagger(load_perceptron(setup.path))
+    except UnknownProgramError:
+        return installed_program(setup)
+
+
+def installed_program(setup: Setup) -> Stage:
+    from transect.engine.shallow.external import ExternalStage
+
+    return ExternalStage(setup.command, setup.marks, setup.preferences)
+
+
 def pretransfer(setup: Setup) -> Stage:
     return Pretransfer(split_compounds=setup.has("e"))
+
+
+def separable(setup: Setup) -> Stage:
+    return Separable(setup.loader.dictionary(setup.path), dictionary_case=setup.has("w"))
 
 
 def bilingual(setup: Setup) -> Stage:
@@ -59,6 +83,10 @@ def selection(setup: Setup) -> Stage:
     return Selector(setup.loader.selection(setup.path))
 
 
+def anaphora(setup: Setup) -> Stage:
+    return Anaphora(setup.loader.anaphora(setup.path))
+
+
 def transfer(setup: Setup) -> Stage:
     stage = setup.loader.transfer(setup.path, setup.has("b"))
     if any(map(compiled_long_ago, setup.command.files[1:])):
@@ -66,9 +94,16 @@ def transfer(setup: Setup) -> Stage:
     return stage
 
 
+def posttransfer(setup: Setup) -> Stage:
+    return single_spaced
+
+
 def generation(setup: Setup) -> Stage:
-    return Generator(setup.transducer(), setup.marks if setup.has("$") else setup.has("g"))
+    marks = setup.marks if setup.has("$") else setup.has("g")
+    if setup.has("b"):
+        return FormLister(setup.transducer(), marks)
+    return Generator(setup.transducer(), marks, setup.command.most_results)
 
 
 def postgeneration(setup: Setup) -> Stage:
-    return Postgenerator(setup.transducer(keep_capitals=True))
+    return Postgenerator(setup.transducer(keep_capitals=True), keep_marks=not setup.has("p"))

@@ -6,12 +6,12 @@ import shutil
 import subprocess
 import tempfile
 import weakref
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
 from transect.corpus.text import open_binary
-from transect.engine.shallow.builders import Setup
-from transect.engine.shallow.modes import MARKS_OPTION
+from transect.engine.shallow.modes import MARKS_OPTION, Command
 from transect.engine.shallow.programs import PROGRAMS
 from transect.engine.shallow.stream import Stream, parse_stream, write_stream
 from transect.errors import TransectError
@@ -21,19 +21,21 @@ _BLOCK_BYTES = 1 << 16
 
 
 class ExternalStage:
-    def __init__(self, setup: Setup) -> None:
-        command = setup.command
+    def __init__(self, command: Command, marks: bool, preferences: Sequence[str]) -> None:
+        is_told = preferences and command.program == "cg-proc"
+        self._opening = f"[<STREAMCMD:SETVAR:{','.join(preferences)}>]" if is_told else ""
         executable = shutil.which(command.program)
         if not executable:
-            package = PROGRAMS[command.program].package
+            package, _, _, since = PROGRAMS[command.program]
+            advice = f"It comes with {package} {since} and later. " if since else ""
             raise TransectError(
                 f"this pair needs the program {command.program}, which is not installed.\n"
-                f"On Debian or Ubuntu, run: apt install {package}"
+                f"{advice}On Debian or Ubuntu, run: apt install {package}"
             )
         for file in command.files:
             with open_binary(file):
                 pass
-        choice = "-g" if setup.marks else "-n"
+        choice = "-g" if marks else "-n"
         options = [choice if option == MARKS_OPTION else option for option in command.options]
         self._argv = [executable, "-z", *options, *command.files]
         self._name = " ".join([command.program, *command.files])
@@ -44,18 +46,18 @@ class ExternalStage:
         process, self._running = self._running, None
         if process is None or process.owner != os.getpid():
             process = _Process(self._argv)
-        request = write_stream(stream).encode()
+        request = write_stream(stream)
         if not request:
             return stream
         try:
-            answer = process.exchange(request + b"\0")
+            answer = process.exchange(f"{self._opening}{request}\0".encode())
         except (EOFError, BrokenPipeError):
             raise TransectError(f"{self._name} stopped.\n{process.last_words()}".strip()) from None
         except TimeoutError:
             cause = f"gave no answer in {SILENCE_LIMIT_SECONDS:.0f} seconds"
             raise TransectError(f"{self._name} {cause}.") from None
         self._running = process
-        return parse_stream(answer.decode(errors="replace"))
+        return parse_stream(answer.decode(errors="replace").replace(self._opening, "", 1))
 
 
 class _Process:

@@ -1,6 +1,8 @@
 """Morphological generation: units into words."""
 
-from transect.engine.shallow.bilingual import symbols_after_lemma
+import re
+
+from transect.engine.shallow.bilingual import Bilingual, symbols_after_lemma
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.stream import (
     Stream,
@@ -12,9 +14,15 @@ from transect.engine.shallow.stream import (
 )
 from transect.engine.shallow.transducer import Transducer
 
+_STRAY = re.compile(r"(\\.|<[^>]*>)|[{}^$/@\[\]>]", re.S)
+
 
 class Generator:
-    def __init__(self, transducer: Transducer, marks: bool = False) -> None:
+    def __init__(
+        self, transducer: Transducer, marks: bool = False, most: int | None = None
+    ) -> None:
+        """Of several forms, the first `most` are written."""
+        self._most = most
         self._transducer = transducer
         self._marks = marks
         self._forms: Memo[str, str] = Memo(self.generate)
@@ -41,5 +49,20 @@ class Generator:
             return escape(lemma if self._marks else lemma[1:])
         read = [*lemma, *symbols_after_lemma[rest]]
         if forms := self._transducer.results(read, lemma[:1].isupper(), lemma[1:2].isupper()):
-            return "/".join(forms)
+            return "/".join(forms[: self._most])
         return ("#" if self._marks and unit else "") + escape(lemma or rest)
+
+
+class FormLister(Bilingual):
+    """Generation that keeps each unit and lists its forms, for a grammar to choose among."""
+
+    def __init__(self, transducer: Transducer, marks: bool = False) -> None:
+        super().__init__(transducer)
+        self._marks = marks
+        self.generate = Generator(transducer, marks).generate
+
+    def look_up(self, unit: str) -> str:
+        unit = _STRAY.sub(lambda found: found[1] or f"\\{found[0]}", unit.lstrip())
+        if unit.startswith("*") and not self._marks:
+            return f"{unit}/{unit[1:]}"
+        return super().look_up(unit)

@@ -1,5 +1,6 @@
 """Reading the compiled files that a mode names."""
 
+from transect.engine.shallow.arx import AnaphoraRules, load_anaphora
 from transect.engine.shallow.automaton import Automaton
 from transect.engine.shallow.dictionary import load_dictionary
 from transect.engine.shallow.lexical_selection import SelectionRules, load_selection
@@ -17,3 +18,6 @@ class Loader:
 
     def transfer(self, path: str, bilingual: bool) -> Transfer:
         return load_transfer(path, bilingual)
+
+    def anaphora(self, path: str) -> AnaphoraRules:
+        return load_anaphora(path)

@@ -17,11 +17,14 @@ MARKS_OPTION = "$1"
 _LONGEST_MODE = 100_000
 _WITHOUT_EFFECT = {"apertium-wblank-attach", "apertium-wblank-detach"}
 _OPTION_WITH_VALUE = re.compile(r"-[NLiru]|--analyses|--weight-classes|--unigram")
+_EXTRACT_CAPS, _RESTORE_CAPS = "apertium-extract-caps", "apertium-restore-caps"
+_MOST_RESULTS = re.compile(r"(?:N|--analyses)[ =]?([1-9][0-9]{0,8})")
 _LONG_OPTIONS = {
     "--analyses": "N",
     "--anaphora": "a",
     "--dictionary-case": "w",
     "--unigram": "u",
+    "--unmerge": "u",
     "--weight-classes": "L",
 }
 
@@ -30,6 +33,8 @@ class Command(NamedTuple):
     program: str
     options: tuple[str, ...]
     files: tuple[str, ...]
+    needs_word_blanks: bool = False
+    """Whether it must keep `[[…]]` blanks with their words, which only Apertium's programs do."""
 
     @property
     def depends_on_marks(self) -> bool:
@@ -39,6 +44,12 @@ class Command(NamedTuple):
     def letters(self) -> frozenset[str]:
         """One for each option: `$` for the choice of marks, and `?` for an unknown long one."""
         return _letters(self.options)
+
+    @property
+    def most_results(self) -> int | None:
+        """The number given to `lt-proc -N`."""
+        found = _MOST_RESULTS.search(" ".join(self.options))
+        return int(found[1]) if found else None
 
 
 @lru_cache(maxsize=256)
@@ -102,12 +113,16 @@ def read_modes_xml(path: PathLike) -> dict[str, Mode]:
 def mode_from_argv(name: str, argvs: Iterable[Sequence[str]]) -> Mode:
     """Like the `apertium` command, this takes bilingual look-up out of transfer."""
     commands = []
-    for program, options, files in map(_command, argvs):
+    for program, options, files, _ in map(_command, argvs):
         if program == "apertium-transfer" and not options and len(files) == 3:
             commands.append(Command("lt-proc", ("-b",), files[2:]))
             commands.append(Command(program, ("-b",), files[:2]))
         elif program not in _WITHOUT_EFFECT:
             commands.append(Command(program, options, files))
+    programs = [command.program for command in commands]
+    if {_EXTRACT_CAPS, _RESTORE_CAPS} <= set(programs):
+        between = slice(programs.index(_EXTRACT_CAPS), programs.index(_RESTORE_CAPS))
+        commands[between] = [c._replace(needs_word_blanks=True) for c in commands[between]]
     return Mode(name, tuple(commands))
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from transect.engine.shallow.builders import Setup
+from transect.engine.shallow.builders import Setup, installed_program
 from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.modes import Command, Mode
 from transect.engine.shallow.programs import check_command
@@ -25,8 +25,5 @@ def build_stage(mode: Mode, index: int, loader: Loader, marks: bool = False) -> 
     command = mode.commands[index]
     check_command(command, mode)
     setup = Setup(command, loader, marks, mode.preferences)
-    if kind := stage_kind(command):
-        return NamedStage(stage_names(mode)[index], command, kind.build(setup))
-    from transect.engine.shallow.external import ExternalStage
-
-    return NamedStage(stage_names(mode)[index], command, ExternalStage(setup))
+    build = kind.build if (kind := stage_kind(command)) else installed_program
+    return NamedStage(stage_names(mode)[index], command, build(setup))

@@ -4,7 +4,15 @@ import re
 from os.path import commonprefix
 from typing import cast
 
-from transect.engine.shallow.stream import SUPERBLANK, Stream, escape, unescape, write_stream
+from transect.engine.shallow.memo import Memo
+from transect.engine.shallow.stream import (
+    SUPERBLANK,
+    Stream,
+    escape,
+    split_at_spaces,
+    unescape,
+    write_stream,
+)
 from transect.engine.shallow.transducer import DEAD, ENDING, Transducer
 
 Piece = re.Match[str]
@@ -17,10 +25,18 @@ _STRAY = re.compile(rf"(\\.|{SUPERBLANK})|(<[^>\[]*>)|[{{}}^$/@<>]", re.S)
 _TAG = "\ud800"  # no text has it
 # A rule that lengthens its match sees its own output again, and could do so for ever.
 _MOST_REWRITES_PER_CHARACTER = 4
+_UNSEEN = "\ud803"  # stands for whatever follows a phrase
+_LONGEST_PHRASE = 200
+
+
+class _ReadsOnError(Exception):
+    """An entry may match text that follows the phrase."""
 
 
 class Postgenerator:
-    def __init__(self, transducer: Transducer) -> None:
+    def __init__(self, transducer: Transducer, *, keep_marks: bool = False) -> None:
+        """With `keep_marks`, each `~` that no entry reads stays, for a later stage."""
+        self._dropped = "" if keep_marks else "~"
         self._transducer = transducer
         self._alphabet = transducer.automaton.alphabet
         self._tags = set(getattr(transducer.automaton, "tags", ()))
@@ -29,19 +45,46 @@ class Postgenerator:
         starts = re.escape("".join(sorted(first - {" "})))
         self._may_start = re.compile(f"[{starts}]").search
         self._untouched = re.compile(rf"(?:[^\s\\\[{starts}]*+{_GAP})*+", re.S).match
+        self._phrases: Memo[str, str | None] = Memo(self._phrase)
 
     def __call__(self, stream: Stream) -> Stream:
         text = write_stream(stream)
         if not _MAY_BE_STRAY.search(text):
-            return [self._contract(text)]
+            return [self._by_phrase(text)]
         # A tag that generation left blocks any match, and stays only if this dictionary has it.
         tags = (tag if tag in self._tags else "" for _, tag in _STRAY.findall(text) if tag)
-        first, *others = self._contract(_STRAY.sub(_tame, text)).split(_TAG)
+        first, *others = self._by_phrase(_STRAY.sub(_tame, text)).split(_TAG)
         return [first + "".join(tag + part for tag, part in zip(tags, others, strict=True))]
 
-    def _contract(self, text: str) -> str:
+    def _by_phrase(self, text: str) -> str:
+        """Text is cut at the spaces that no entry reads across, and each phrase is done once."""
         if not self._may_start(text):
             return text
+        *words, last = split_at_spaces(text)
+        phrases = self._phrases
+        written, unfinished = [], ""
+        for word in words:
+            phrase = unfinished + word
+            # Long phrases do not recur, and trying each length would take quadratic time.
+            done = phrases[phrase] if len(phrase) < _LONGEST_PHRASE else None
+            if done is None:
+                unfinished = phrase + " "
+            else:
+                written.append(done)
+                unfinished = ""
+        written.append(self._contract(unfinished + last))
+        return " ".join(written)
+
+    def _phrase(self, phrase: str) -> str | None:
+        """None if the result depends on what follows the next space."""
+        if not self._may_start(phrase):
+            return phrase
+        try:
+            return self._contract(f"{phrase} {_UNSEEN}").removesuffix(f" {_UNSEEN}")
+        except _ReadsOnError:
+            return None
+
+    def _contract(self, text: str) -> str:
         written: list[str] = []
         done = 0
         while done < len(text):
@@ -77,7 +120,7 @@ class Postgenerator:
             word = word[:position] + new + word[position + len(old) :]
             position = max(position + 1, end - shared)
             rewrites -= 1
-        first, *others = escape(word.replace("~", "")).split(" ")
+        first, *others = escape(word.replace(self._dropped, "")).split(" ")
         written.append(first)
         for part in others:
             written += (gaps.pop(0) if gaps else " ", part)
@@ -96,6 +139,8 @@ class Postgenerator:
                     break
                 piece = _piece_after(piece)
                 text += " " + unescape(piece[1])
+            if text[read] == _UNSEEN:
+                raise _ReadsOnError
             node = (node.get(text[read]) or transducer.extend(node, text[read]))[0]
             read += 1
             if node[ENDING]:

@@ -14,6 +14,8 @@ class Program(NamedTuple):
     """How many it reads. One more would be taken as its input, and the next overwritten."""
     letters: str
     """The options that it may be given. Those that write files or train are not among them."""
+    since: str = ""
+    """The package's first version to have it, where Debian 12's does not."""
 
 
 PROGRAMS = {
@@ -29,6 +31,9 @@ PROGRAMS = {
     "cg-proc": Program("cg3", 1, "1dgnw"),
     "lsx-proc": Program("apertium-separable", 1, "prw"),
     "rtx-proc": Program("apertium-recursive", 1, "ab"),
+    "lt-merge": Program("lttoolbox", 0, "u", since="3.8"),
+    "apertium-extract-caps": Program("apertium", 0, "s", since="3.9"),
+    "apertium-restore-caps": Program("apertium", 1, "k", since="3.9"),
     "hfst-proc": Program("hfst", 1, "acdegknpqwCNWX"),
     "hfst-apertium-proc": Program("hfst", 1, "acdegknpqwCNWX"),
 }

@@ -13,7 +13,10 @@ class StageKind(NamedTuple):
     name: str
     program: str
     required: str
-    """The options that the command must have, a letter each. `$` is the choice of marks."""
+    """The options that the command must have, a letter each, with `|` between alternatives.
+
+    `$` is the choice of marks.
+    """
     optional: str
     build: Callable[[plain.Setup], Stage]
     traced: str
@@ -22,21 +25,25 @@ class StageKind(NamedTuple):
 
 # ruff: noqa: E501 - a row a line
 # fmt: off
-STAGE_KINDS = tuple(StageKind(*row) for row in (
-    ("analysis",       "lt-proc",              "",  "acew", plain.analysis,       "analysis:TracedAnalysis"),
-    ("tagger",         "apertium-tagger",      "g", "p",    plain.hmm_tagger,     "traced_stage:TracedStage"),
-    ("pretransfer",    "apertium-pretransfer", "",  "e",    plain.pretransfer,    "traced_stage:TracedPretransfer"),
-    ("bilingual",      "lt-proc",              "b", "c",    plain.bilingual,      "lookup:TracedBilingual"),
-    ("selection",      "lrx-proc",             "",  "m",    plain.selection,      "selection_votes:TracedSelection"),
-    ("transfer",       "apertium-transfer",    "b", "",     plain.transfer,       "transfer:TracedTransfer"),
-    ("transfer",       "apertium-transfer",    "n", "",     plain.transfer,       "transfer:TracedTransfer"),
-    ("interchunk",     "apertium-interchunk",  "",  "",     plain.transfer,       "transfer:TracedTransfer"),
-    ("postchunk",      "apertium-postchunk",   "",  "",     plain.transfer,       "transfer:TracedTransfer"),
-    ("generation",     "lt-proc",              "$", "c",    plain.generation,     "lookup:TracedGeneration"),
-    ("generation",     "lt-proc",              "g", "c",    plain.generation,     "lookup:TracedGeneration"),
-    ("generation",     "lt-proc",              "n", "c",    plain.generation,     "lookup:TracedGeneration"),
-    ("postgeneration", "lt-proc",              "p", "c",    plain.postgeneration, "postgeneration:TracedPostgeneration"),
-))
+STAGE_KINDS = (
+    StageKind("analysis",        "lt-proc",               "",         "acew", plain.analysis,          "analysis:TracedAnalysis"),
+    StageKind("tagger",          "apertium-tagger",       "g",        "p",    plain.hmm_tagger,        "traced_stage:TracedStage"),
+    StageKind("tagger",          "apertium-tagger",       "gx",       "",     plain.perceptron_tagger, "traced_stage:TracedStage"),
+    StageKind("pretransfer",     "apertium-pretransfer",  "",         "e",    plain.pretransfer,       "traced_stage:TracedPretransfer"),
+    StageKind("separable",       "lsx-proc",              "",         "w",    plain.separable,         "separable_entries:TracedSeparable"),
+    StageKind("bilingual",       "lt-proc",               "b",        "c",    plain.bilingual,         "lookup:TracedBilingual"),
+    StageKind("selection",       "lrx-proc",              "",         "m",    plain.selection,         "selection_votes:TracedSelection"),
+    StageKind("anaphora",        "apertium-anaphora",     "",         "",     plain.anaphora,          "antecedents:TracedAnaphora"),
+    StageKind("transfer",        "apertium-transfer",     "b|n",      "",     plain.transfer,          "transfer:TracedTransfer"),
+    StageKind("interchunk",      "apertium-interchunk",   "",         "",     plain.transfer,          "transfer:TracedTransfer"),
+    StageKind("postchunk",       "apertium-postchunk",    "",         "",     plain.transfer,          "transfer:TracedTransfer"),
+    StageKind("posttransfer",    "apertium-posttransfer", "",         "",     plain.posttransfer,      "traced_stage:TracedStage"),
+    StageKind("generation",      "lt-proc",               "$|g|n",    "cN",   plain.generation,        "lookup:TracedGeneration"),
+    StageKind("generation",      "lt-proc",               "$b|gb|nb", "c",    plain.generation,        "lookup:TracedForms"),
+    StageKind("intergeneration", "lt-proc",               "x",        "c",    plain.postgeneration,    "postgeneration:TracedPostgeneration"),
+    StageKind("postgeneration",  "lt-proc",               "p",        "c",    plain.postgeneration,    "postgeneration:TracedPostgeneration"),
+    StageKind("transliteration", "lt-proc",               "t",        "c",    plain.postgeneration,    "postgeneration:TracedPostgeneration"),
+)
 # fmt: on
 
 TRANSFER_STAGES = ("transfer", "interchunk", "postchunk")
@@ -45,9 +52,11 @@ TRANSFER_STAGES = ("transfer", "interchunk", "postchunk")
 @lru_cache(maxsize=1024)
 def stage_kind(command: Command) -> StageKind | None:
     """None for a command that its installed program has to run."""
+    if command.needs_word_blanks:
+        return None
     for kind in STAGE_KINDS:
-        allowed = set(kind.required + kind.optional)
-        if kind.program == command.program and set(kind.required) <= command.letters <= allowed:
+        required = map(set, kind.required.split("|"))
+        if kind.program == command.program and command.letters - set(kind.optional) in required:
             return kind
     return None
 

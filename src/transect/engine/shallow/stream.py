@@ -20,6 +20,8 @@ _SIMPLE_STREAM = re.compile(r"[^\\^$\[]*+(?:\^[^\\^${]*+\$[^\\^$\[]*+)*+")
 _RESERVED = re.compile(f"[{re.escape(RESERVED)}]")
 _ESCAPED = re.compile(r"\\(.)", re.S)
 _SYMBOL = re.compile(r"\\(.)|(<[^>]*>|.)", re.S)
+_BETWEEN_SPACES = re.compile(rf" ((?:[^ \\\[]++|\\.|{SUPERBLANK}|[\\\[])*+)", re.S)
+_PROTECTED_SPACE = re.compile(r"\\|\[[^\] ]*+ ")
 _READING = re.compile(r"(?:^|/)((?:[^\\/]|\\.)*)", re.S)
 _LEMMA = re.compile(r"(?:[^\\<]|\\.)*", re.S)
 
@@ -81,3 +83,10 @@ def split_lemma(reading: str) -> tuple[str, str]:
 def symbols(reading: str) -> list[str]:
     """Characters without their backslashes, and whole tags."""
     return [escaped or plain for escaped, plain in _SYMBOL.findall(reading)]
+
+
+def split_at_spaces(text: str) -> list[str]:
+    """Not at those within superblanks, or after a backslash."""
+    if _PROTECTED_SPACE.search(text):
+        return _BETWEEN_SPACES.findall(" " + text)
+    return text.split(" ")

@@ -32,7 +32,7 @@ DEAD: Node = {PATHS: [], ENDING: 0}
 _NOWHERE: Step = (DEAD, [])
 
 # Few paths are folded or weighted, so these ride in the output, as characters that no text has.
-_FOLDED = "\ud800"
+FOLDED = "\ud800"
 _WEIGHT = "\ud801"
 _WEIGHTS = re.compile(f"{_WEIGHT}([^{_WEIGHT}]*){_WEIGHT}")
 _FINALS = "finals"
@@ -47,6 +47,9 @@ _ESCAPED = {char: escape(char) for char in RESERVED}
 
 
 class Transducer:
+    _has_wildcards = False
+    """Whether any symbol may follow arcs besides its own, and not only a capital."""
+
     def __init__(
         self, automaton: Automaton, *, fold_case: bool = True, keep_capitals: bool = False
     ) -> None:
@@ -109,9 +112,11 @@ class Transducer:
         """Call it as `node.get(symbol) or extend(node, symbol)`."""
         if node is DEAD:
             return _NOWHERE
-        before: Iterable[tuple[int, Moves]] = enumerate(node[PATHS])
-        if symbol.isupper() and self._fold_case and len(symbol) == 1:
-            before = self._either_case(before, symbol)
+        before: Iterable[tuple[int, Moves]]
+        if self._has_wildcards or (symbol.isupper() and self._fold_case and len(symbol) == 1):
+            before = self._paths_reading(node[PATHS], symbol)
+        else:
+            before = enumerate(node[PATHS])
         links: list[Any] = []
         targets = []
         deepest = 0
@@ -193,11 +198,9 @@ class Transducer:
         self._states[state] = moves
         return moves
 
-    def _either_case(
-        self, paths: Iterable[tuple[int, Moves]], capital: str
-    ) -> Iterable[tuple[int, Moves]]:
-        """These paths, as if their states had the small letter's arcs for the capital too."""
-        small = capital.lower()[0]
+    def _paths_reading(self, node_paths: list[Moves], symbol: str) -> Iterable[tuple[int, Moves]]:
+        """These paths, as if their states had the small letter's arcs for a capital too."""
+        paths, capital, small = enumerate(node_paths), symbol, symbol.lower()[0]
         if small == capital:
             return paths
         widened = []
@@ -209,7 +212,7 @@ class Transducer:
                 for more, target, depth in moves[small]:
                     if self._keep_capitals and more.endswith(small):
                         more = more[:-1] + capital
-                    arcs.append((_FOLDED + more, target, depth))
+                    arcs.append((FOLDED + more, target, depth))
                 widened.append((place, {capital: arcs}))
         return widened
 
@@ -233,15 +236,15 @@ def finish(outputs: list[str], capital: bool = False, capitals: bool = False) ->
     everything = "".join(outputs)
     if _WEIGHT in everything or len(outputs) > _STABLE_SORT_LIMIT:
         outputs = _by_weight(outputs)
-    if _FOLDED in everything:
+    if FOLDED in everything:
         outputs = [_recase(output, capital, capitals) for output in outputs]
     return list(dict.fromkeys(outputs)) if len(outputs) > 1 else outputs
 
 
 def _recase(output: str, capital: bool, capitals: bool) -> str:
-    if _FOLDED not in output:
+    if FOLDED not in output:
         return output
-    output = output.replace(_FOLDED, "")
+    output = output.replace(FOLDED, "")
     if capitals:
         return upper_outside_tags(output)
     return upper_first(output) if capital else output

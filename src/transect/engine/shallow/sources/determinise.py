@@ -107,6 +107,8 @@ class Graph:
                 if pair[0] in self.equivalents:
                     arcs += [(other + pair[1], child) for other in self.equivalents[pair[0]]]
             first = after
+        if self.table.repeating and (pair := chains[end - 1][:depth][-2:]) in self.table.repeating:
+            arcs.append((pair, node))
         node.arcs, node.ends, node.calls, node.jumps = arcs, ends, calls, []
         node.unopened = None
 

@@ -78,6 +78,8 @@ class Dictionary:
     symbols: tuple[str, ...]
     paradigms: list[Paradigm]
     sections: list[Section]
+    separable: bool = False
+    """Whether its entries match runs of units, with wildcards, as those of a `.lsx` file do."""
 
     def entries(self) -> Iterator[Entry]:
         for paradigm in self.paradigms:
@@ -95,7 +97,8 @@ def parse_dictionary(document: Document) -> Dictionary:
     if root.tag != "dictionary":
         raise InputError(path, f"expected <dictionary>, found <{root.tag}>.", line_of(root))
     _unwrap_groups(root)
-    reader = _EntryReader(document)
+    separable = root.get("type") in ("separable", "sequential")
+    reader = _EntryReader(document, separable)
     paradigms, sections = [], []
     groups = {name: iter(document.lines(name)) for name in ("pardef", "section")}
     for element in root.xpath("*[not(self::pardefs)] | pardefs/*"):  # type: ignore[union-attr]
@@ -112,9 +115,10 @@ def parse_dictionary(document: Document) -> Dictionary:
         else:
             raise InputError(path, f"a section's type is one of {', '.join(SECTION_TYPES)}.", line)
     symbols = tuple(normalise(symbol.get("n", "")) for symbol in root.iterfind("sdefs/sdef"))
-    return Dictionary(
-        path, normalise(root.findtext("alphabet") or ""), symbols, paradigms, sections
-    )
+    if separable:
+        symbols += tuple(tag[1:-1] for tag in _WILDCARDS.values())
+    alphabet = normalise(root.findtext("alphabet") or "")
+    return Dictionary(path, alphabet, symbols, paradigms, sections, separable)
 
 
 def read_equivalents(path: PathLike) -> dict[str, str]:
@@ -146,6 +150,13 @@ def _unwrap_groups(root: Element) -> None:
 # brackets first become two characters that XML cannot hold.
 _OPEN, _CLOSE = "\x01", "\x02"
 _INLINE = {"b": " ", "j": "+", "a": "~", "m": "", "prm": PARAMETER, "sa": PARAMETER}
+_WILDCARDS = {
+    "w": "<ANY_CHAR>",
+    "t": "<ANY_TAG>",
+    "d": "<$>",
+    'd space="yes"': "<$_>",
+    'd space="no"': "<$->",
+}
 _TO_STREAM = (
     ("\\", "\\\\"),
     ("<", _OPEN),
@@ -187,8 +198,8 @@ class _Attributes(dict[str, Mapping[str, str]]):
 
 
 class _EntryReader:
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, separable: bool) -> None:
+        self._document, self._separable = document, separable
         self._lines = document.lines("e")
         self._count = 0
         self._attributes = _Attributes()
@@ -197,7 +208,7 @@ class _EntryReader:
         entries: list[Entry] = []
         parts: list[Part] = []
         attributes, lines, new = self._attributes, self._lines, tuple.__new__
-        for token in _TOKEN.findall(_stream_notation(group)):
+        for token in _TOKEN.findall(_stream_notation(group, self._separable)):
             is_entry, written, is_pair, left, right, is_call, call, name, text, stray = token
             if is_pair:
                 parts.append(new(Sides, (left, right)))
@@ -225,12 +236,13 @@ class _EntryReader:
         return entries
 
     def _fault(self, group: Element, stray: str, entries_read: int) -> InputError:
+        wildcards = _WILDCARDS if self._separable else {}
         allowed = {
             "pardef": ("e",),
             "section": ("e",),
             "e": ("p", "i", "ig", "par", "re"),
             "p": ("l", "r"),
-            **dict.fromkeys(("l", "r", "i", "ig", "g"), (*_INLINE, "s", "g")),
+            **dict.fromkeys(("l", "r", "i", "ig", "g"), (*_INLINE, "s", "g", *wildcards)),
         }
         for element in group.iterdescendants():
             parent = element.getparent()
@@ -256,9 +268,11 @@ class _EntryReader:
         )
 
 
-def _stream_notation(group: Element) -> str:
+def _stream_notation(group: Element, separable: bool) -> str:
     text = etree.tostring(group, encoding="unicode", with_tail=False)
     text = text[text.index(">") + 1 : text.rindex("<")]
+    for element, tag in _WILDCARDS.items() if separable else ():
+        text = text.replace(f"<{element}/>", f'<s n="{tag[1:-1]}"/>')
     for old, new in _TO_STREAM:
         text = text.replace(old, new)
     if "&" in text:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from transect.engine.shallow.arx import AnaphoraRules, load_anaphora
 from transect.engine.shallow.automaton import Automaton
 from transect.engine.shallow.lexical_selection import SelectionRules
 from transect.engine.shallow.loader import Loader
@@ -84,3 +85,9 @@ class SourceLoader(Loader):
         if source is None:
             return super().transfer(path, bilingual)
         return load_transfer(source.document.path, bilingual, source.document.content)
+
+    def anaphora(self, path: str) -> AnaphoraRules:
+        source = self.source(path)
+        if source is None:
+            return super().anaphora(path)
+        return load_anaphora(source.document.path, source.document.content)

@@ -12,7 +12,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from transect.engine.shallow.sources.dix import PARAMETER, Call, Dictionary, Entry, Part, Sides
 from transect.engine.shallow.sources.patterns import PatternAutomaton, PatternError
@@ -49,6 +49,9 @@ class Table:
     """Each with the chain that holds it."""
     first_uses: dict[str, int] = field(default_factory=dict)
     """The first chain to use each pair, in order of use."""
+    separable: bool = False
+    repeating: list[str] = field(default_factory=list)
+    """The pairs that may be followed again and again: wildcards that copy or delete."""
 
     def uses(self, chain: int) -> str:
         """The pairs of a chain, with each pattern's characters in its place."""
@@ -117,10 +120,36 @@ class _Compiler:
                 sections.setdefault(f"{section.name}@{section.type}", []).append(span)
         self.table.sections = sorted(sections.items())
         self.table.chains = _interleaved(self._lefts, self._rights)
+        if dictionary.separable:
+            self._make_separable()
         self._find_first_uses()
 
     def _fault(self, entry: Entry, cause: str) -> InputError:
         return InputError(self._dictionary.path, cause, entry.line)
+
+    def _make_separable(self) -> None:
+        table, codes = self.table, self._tag_codes
+        table.separable = True
+        wildcards = codes["<ANY_CHAR>"], codes["<ANY_TAG>"]
+        table.repeating = [reads + writes for reads in wildcards for writes in (reads, EMPTY)]
+        # lsx-comp absorbs a wildcard into the same one before it.
+        table.chains = [
+            "".join(
+                pair if pair in table.repeating else "".join(run)
+                for pair, run in groupby(pairs_of(chain))
+            )
+            for chain in table.chains
+        ]
+        # An entry's last <d/> is optional, so each has a second chain with one more.
+        weights = dict(table.weights)
+        for _, spans in table.sections:
+            first = len(table.chains)
+            for chain in [number for span in spans for number in range(*span)]:
+                if chain in weights:
+                    table.weights.append((len(table.chains), weights[chain]))
+                table.chains.append(table.chains[chain] + 2 * codes["<$>"])
+                table.entries.append(table.entries[chain])
+            spans.append((first, len(table.chains)))
 
     def _copies(self) -> list[Call]:
         """A metadix's paradigms with arguments, in the order in which its expansion writes them."""

@@ -1,1 +1,1 @@
-"""Part-of-speech tagging with a hidden Markov model."""
+"""Part-of-speech tagging, with a hidden Markov model or a perceptron."""

@@ -1,6 +1,7 @@
 """A trained tagger, as its `.prob` file holds it."""
 
 import struct
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -77,19 +78,16 @@ def _read_patterns(reader: Reader) -> tuple[int, list[dict[str, int]]]:
     reader.string()
     table = TableBuilder()
     start = table.read(reader, label_shift=len(tags))
-    arcs = []
-    for low, high in zip(table.first, table.first[1:], strict=False):
-        labels = table.labels[low:high].tolist()
-        arcs.append(
-            {
-                symbol_text(label, tags): table.targets[low + _search(labels, label)]
-                for label in labels
-            }
-        )
-    return start, arcs
+    spans = map(slice, table.first, table.first[1:])
+    return start, [followed_arcs(table.labels[s], table.targets[s], tags) for s in spans]
 
 
-def _search(labels: list[int], label: int) -> int:
+def followed_arcs(labels: Sequence[int], targets: Sequence[int], tags: list[str]) -> dict[str, int]:
+    """One state's targets by symbol."""
+    return {symbol_text(label, tags): targets[_search(labels, label)] for label in labels}
+
+
+def _search(labels: Sequence[int], label: int) -> int:
     """Where a state repeats a label, Apertium follows only the arc that a binary search hits."""
     low, high = 0, len(labels) - 1
     while low <= high:

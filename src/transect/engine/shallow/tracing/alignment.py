@@ -71,6 +71,18 @@ class Lineage:
             for unit, applied in zip(self.units, rules, strict=True)
         ]
 
+    def regroup(self, parents: Iterable[tuple[Sequence[int], tuple[RuleNumber, ...]]]) -> None:
+        """Pass a stage that says, for each unit that it writes, which units and rules made it."""
+        self.units = [
+            [_through(origin, rules) for origin in self.units[units[0]]]
+            if len(units) == 1
+            else [merged((origin for unit in units for origin in self.units[unit]), rules)]
+            for units, rules in parents
+        ]
+
+    def drop(self, units: Iterable[int], rules: tuple[RuleNumber, ...]) -> None:
+        self._dropped += [((), _through(o, rules)) for unit in units for o in self.units[unit]]
+
     def follow(self, before: Stream, after: Stream, stretches: Iterable[Stretch]) -> None:
         """Pass a stage that may reorder, add and drop words."""
         old, new = ([_words[unit] for unit in stream[1::2]] for stream in (before, after))

@@ -18,6 +18,8 @@ from transect.engine.shallow.sources.table import CALL, PATTERN, Table, pairs_of
 
 OPEN_CLASSES = frozenset(("n", "np", "adj", "adv", "vblex", "v", "abbr", "ij"))
 _LEMMA_AND_CLASS = re.compile(r"([^<]*)(?:<([^>]*)>)?")
+_WILDCARD = re.compile(r"<(ANY_CHAR|ANY_TAG|\$[_-]?)>")
+_SHOWN_AS = {"ANY_CHAR": "*", "ANY_TAG": "<*>"}
 
 
 class RuleFile:
@@ -155,6 +157,8 @@ class EntryFile(RuleFile):
         reads, writes = self._sides(chain)
         summary = reads or "∅" if reads == writes else f"{reads or '∅'} -> {writes or '∅'}"
         content = f"{self._group(chain)} {summary} {self._weights.get(chain, 0)}"
+        if self.kind == "separable":
+            summary = _WILDCARD.sub(lambda found: _SHOWN_AS.get(found[1], " "), summary).strip()
         example = self._example(chain)
         if chain < self._first_section_chain:
             return content, f"[{self._group(chain)}] {summary}", "", True
@@ -163,6 +167,8 @@ class EntryFile(RuleFile):
         lexical = self._table.spell(example[self.stage.startswith("analysis") :: 2])
         found = _LEMMA_AND_CLASS.match(lexical)
         assert found
+        if self.kind == "separable":
+            return content, " ".join(summary.split()), found[1], False
         return content, summary, found[1], found[2] not in OPEN_CLASSES
 
 
@@ -214,22 +220,7 @@ class TransferFile(RuleFile):
 
     @cached_property
     def _digests(self) -> list[str]:
-        """Blind to layout and comments, in tags or in attributes."""
-        return [
-            _digest(
-                repr(
-                    [
-                        (
-                            e.tag,
-                            len(e),
-                            sorted(i for i in e.items() if i[0] not in ("c", "comment")),
-                        )
-                        for e in rule.iter(etree.Element)
-                    ]
-                )
-            )
-            for rule in self._elements
-        ]
+        return list(map(element_digest, self._elements))
 
     def always_written(self, index: int) -> frozenset[int]:
         """The places in a first-stage rule's pattern, from 0, whose lemma every branch writes."""
@@ -311,6 +302,15 @@ class Catalogue(Sequence[Rule]):
             position = bisect_right(self._firsts, chosen) - 1
             self._described[chosen] = self.files[position].rule(chosen - self._firsts[position])
         return self._described[chosen]
+
+
+def element_digest(element: Element) -> str:
+    """Blind to layout and comments, in tags or in attributes."""
+    parts = [
+        (e.tag, len(e), sorted(item for item in e.items() if item[0] not in ("c", "comment")))
+        for e in element.iter(etree.Element)
+    ]
+    return _digest(repr(parts))
 
 
 def _digest(text: str) -> str:

@@ -7,13 +7,19 @@ from typing import NamedTuple
 
 from transect.engine.rules import RuleNumber
 from transect.engine.shallow.automaton import Automaton
-from transect.engine.shallow.stream import Stage, Stream, readings, symbols
+from transect.engine.shallow.stream import Stage, Stream, readings, split_lemma, symbols
 from transect.engine.shallow.tracing.alignment import Lineage
 from transect.engine.shallow.tracing.catalogue import RuleFile
 from transect.engine.shallow.tracing.paths import LivePath, SwitchedDictionary
 from transect.engine.shallow.tracing.stage_rules import StageRules
 from transect.engine.shallow.tracing.switches import SwitchedMemo, Switches
-from transect.engine.shallow.tracing.traced_stage import Outcome, Shadowing, TracedStage, passages
+from transect.engine.shallow.tracing.traced_stage import (
+    Outcome,
+    Passage,
+    Shadowing,
+    TracedStage,
+    passages,
+)
 
 Rules = tuple[RuleNumber, ...]
 
@@ -98,21 +104,29 @@ class TracedBilingual(_TracedLookup):
         lookups = self._looked_up.each(stream[1::2], switches)
         stream = stream.copy()
         stream[1::2] = [lookup.text for lookup in lookups]
-        rules = [lookup.rules for lookup in lookups]
         choices = list(passages(self.choosers, stream, switches))
-        if choices and len(stream := choices[-1].outcome.stream) // 2 == len(lookups):
-            rules = [
-                lookup.rules if unit == lookup.text else _chosen_rules(lookup, unit)
-                for lookup, unit in zip(lookups, stream[1::2], strict=True)
-            ]
+        rules = self._chosen(lookups, choices) if choices else [each.rules for each in lookups]
         applied = list(chain(*rules, *(choice.outcome.applied for choice in choices)))
+        stream = choices[-1].outcome.stream if choices else stream
         return Outcome(stream, applied, (lookups, rules, choices))
+
+    def _chosen(self, lookups: list[Lookup], choices: list[Passage]) -> list[Rules]:
+        """For each unit, the entries behind the result that the choosers put first."""
+        units = choices[-1].outcome.stream[1::2]
+        if len(units) != len(lookups):
+            return [lookup.rules for lookup in lookups]
+        return [
+            lookup.rules if unit == lookup.text else _chosen_rules(lookup, unit)
+            for lookup, unit in zip(lookups, units, strict=True)
+        ]
 
     def carry(self, before: Stream, outcome: Outcome, lineage: Lineage) -> None:
         _, rules, choices = outcome.notes
         lineage.keep(rules)
         for chooser, stream, chosen in choices:
-            chooser.carry(stream, chosen, lineage)
+            # A grammar run by its program says nothing of the text that it makes of the units.
+            if len(chosen.stream) > 1 or chosen.notes is not None:
+                chooser.carry(stream, chosen, lineage)
 
     def shadowed(self, outcome: Outcome) -> Iterator[Shadowing]:
         lookups, rules, choices = outcome.notes
@@ -169,7 +183,49 @@ class TracedGeneration(_TracedLookup):
         lineage.keep(lookup.rules for lookup in self._lookups(before, outcome))
 
     def words(self, before: Stream, outcome: Outcome) -> Stream:
-        """Its output, before the blanks and words were joined."""
         words = before.copy()
         words[1::2] = [lookup.text for lookup in self._lookups(before, outcome)]
         return words
+
+
+class TracedForms(TracedBilingual):
+    """Generation that lists each word's forms, with the grammars that choose among them."""
+
+    kind_of_rule = "monolingual"
+    chosen_by = ("cg-proc",)
+
+    def _look_up(self, unit: str, switches: Switches) -> Lookup:
+        return super()._look_up(unit.lstrip(), switches)
+
+    def _chosen(self, lookups: list[Lookup], choices: list[Passage]) -> list[Rules]:
+        _, before, outcome = choices[-1]
+        if len(outcome.stream) > 1 or len(before) // 2 != len(lookups):
+            return super()._chosen(lookups, choices)
+        forms = _forms_written(before, outcome.stream[0])
+        paths = (lookup.results.get(form) for lookup, form in zip(lookups, forms, strict=True))
+        return [path.rules if path else () for path in paths]
+
+    def words(self, before: Stream, outcome: Outcome) -> Stream | None:
+        if len(outcome.stream) > 1 or not (choices := outcome.notes[2]):
+            return None
+        words = choices[-1].before.copy()
+        words[1::2] = map(_text_of, _forms_written(words, outcome.stream[0]))
+        return words
+
+
+def _text_of(form: str) -> str:
+    """As a grammar writes it: without tags, and marked `#` if it could not be generated."""
+    text = split_lemma(form)[0]
+    return f"#{text[1:]}" if text.startswith("@") else text
+
+
+def _forms_written(listed: Stream, text: str) -> Iterator[str]:
+    """For each unit, the one of its forms that the text has in its place."""
+    position = 0
+    for blank, unit, after in zip(listed[::2], listed[1::2], listed[2::2], strict=False):
+        position = text.find(blank, position) + len(blank)
+        forms = readings(unit)[1:] or [""]
+        found = [form for form in forms if text.startswith(_text_of(form) + after, position)]
+        form = max(found, key=lambda form: len(_text_of(form)), default=forms[0])
+        position += len(_text_of(form)) if found else 0
+        yield form

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from transect.engine.rules import RuleNumber
 from transect.engine.shallow.memo import Memo
+from transect.engine.shallow.separable import labels_followed
 from transect.engine.shallow.sources.automaton import SourceAutomaton
 from transect.engine.shallow.sources.determinise import Derivation, Graph, State
 from transect.engine.shallow.sources.table import EMPTY
@@ -93,7 +94,10 @@ class SwitchedDictionary:
 
     def _extend(self, prefix: _Prefix, symbol: str, folding: bool) -> _Prefix:
         codes = symbol
-        if len(symbol) > 1:
+        if self.automaton.table.separable:
+            labels = labels_followed(symbol)
+            codes = "".join(self._codes.get(each, "") if each[1:] else each for each in labels)
+        elif len(symbol) > 1:
             codes = self._codes.get(symbol, "")
         elif folding and symbol.isupper():
             codes = "".join(dict.fromkeys(symbol + symbol.lower()[0]))

@@ -1,15 +1,12 @@
 """Text cut at the spaces that no entry reaches across, so that a switch redoes only one piece."""
 
-import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from transect.engine.shallow.stream import SUPERBLANK, Stream, write_stream
+from transect.engine.shallow.stream import Stream, split_at_spaces, write_stream
 from transect.engine.shallow.tracing.switches import SwitchedMemo, Switches
 
 Result = TypeVar("Result")
-
-_BETWEEN_SPACES = re.compile(rf" ((?:[^ \\\[]++|\\.|{SUPERBLANK}|[\\\[])*+)", re.DOTALL)
 
 
 class Piecewise(SwitchedMemo[tuple[str, bool], Result | None]):
@@ -19,7 +16,7 @@ class Piecewise(SwitchedMemo[tuple[str, bool], Result | None]):
 
     def results(self, stream: Stream, switches: Switches) -> list[Result]:
         """One space stood between each two."""
-        tokens = _BETWEEN_SPACES.findall(" " + write_stream(stream))
+        tokens = split_at_spaces(write_stream(stream))
         results, unfinished = [], ""
         for count, token in enumerate(tokens, 1):
             result = self((unfinished + token, count == len(tokens)), switches)

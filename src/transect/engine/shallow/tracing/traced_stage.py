@@ -71,6 +71,10 @@ class TracedStage:
         everything = Stretch(range(len(before) // 2), range(len(outcome.stream) // 2))
         lineage.follow(before, outcome.stream, [everything])
 
+    def words(self, before: Stream, outcome: Outcome) -> Stream | None:
+        """If the stage turns units into text: its output, before blanks and words are joined."""
+        return None
+
     def shadowed(self, outcome: Outcome) -> Iterable[Shadowing]:
         """Losers that are off may be listed too."""
         return ()

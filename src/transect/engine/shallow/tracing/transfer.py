@@ -59,6 +59,8 @@ class TracedTransfer(TracedStage):
         return Outcome(output, applied, steps)
 
     def carry(self, before: Stream, outcome: Outcome, lineage: Lineage) -> None:
+        if (seen := self._transfer.as_read(before)) != before:
+            super().carry(before, Outcome(seen, []), lineage)
         stretches, written = [], 0
         for step in outcome.notes:
             if step.length:
@@ -68,7 +70,7 @@ class TracedTransfer(TracedStage):
                 kept = frozenset(step.start + place for place in places)
                 stretches.append(Stretch(read, range(written, step.written), rules, kept))
                 written = step.written
-        lineage.follow(before, outcome.stream, stretches)
+        lineage.follow(seen, outcome.stream, stretches)
 
     def shadowed(self, outcome: Outcome) -> Iterator[Shadowing]:
         for step in outcome.notes:

@@ -7,7 +7,7 @@ from transect.engine.rules import RuleNumber, TracedWord
 from transect.engine.shallow.plaintext import reformat
 from transect.engine.shallow.stream import Stream, readings, unescape
 from transect.engine.shallow.tracing.alignment import Lineage, Origin, merged, output_words
-from transect.engine.shallow.tracing.lookup import TracedBilingual, TracedGeneration
+from transect.engine.shallow.tracing.lookup import TracedBilingual
 from transect.engine.shallow.tracing.postgeneration import TracedPostgeneration
 from transect.engine.shallow.tracing.traced_stage import Passage
 
@@ -25,8 +25,8 @@ class WordByWord:
         self._postgeneration: Sequence[Passage] = ()
         for position, (stage, before, outcome) in enumerate(later, 1):
             stage.carry(before, outcome, self._lineage)
-            if isinstance(stage, TracedGeneration):
-                self._written, self._postgeneration = stage.words(before, outcome), later[position:]
+            if written := stage.words(before, outcome):
+                self._written, self._postgeneration = written, later[position:]
                 break
             self._last_units = outcome.stream
 
@@ -38,7 +38,7 @@ class WordByWord:
         """Only those that reach the output: rules turn many an ending into tags."""
         shown = (_UNTRANSLATED.match(unit) for unit in self._last_units[1::2] if unit[:1] == "@")
         lemmas = {found[1].partition("#")[0].lower() for found in shown if found}
-        looked_up = next((p for p in self._later if isinstance(p.stage, TracedBilingual)), None)
+        looked_up = next((p for p in self._later if type(p.stage) is TracedBilingual), None)
         if not lemmas or not looked_up:
             return ()
         failures = (
@@ -93,10 +93,12 @@ class WordByWord:
     ) -> dict[int, list[RuleNumber]]:
         """The postgeneration entries without which each unit would have come out otherwise."""
         rules: dict[int, list[RuleNumber]] = {}
-        for stage, _, outcome in self._postgeneration:
+        for position, (stage, _, outcome) in enumerate(self._postgeneration, 1):
             if not isinstance(stage, TracedPostgeneration):
                 continue
             for rule, stream in stage.alternatives(outcome):
+                for later in self._postgeneration[position:]:
+                    stream = later.stage.plain(stream)
                 otherwise = output_words(written, reformat(stream))
                 for _, units in (word for word in words if word not in otherwise):
                     rules.setdefault(units[0], []).append(rule)

@@ -90,8 +90,9 @@ class Actions:
         word = self._word
         if not self._bilingual:
             return word(unit), word(unit), self._empty
-        source, target, antecedent, *_ = *readings(unit), "", ""
-        return word(source), word(target), word(antecedent * self._program.uses_antecedents)
+        source, target, *others = *readings(unit), ""
+        is_read = len(others) > 1 and self._program.uses_antecedents
+        return word(source), word(target), word(others[-2]) if is_read else self._empty
 
     def unmatched(self, unit: str) -> tuple[str, Sequence[str]]:
         """What a unit that no rule takes becomes: a blank, then units and blanks."""

@@ -9,6 +9,7 @@ from transect.corpus.text import PathLike, read_bytes
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.stream import Stream, readings
 from transect.engine.shallow.transfer.actions import Actions, Outcome
+from transect.engine.shallow.transfer.delimiters import recut
 from transect.engine.shallow.transfer.patterns import UNMATCHED, Candidate, Categories, Patterns
 from transect.engine.shallow.transfer.program import (
     POSTCHUNK,
@@ -79,6 +80,7 @@ class Transfer:
         self, stream: Stream, off: Container[int] = (), log: list[Step] | None = None
     ) -> Stream:
         """Each application of a rule is remembered, so running much the same input is cheap."""
+        stream = self.as_read(stream)
         units = stream[1::2]
         categories = [*map(self._categories.__getitem__, units), 0]
         copying = self._keeps_unmatched and log is None and "" not in units
@@ -130,6 +132,10 @@ class Transfer:
         return output
 
     __call__ = run
+
+    def as_read(self, stream: Stream) -> Stream:
+        """The stream with the units that the stage sees, to which a `Step` refers."""
+        return recut(stream) if self.level == TRANSFER else stream
 
     def reading_ahead(self) -> tuple[set[int], list[int]]:
         """The rules that look past their pattern, and those that decide how far they see."""
