@@ -15,7 +15,7 @@ from .engine.translating import translate_html as translate_html
 from .errors import InputError as InputError
 from .errors import TransectError as TransectError
 from .evaluation.api import evaluate as evaluate
-from .evaluation.api import write_report as write_report
+from .evaluation.project import evaluate_project as evaluate_project
 from .methods.checks.api import check as check
 from .methods.comparison.api import score as score
 from .methods.coverage.api import build_structure_database as build_structure_database
@@ -39,6 +39,7 @@ from .metrics.catalogue import prepare_metric as prepare_metric
 from .metrics.means import FunctionMetric as FunctionMetric
 from .metrics.means import MeanMetric as MeanMetric
 from .parallel import cluster as cluster
+from .report.result import write_report as write_report
 from .studies.api import campaign_status as campaign_status
 from .studies.api import export_answers as export_answers
 from .studies.api import export_scores as export_scores

@@ -10,6 +10,16 @@ class Result:
 
     __slots__ = ()
 
+    def document(self) -> Any:
+        from transect.report.document import Document
+
+        return Document("")
+
+    def to_data(self) -> Any:
+        from transect.evaluation.notebook import data
+
+        return data(self)
+
     def to_records(self) -> list[dict[str, Any]]:
         """The result's main table, a dictionary for each row."""
         from transect.evaluation.notebook import records

@@ -116,6 +116,15 @@ def _kind(annotation: Any) -> Any:
     return _kind(members[0]) if len(members) == 1 else str
 
 
+def require_known(values: Mapping[str, Any], *owners: type[Settings]) -> None:
+    known = [each.name for owner in owners for each in settings_of(owner)]
+    if unknown := [name for name in values if name not in known]:
+        from difflib import get_close_matches
+
+        advice = "".join(f" Did you mean `{n}`?" for n in get_close_matches(unknown[0], known, 1))
+        raise TransectError(f"there is no setting `{unknown[0]}`.{advice}")
+
+
 def takes_settings(*owners: type[Settings]) -> Callable[[Function], Function]:
     """Let `help()` list the settings that a function takes as `**settings`."""
 
@@ -155,3 +164,4 @@ Database = Annotated[
 ModelJudge = Annotated[
     str | None, Option("A model to answer what people have not.", "chat:URL#MODEL")
 ]
+FailIfWorse = Annotated[bool, Option("Fail if a system is significantly worse than the first.")]

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from transect import TransectError, evaluate
-from transect.evaluation.document import findings
 
 EXAMPLE = Path(__file__).parents[2] / "examples/en-de"
 TEST_SET = ["-s", EXAMPLE / "source.en", "-r", EXAMPLE / "reference.de", "--langs", "en-de"]
@@ -98,14 +97,14 @@ def test_phrases_and_rare_words_show_what_a_system_gets_wrong():
     rare, common = breakdown.by_frequency
     assert (rare.label, rare.words, rare.f_scores) == ("1", 30, {"poor": 0, "good": 100})
     assert common.f_scores["poor"] == pytest.approx(100 * 2 * 5 / (5 + 7))
-    assert findings(evaluation)[0].startswith("good is the best system on chrF, with 100.00.")
+    assert evaluation.findings[0].startswith("good is the best system on chrF, with 100.00.")
 
 
 def test_a_lead_that_may_be_chance_is_called_that():
     references = [f"this is sentence number {n}" for n in range(30)]
     close = ["something else", *references[1:]]
     systems = {"poor": ["this"] * 30, "close": close, "good": references}
-    verdict = findings(evaluate(systems, references))[0]
+    verdict = evaluate(systems, references).findings[0]
     assert "cannot tell it from close" in verdict and "significantly better than poor" in verdict
 
 

@@ -104,7 +104,7 @@ def test_an_offline_machine_still_gets_the_comparison(monkeypatch):
     def offline(*_, **__):
         raise DownloadError("no network")
 
-    monkeypatch.setattr("transect.evaluation.api.cover_test_set", offline)
+    monkeypatch.setattr("transect.methods.coverage.study.cover_test_set", offline)
     found = evaluate({"a": ["Guten Tag"]}, ["Guten Tag"], sources=["Good day"], langs="en-de")
     assert found.scores.systems[0].scores["chrf"].value == 100
     assert "Coverage was not measured: no network" in found.notes

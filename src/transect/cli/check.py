@@ -9,9 +9,9 @@ import typer
 from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.options import CHECK_FAILED, AsJson, Scheduler, new_app, valued
-from transect.cli.scoring_options import TestFiles
 from transect.cli.system_options import SystemChoice, takes_systems
 from transect.errors import TransectError
+from transect.evaluation.inputs import TestFiles
 from transect.methods.checks.settings import CheckSettings
 
 app = new_app()

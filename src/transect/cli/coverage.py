@@ -11,11 +11,11 @@ from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.judge import Address, page_options
 from transect.cli.options import AsJson, Jobs, Scheduler, Seed, new_app, valued
-from transect.cli.scoring_options import TestFiles
 from transect.cli.system_options import SystemChoice, takes_systems
 from transect.corpus.file_options import current_file_options
 from transect.corpus.output import require_report_folder
 from transect.errors import InputError
+from transect.evaluation.inputs import TestFiles
 from transect.judging.defaults import DEFAULT_ADDRESS
 
 if TYPE_CHECKING:

@@ -2,55 +2,28 @@
 
 import functools
 import inspect
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from transect.cli.groups import Command
-from transect.cli.options import valued
-from transect.corpus.file_options import file_options
-
-_Encoding = Annotated[
-    list[str] | None,
-    valued(
-        "--encoding",
-        "[FILE=]NAME",
-        "For text that is not UTF-8, as in win.de=cp1252 or '*.ru=cp1251'. Repeatable.",
-    ),
-]
-_Sheet = Annotated[
-    list[str] | None,
-    valued("--sheet", "[FILE=]NAME", "The sheet to read, where a workbook has several."),
-]
-_Overwrite = Annotated[
-    bool,
-    typer.Option("--overwrite", help="Replace even an input, or a file that is not Transect's."),
-]
+from transect.cli.groups import Command, option_groups, with_parameters
+from transect.corpus.file_options import FileReading, FileWriting, file_options
+from transect.settings import Settings
 
 
 def reads_files(command: Command) -> Command:
     """Give a command `--encoding` and `--sheet`. Put it above any `option_groups`."""
-    return _with_options(command, encoding=(_Encoding, None), sheet=(_Sheet, None))
+    return _with_options(command, FileReading)
 
 
 def writes_files(command: Command) -> Command:
     """Give a command `--overwrite`. Put it above any `option_groups`."""
-    return _with_options(command, overwrite=(_Overwrite, False))
+    return _with_options(command, FileWriting)
 
 
-def _with_options(command: Command, **options: tuple[Any, Any]) -> Command:
-    """`options` has the annotation and the default for each parameter of `file_options`."""
-
+def _with_options(command: Command, settings: type[Settings]) -> Command:
     @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        with file_options(**{name: arguments.pop(name) for name in options}):
+    def run(file_settings: Settings, **arguments: Any) -> None:
+        with file_options(**vars(file_settings)):
             command(**arguments)
 
-    added = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=default)
-        for name, (kind, default) in options.items()
-    ]
-    parameters = [*inspect.signature(command).parameters.values(), *added]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in parameters}
-    return run
+    with_parameters(run, list(inspect.signature(command).parameters.values()))
+    return option_groups(file_settings=settings)(run)

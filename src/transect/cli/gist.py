@@ -18,9 +18,9 @@ from transect.cli.judge import (
     serve_command,
 )
 from transect.cli.options import AsJson, Seed, new_app, valued
-from transect.cli.scoring_options import TestFiles
 from transect.cli.system_options import SystemChoice, takes_systems
 from transect.errors import TransectError
+from transect.evaluation.inputs import TestFiles
 from transect.judging.defaults import DEFAULT_ADDRESS, DEFAULT_DATABASE
 
 app = new_app()

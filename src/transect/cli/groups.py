@@ -37,41 +37,43 @@ def option_groups(**groups: Group) -> Callable[[Command], Command]:
         every = dict(own)
         for options in shared.values():
             every |= {name: option for name, option in options.items() if name not in every}
-        return _with_parameters(run, list(every.values()))
+        return with_parameters(run, list(every.values()))
 
     return decorate
+
+
+def given_settings(*owners: type[Settings]) -> Callable[..., dict[str, Any]]:
+    """A group that returns only those of the classes' settings that were typed."""
+    settings = {each.name: each for owner in owners for each in settings_of(owner)}
+
+    def given(**typed: Any) -> dict[str, Any]:
+        return {n: settings[n].parsed(value) for n, value in typed.items() if value is not None}
+
+    return with_parameters(given, [_parameter(each, None) for each in settings.values()])
 
 
 def _maker(group: Group) -> Callable[..., Any]:
     if not (isinstance(group, type) and issubclass(group, Settings)):
         return group
-    settings = list(settings_of(group))
-
-    def make(**typed: Any) -> Any:
-        given = [s for s in settings if typed[s.name] is not None]
-        return group(**{setting.name: setting.parsed(typed[setting.name]) for setting in given})
-
-    return _with_parameters(make, list(map(_parameter, settings)))
+    given = given_settings(group)
+    # With real defaults, since the command itself may share an option.
+    parameters = [_parameter(s, None if s.repeatable else s.default) for s in settings_of(group)]
+    return with_parameters(lambda **typed: group(**given(**typed)), parameters)
 
 
-def _parameter(setting: Setting) -> inspect.Parameter:
-    option, kind, default = setting.option, setting.kind, setting.default
-    shown: bool | str = True
-    if setting.repeatable:
-        shown = ",".join(map(str, default)) or False
-        kind, default = GenericAlias(list, kind), None
-    typed = typer.Option(
-        *setting.flags, metavar=option.metavar, help=option.help, show_default=shown
-    )
+def _parameter(setting: Setting, default: Any) -> inspect.Parameter:
+    option = setting.option
+    kind: Any = GenericAlias(list, setting.kind) if setting.repeatable else setting.kind
+    shown = ",".join(map(str, setting.default)) if setting.repeatable else setting.default
+    described = f"{option.help}  [default: {shown}]" if shown else option.help
+    typed = typer.Option(*setting.flags, metavar=option.metavar, help=described, show_default=False)
+    annotation = Annotated[kind | None if default is None else kind, typed]  # type: ignore[valid-type]
     return inspect.Parameter(
-        setting.name,
-        inspect.Parameter.KEYWORD_ONLY,
-        default=default,
-        annotation=Annotated[kind if default is not None else kind | None, typed],
+        setting.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
     )
 
 
-def _with_parameters(function: Any, parameters: list[inspect.Parameter]) -> Command:
+def with_parameters(function: Any, parameters: list[inspect.Parameter]) -> Callable[..., Any]:
     keywords = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in parameters]
     function.__signature__ = inspect.Signature(keywords)
     function.__annotations__ = {each.name: each.annotation for each in keywords}

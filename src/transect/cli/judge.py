@@ -12,9 +12,9 @@ import typer
 from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.options import AsJson, Seed, new_app, valued
-from transect.cli.scoring_options import TestFiles
 from transect.cli.system_options import SystemChoice, takes_systems
 from transect.errors import TransectError
+from transect.evaluation.inputs import TestFiles
 from transect.judging.defaults import DEFAULT_ADDRESS, DEFAULT_DATABASE
 
 app = new_app()

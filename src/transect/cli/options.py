@@ -1,5 +1,7 @@
 """Options that mean the same in every command."""
 
+import sys
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
@@ -58,3 +60,10 @@ def valued(flag: str, metavar: str, help_text: str) -> Any:
 def new_app() -> typer.Typer:
     """Plain help text, which appears sooner than Rich's and keeps square brackets."""
     return typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True)
+
+
+def exit_if_failed(failures: Sequence[str]) -> None:
+    for failure in failures:
+        print(f"check failed: {failure}", file=sys.stderr)
+    if failures:
+        raise typer.Exit(CHECK_FAILED)

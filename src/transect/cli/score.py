@@ -1,56 +1,41 @@
 """`transect score`"""
 
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from transect.cli.file_options import reads_files
 from transect.cli.groups import option_groups
-from transect.cli.options import AsJson, new_app
-from transect.cli.scoring_options import (
-    FailBelow,
-    FailIfWorse,
-    TestFiles,
-    exit_if_failed,
-    scoring_settings,
-)
+from transect.cli.options import AsJson, Scheduler, exit_if_failed, new_app
+from transect.evaluation.inputs import TestFiles
+from transect.methods.comparison.settings import Scoring
 
 app = new_app()
 
 
 @app.command(no_args_is_help=True)
 @reads_files
-@option_groups(files=TestFiles, settings=scoring_settings)
+@option_groups(files=TestFiles, scoring=Scoring)
 def score(
     files: TestFiles,
-    settings: dict[str, Any],
+    scoring: Scoring,
     hypotheses: Annotated[
         list[str] | None,
         typer.Argument(
             metavar="[NAME=]HYP...", help="Files of outputs, or - . The first is the baseline."
         ),
     ] = None,
-    fail_below: FailBelow = None,
-    fail_if_worse: FailIfWorse = False,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Print scores, intervals and p-values for outputs already made."""
     from transect.methods.comparison.api import score_files
-    from transect.methods.comparison.document import comparison_text
-    from transect.methods.comparison.gates import Gates
-    from transect.report.jsondata import plain, to_json
+    from transect.report.jsondata import to_json
     from transect.report.terminal import printable
 
-    scores = score_files(hypotheses or (), files.load(), files.reading, **settings)
-    gates = Gates.parse(
-        fail_below or (), fail_if_worse, list(scores.signatures), len(scores.systems)
-    )
-    failures = gates.failures(scores)
-    if as_json:
-        print(to_json({**plain(scores), "gate_failures": failures}))
-    else:
-        print(comparison_text(scores))
-    for note in scores.notes:
-        print(printable(note), file=sys.stderr if as_json else sys.stdout)
-    exit_if_failed(failures)
+    scores = score_files(hypotheses or (), files.load(), files.reading, scoring)
+    print(to_json(scores.to_data()) if as_json else scores.to_text())
+    for note in scores.notes if as_json else ():
+        print(printable(note), file=sys.stderr)
+    exit_if_failed(scores.gate_failures)

@@ -13,11 +13,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Annotated, ParamSpec, TypeVar
 
 import webencodings
 
 from transect.errors import TransectError
+from transect.settings import Option, Settings
 
 PerFile = str | Sequence[str] | Mapping[str, str] | None
 """`"cp1252"`, `"win.de=cp1252"`, a list of such, or `{"*.de": "cp1252"}`."""
@@ -28,6 +29,24 @@ _PACKAGE = Path(__file__).parents[1]  # its own tables are read as users' are
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class FileReading(Settings):
+    encoding: Annotated[
+        Sequence[str],
+        Option("For text that is not UTF-8, as in win.de=cp1252 or '*.ru=cp1251'.", "[FILE=]NAME"),
+    ] = ()
+    sheet: Annotated[
+        Sequence[str], Option("The sheet to read, where a workbook has several.", "[FILE=]NAME")
+    ] = ()
+
+
+@dataclass(frozen=True)
+class FileWriting(Settings):
+    overwrite: Annotated[
+        bool, Option("Replace even an input, or a file that is not Transect's.")
+    ] = False
 
 
 @dataclass(frozen=True)

@@ -1,39 +1,32 @@
 """A whole evaluation: every method that the inputs allow, and one report."""
 
-import os
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from transect.corpus.file_options import PerFile, applies_file_options
-from transect.corpus.output import require_report_folder, write_text
+from transect.corpus.output import require_report_folder
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
 from transect.corpus.values import Columns, Texts, make_test_set
 from transect.engine.collection import collection_relaxed
-from transect.errors import DownloadError, TransectError
-from transect.evaluation.document import evaluation_html, evaluation_json
-from transect.evaluation.pairs import has_rules, lacks_sources, price_rules, unknown_words
-from transect.evaluation.phenomena import SuiteStep, suite_test_set
-from transect.evaluation.result import Arguments, Evaluation, run_and_rank, run_unranked
-from transect.methods.comparison.scoring import Scoring
-from transect.methods.coverage.study import cover_test_set, pair_languages
-from transect.report.page import write_report_folder
-from transect.systems.local import OutputsSystem, PairSystem
+from transect.errors import TransectError
+from transect.evaluation.arguments import Arguments
+from transect.evaluation.methods import METHOD_SETTINGS, METHODS
+from transect.evaluation.next_steps import next_steps
+from transect.evaluation.problems import find_problems
+from transect.evaluation.result import Evaluation
+from transect.method import Context, Method
+from transect.methods.suites.step import suite_test_set, with_model_translations
+from transect.report.result import write_report
+from transect.settings import require_known, takes_settings
 from transect.systems.opening import SystemLike, open_with_own
 from transect.systems.options import SystemOptions
-from transect.systems.protocol import System
-from transect.systems.running import finish_runs
-from transect.systems.specs import distinct
-
-if TYPE_CHECKING:
-    from transect.methods.suites.items import Suite
-
-OPTIONAL_METHODS = ("coverage", "blame")
+from transect.systems.running import finish_runs, run_on_test_set
 
 
+@takes_settings(*METHOD_SETTINGS)
 @collection_relaxed()
 @applies_file_options
 def evaluate(
@@ -46,16 +39,8 @@ def evaluate(
     langs: str | None = None,
     out: PathLike | None = None,
     options: SystemOptions | None = None,
-    suite: "PathLike | Suite | None" = None,
-    suite_outputs: PathLike | None = None,
-    db: PathLike | None = None,
-    judge: str | None = None,
-    parser: str | None = None,
     skip: Collection[str] = (),
-    rank_by: str | None = None,
-    fail_below: Sequence[str] = (),
-    fail_if_worse: bool = False,
-    test_set_arguments: Sequence[str] = Arguments.test_set,
+    test_set_arguments: Sequence[str] | None = None,
     encoding: PerFile = None,
     sheet: PerFile = None,
     overwrite: bool = False,
@@ -67,108 +52,63 @@ def evaluate(
     a list of segments to their outputs. `references` is as for `score`, or a test set from
     `load_test_set`. With neither sources nor references, the `suite` is the test set.
 
-    `db` holds people's judgments, and `judge` is a `chat:` model that answers what they have not.
-    `skip` may name `coverage` and `blame`. `options` says how live systems run, and `settings` are
-    the fields of `Scoring`. `test_set_arguments` name the test set in suggested commands.
+    `options` says how live systems run, and `skip` may name `coverage` and `blame`.
+    `test_set_arguments` name the test set's files in the commands that the report suggests.
     """
-    options, scoring = options or SystemOptions(), Scoring(**settings)
-    skipped = _skipped(skip)
-    _check_judges(db, judge)
-    if suite is None and suite_outputs is not None:
-        raise TransectError("--suite-outputs needs --suite.")
-    step = None if suite is None else SuiteStep(suite, suite_outputs)
-    if step and references is None and sources is None:
-        test_set = make_test_set(suite_test_set(step.suite), None, documents, domains, langs)
+    require_known(settings, *METHOD_SETTINGS)
+    chosen = [(method, method.settings.taken_from(settings)) for method in _methods(skip)]
+    _check_judges(settings.get("db"), settings.get("judge"))
+    suite = None
+    if settings.get("suite") is not None and references is None and sources is None:
+        from transect.methods.suites.api import load_suite
+
+        references = suite_test_set(suite := load_suite(settings["suite"]))
         test_set_arguments = ()
-    else:
-        test_set = make_test_set(references, sources, documents, domains, langs)
-
+    test_set = make_test_set(references, sources, documents, domains, langs)
+    options, folder = options or SystemOptions(), None if out is None else Path(out)
     opened = open_with_own(systems, options, test_set)
-    if not test_set.langs and (languages := options.languages or pair_languages(opened)):
+    if not opened and settings.get("suite_outputs") is None:
+        raise TransectError("no system was given, and the test set holds none. Give `systems`.")
+    known = (options.languages, *(system.engine and system.engine.languages for system in opened))
+    if not test_set.langs and (languages := next(filter(None, known), None)):
         test_set = replace(test_set, source_language=languages[0], target_language=languages[1])
-    if step:
-        test_set = step.check(test_set, opened, is_own=not test_set_arguments)
+    if suite:
+        test_set = with_model_translations(test_set, suite, opened)
 
-    folder = None if out is None else Path(out)
-    files = _translation_files(opened, folder or Path())
-    require_report_folder(folder, *(file.absolute() for file in files.values()))
-    saved = folder and folder / "outputs"
-    wants_scores = rank_by or fail_below or fail_if_worse or scoring.needs_no_references
-    has_other_use = step or db or judge or (opened and all(map(_is_pair, opened)))
-    if test_set.references or wants_scores or not has_other_use:
-        found = run_and_rank(
-            test_set,
-            opened,
-            scoring,
-            rank_by=rank_by,
-            fail_below=fail_below,
-            fail_if_worse=fail_if_worse,
-            folder=saved,
-        )
-    else:
-        found = run_unranked(test_set, opened, saved)
+    context = Context(test_set, opened, options, folder and folder / "outputs")
+    plans = {method.name: method.plan(context, its_settings) for method, its_settings in chosen}
+    arguments = Arguments(context, test_set_arguments, folder)
+    require_report_folder(folder, *arguments.files)
+    context.runs = run_on_test_set(opened, test_set, context.folder)
+    context.best_first = [run.name for run in context.runs]
+    measured = {name: measure() for name, measure in plans.items() if measure}
+    results = {name: result for name, result in measured.items() if result is not None}
 
-    notes = list(found.notes)
-    found = replace(found, unknown_words=unknown_words(test_set, opened))
-    if "blame" not in skipped and test_set.references:
-        found = replace(found, blame=price_rules(found, filter(has_rules, opened), scoring))
-    if "coverage" not in skipped and opened:
-        try:
-            coverage = cover_test_set(
-                test_set,
-                opened,
-                found.runs,
-                db=db,
-                judge=judge,
-                parser=parser,
-                seed=scoring.seed,
-                jobs=scoring.jobs,
-                folder=saved,
-            )
-            found = replace(found, coverage=coverage)
-        except DownloadError as error:  # an offline machine still gets the rest
-            notes.append(f"Coverage was not measured: {' '.join(str(error).splitlines())}")
-    if step:
-        found = replace(found, suite=step.run(found, opened, db, judge, scoring.seed, saved))
-        notes += step.notes
-
-    arguments = Arguments(
-        test_set_arguments,
-        _system_arguments(opened, test_set, files),
-        [system.name for system in opened if lacks_sources(system)],
-        _pair_arguments(options),
-        os.fspath(suite) if isinstance(suite, str | os.PathLike) else "SUITE" if suite else None,
-        (os.fspath(suite_outputs), list(step.filed)) if step and suite_outputs else None,
-        None if db is None else "URL" if "://" in os.fspath(db) else os.fspath(db),
+    arguments.write_files()
+    evaluation = Evaluation(
+        test_set,
+        context.runs,
+        list(find_problems(test_set, context.runs)),
+        results,
+        context.best_first,
+        context.gate_failures,
+        context.notes,
+        next_steps(context, results, arguments, settings),
     )
-    found = replace(found, notes=notes, arguments=arguments)
     if folder is not None:
-        for run in found.runs:
-            if run.name in files:
-                write_text(files[run.name], "".join(f"{output}\n" for output in run.outputs))
-        write_report(found, folder)
+        write_report(evaluation, folder)
     # Only now: a run that dies before its report is written must still be able to resume.
-    finish_runs([*found.runs, *(step.runs if step else ())])
-    return found
+    finish_runs([*context.runs, *context.other_runs])
+    return evaluation
 
 
-@applies_file_options
-def write_report(evaluation: Evaluation, folder: PathLike, *, overwrite: bool = False) -> None:
-    """Write `report.html` and `results.json`."""
-    write_report_folder(folder, evaluation_html(evaluation), evaluation_json(evaluation))
-
-
-def _is_pair(system: System) -> bool:
-    return isinstance(system, PairSystem)
-
-
-def _skipped(skip: Collection[str]) -> set[str]:
-    names = {
-        name.strip() for name in (skip if isinstance(skip, str) else ",".join(skip)).split(",")
-    }
-    if unknown := names - {"", *OPTIONAL_METHODS}:
-        raise TransectError(f"--skip takes {' and '.join(OPTIONAL_METHODS)}, not {min(unknown)}.")
-    return names
+def _methods(skip: Collection[str]) -> list[Method]:
+    listed = skip if isinstance(skip, str) else ",".join(skip)
+    skipped = set(listed.replace(",", " ").split())
+    optional = [method.name for method in METHODS if method.optional]
+    if unknown := skipped - set(optional):
+        raise TransectError(f"`skip` takes {' and '.join(optional)}, not {min(unknown)}.")
+    return [method for method in METHODS if method.name not in skipped]
 
 
 def _check_judges(db: PathLike | None, judge: str | None) -> None:
@@ -181,26 +121,3 @@ def _check_judges(db: PathLike | None, judge: str | None) -> None:
         from transect.judging.model import model_client
 
         model_client(judge)
-
-
-def _translation_files(systems: Sequence[System], folder: Path) -> dict[str, Path]:
-    live = [system.name for system in systems if not isinstance(system, OutputsSystem)]
-    stems = distinct([re.sub(r"[^\w+-]", "_", name) for name in live])
-    return {n: folder / "translations" / f"{stem}.txt" for n, stem in zip(live, stems, strict=True)}
-
-
-def _system_arguments(
-    systems: Sequence[System], test_set: TestSet, files: Mapping[str, Path]
-) -> dict[str, str]:
-    """A service or a command is named by its saved translations, which hold no key."""
-    return {
-        system.name: getattr(system, "spec", None)
-        or f"{system.name}={files.get(system.name, 'FILE')}"
-        for system in systems
-        if system.name not in test_set.outputs
-    }
-
-
-def _pair_arguments(options: SystemOptions) -> list[str]:
-    direction = ["--direction", options.direction] if options.direction else []
-    return [*direction, *(word for s in options.sources for word in ("--sources", os.fspath(s)))]

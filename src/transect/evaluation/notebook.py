@@ -5,9 +5,6 @@ from typing import Any
 
 from transect.authoring.checking.findings import PairCheck
 from transect.authoring.learning.results import Learned
-from transect.evaluation.document import evaluation_html
-from transect.evaluation.result import Evaluation
-from transect.methods.comparison.significance import Comparison
 from transect.methods.coverage.database import Database
 from transect.methods.coverage.profile import profile_of
 from transect.methods.coverage.study import Coverage
@@ -44,10 +41,14 @@ def records(result: Result) -> list[dict[str, Any]]:
     return [dict(flattened(plain(row))) for row in _rows(result)]
 
 
+def data(result: Result) -> Any:
+    if isinstance(result, SuiteResult):
+        return suite_json(result)
+    return coverage_json(result) if isinstance(result, Coverage) else plain(result)
+
+
 def _page(result: Result) -> str | None:
     match result:
-        case Evaluation():
-            return evaluation_html(result)
         case SuiteResult():
             return suite_page(result)
         case Coverage():
@@ -69,15 +70,6 @@ def _page(result: Result) -> str | None:
 
 def _rows(result: Result) -> Iterable[Any]:
     match result:
-        case Evaluation():
-            main = result.scores if result.ranking else result.suite or result.coverage
-            return _rows(main) if main else ()
-        case Comparison():
-            return (
-                {"system": system.name, "metric": metric, **vars(score)}
-                for system in result.systems
-                for metric, score in system.scores.items()
-            )
         case SuiteResult():
             return (
                 {"system": system["name"], **level, "phenomenon": " > ".join(level["phenomenon"])}

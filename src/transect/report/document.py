@@ -11,6 +11,8 @@ from typing import Literal, TypeAlias
 from transect.report.plots import Plot
 from transect.report.segments import Selection, Span, Texts
 
+FIXES_IN_FRONT = 3
+
 Tone = Literal["good", "bad", "muted", "strong", "warning"]
 
 
@@ -44,7 +46,7 @@ class Link:
     against: str | None = None
 
 
-Text: TypeAlias = "str | Quote | Code | Styled | Link | Sequence[Text]"
+Text: TypeAlias = str | Quote | Code | Styled | Link | Sequence["Text"]
 """A run of text. A sequence is its parts with nothing between them."""
 
 
@@ -81,7 +83,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Row:
-    cells: "Sequence[Text | Cell | Bar]"
+    cells: Sequence[Text | Cell | Bar]
     depth: int = 0
     """A row folds the deeper rows that follow it."""
     starts_group: bool = False
@@ -92,7 +94,7 @@ class Table:
     """A column of `Bar` cells makes it a chart, and only a page shows that column."""
 
     columns: Sequence[Column | str]
-    rows: "Sequence[Row | Sequence[Text | Cell | Bar]]"
+    rows: Sequence[Row | Sequence[Text | Cell | Bar]]
     title: Text = ""
     note: Text = ""
     first: int | None = None
@@ -112,6 +114,7 @@ class Table:
 @dataclass(frozen=True)
 class Heading:
     content: Text
+    major: bool = False
 
 
 @dataclass(frozen=True)
@@ -178,6 +181,8 @@ class Fix:
     segments: Selection | None = None
     system: str | None = None
     example: Quote | None = None
+    blocking: bool = False
+    """Whether it would stop a release."""
 
 
 @dataclass(frozen=True)
@@ -200,6 +205,17 @@ class Document:
     texts: Sequence[Texts] = ()
     """The segments that links lead to."""
 
+    def blocks(self) -> list[Block]:
+        """All but its fixes, to stand as one section of another document."""
+        blocks: list[Block] = [Paragraph(each, "warning") for each in self.warnings]
+        blocks += map(Paragraph, self.findings)
+        blocks += [PageOnly([self.figure])] if self.figure else []
+        for section in self.sections:
+            if section.blocks and len(self.sections) > 1:
+                blocks.append(Heading(section.title, major=True))
+            blocks += section.blocks
+        return [*blocks, *(Paragraph(each, "muted") for each in self.notes)]
+
 
 def numbers(*headings: Text, minor: bool = False) -> list[Column]:
     return [Column(heading, numeric=True, minor=minor) for heading in headings]
@@ -214,11 +230,11 @@ def linked(content: Text, segments: Selection | None, system: str | None = None)
     return Link(content, segments, system) if segments and segments.segments else content
 
 
-def plain_text(text: "Text | Cell") -> str:
+def plain_text(text: Text | Cell) -> str:
     return "".join(_strings(text))
 
 
-def _strings(text: "Text | Cell") -> Iterator[str]:
+def _strings(text: Text | Cell) -> Iterator[str]:
     match text:
         case str():
             yield text

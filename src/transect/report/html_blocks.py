@@ -29,7 +29,8 @@ def blocks_html(blocks: Iterable[Block], write: TextWriter) -> str:
 def _block(block: Block, write: TextWriter) -> str:
     match block:
         case Heading():
-            return f"<h3>{write(block.content)}</h3>"
+            tag = "h2" if block.major else "h3"
+            return f"<{tag}>{write(block.content)}</{tag}>"
         case Paragraph():
             return f'<p class="{block.tone or ""}">{write(block.content)}</p>'
         case Table():

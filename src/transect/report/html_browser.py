@@ -62,6 +62,7 @@ def _selection(selection: Selection, texts: Sequence[str]) -> dict[str, Any]:
         "words": list(selection.words),
         "annotations": _annotations(selection.annotations),
         "listing": selection.listing,
+        "order": selection.order,
     }
     return {
         "label": selection.label,

@@ -6,13 +6,20 @@ from importlib.resources import files
 from itertools import groupby
 
 from transect import __version__
-from transect.report.document import Document, Fix, Section, Text, linked, plain_text
+from transect.report.document import (
+    FIXES_IN_FRONT,
+    Document,
+    Fix,
+    Section,
+    Text,
+    linked,
+    plain_text,
+)
 from transect.report.html_blocks import blocks_html
 from transect.report.html_browser import browser_data
 from transect.report.html_text import TextWriter
 from transect.report.segments import merged
 
-FIXES_IN_FRONT = 3
 _FINDINGS_IN_FRONT = 2
 
 
@@ -57,11 +64,7 @@ def page_html(document: Document) -> str:
 
 def fragment_html(document: Document) -> str:
     """Its findings and sections with no scripts, for a page that has `document.css`."""
-    write = TextWriter(set())
-    findings = [*document.warnings, *document.findings, *document.notes]
-    blocks = [document.figure] if document.figure else []
-    blocks += [block for section in document.sections for block in section.blocks]
-    return f'<div class="fragment">{_each("p", findings, write)}{blocks_html(blocks, write)}</div>'
+    return f'<div class="fragment">{blocks_html(document.blocks(), TextWriter(set()))}</div>'
 
 
 def asset(name: str) -> str:

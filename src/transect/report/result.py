@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from transect.corpus.file_options import applies_file_options
 from transect.corpus.output import write_texts
 from transect.corpus.text import PathLike
 from transect.errors import MissingExtraError
@@ -66,7 +67,8 @@ class Result:
         )
 
 
-def write_report(result: Result, folder: PathLike) -> None:
+@applies_file_options
+def write_report(result: Result, folder: PathLike, *, overwrite: bool = False) -> None:
     """Write a result's `report.html` and `results.json` into the folder."""
     files = {"report.html": result.to_html(), "results.json": to_json(result.to_data()) + "\n"}
     write_texts({Path(folder, name): text for name, text in files.items()})

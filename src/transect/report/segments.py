@@ -42,6 +42,8 @@ class Selection:
     listing: str = ""
     """Code to show above the segments, such as a rule."""
     texts: str = TEST_SET
+    order: Literal["", "a", "b", "worst"] = ""
+    """By score: the first or the second system's largest wins first, or the first's worst."""
 
 
 @dataclass(frozen=True)

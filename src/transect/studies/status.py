@@ -13,7 +13,12 @@ from transect.judging.records import Judge
 from transect.judging.scales import SCALES, ChoiceScale
 from transect.judging.tally import Tally
 from transect.language.scripts import text_direction
+from transect.methods.comparison.findings import findings
 from transect.methods.comparison.significance import Comparison
+from transect.methods.comparison.tables import pair_tables, ranking_table
+from transect.report.document import Block, Document, Paragraph, Section
+from transect.report.document_text import document_text
+from transect.report.html_page import fragment_html
 from transect.report.jsondata import plain
 from transect.report.numbers import in_prose
 from transect.report.page import render_page
@@ -55,26 +60,18 @@ class ScoredSystems:
 
 
 def scores_findings(parts: Sequence[ScoredSystems]) -> Findings:
-    from transect.methods.comparison import document as comparisons
+    blocks: list[Block] = []
+    for part in parts:
+        blocks += map(Paragraph, [part.basis, *findings(part.comparison, part.metric)])
+        blocks += [ranking_table(part.comparison, part.metric, None)]
+        blocks += pair_tables(part.comparison, part.metric, None)
+    document = Document("Scores", [Section("scores", "Scores", blocks)])
 
     def text() -> str:
-        tables = (
-            f"{printable(p.basis)}\n{comparisons.comparison_text(p.comparison)}" for p in parts
-        )
-        return "\n\n".join(tables)
+        return document_text(document)
 
     def html() -> Markup:
-        return Markup("").join(
-            Markup(
-                render_page(
-                    "campaigns/scores.html",
-                    part=part,
-                    sentences=comparisons.findings(part.comparison, part.metric),
-                    **comparisons.ranking_context(part.comparison, part.metric),
-                )
-            )
-            for part in parts
-        )
+        return Markup(render_page("campaigns/scores.html", fragment=fragment_html(document)))
 
     def data() -> dict[str, Any]:
         forms = {p.model: {"segments": p.judged, **plain(p.comparison)} for p in parts}

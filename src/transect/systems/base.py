@@ -3,10 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from transect.errors import TransectError
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch
+
+if TYPE_CHECKING:
+    from transect.engine.rules import Engine
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,9 @@ class Translator(ABC):
     repeat = 0
     """How many systems of the same run have the same spec. Each has its own saved outputs."""
 
+    outputs: Sequence[str] | None = None
+    engine: "Engine | None" = None
     spec: str | None = None
-    """What names it on a command line, where that can hold no key."""
 
     def __init__(self, name: str, options: SystemOptions) -> None:
         self.name = name

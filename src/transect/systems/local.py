@@ -21,7 +21,7 @@ class OutputsSystem(Translator):
         self, name: str, outputs: Iterable[str], origin: str = "", description: str = ""
     ) -> None:
         super().__init__(name, SystemOptions())
-        self.outputs = _as_texts(outputs, name)
+        self.outputs: Sequence[str] = _as_texts(outputs, name)
         self._origin = origin or f"system {name}"
         self._description = description or "a list of outputs"
 
@@ -66,7 +66,7 @@ class PairSystem(Translator):
 
     def __init__(self, name: str, options: SystemOptions, engine: "Engine") -> None:
         super().__init__(name, options)
-        self.engine = engine
+        self.engine: Engine = engine
 
     @property
     def description(self) -> str:

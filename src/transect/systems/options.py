@@ -1,60 +1,72 @@
 """How systems are opened and run."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
+from transect.corpus.text import read_text
 from transect.errors import TransectError
+from transect.settings import Jobs, Option, Settings
 
-_LEAST = {"batch_size": 1, "concurrency": 1, "retries": 0, "context": 0, "max_tokens": 1, "jobs": 1}
+
+def _template(text_or_file: str) -> str:
+    try:
+        return text_or_file if "{" in text_or_file else read_text(text_or_file).strip()
+    except TransectError as error:
+        raise TransectError(f"{error}\n`prompt` takes text with {{text}}, or its file.") from None
 
 
 @dataclass(frozen=True)
-class SystemOptions:
+class SystemOptions(Settings):
     """`None` leaves the choice to each kind of system."""
 
     languages: tuple[str, str] | None = None
     """Source and target code."""
-    batch_size: int | None = None
-    concurrency: int = 4
-    """Requests in flight to a service."""
-    timeout: float | None = None
-    """Seconds to wait for a service's reply or a command's next line."""
-    retries: int = 3
-    prompt: str | None = None
-    """A template with `{text}`, and perhaps `{source_language}`, `{target_language}` and
-    `{context}`."""
-    temperature: float | None = None
-    context: int = 0
-    """How many earlier source segments of its document a chat model sees."""
-    max_tokens: int | None = None
-    beam_size: int | None = None
-    key_env: Sequence[str] = ()
-    """Environment variables that hold keys, each as `VARIABLE` or `SYSTEM_NAME=VARIABLE`."""
-    reuse: bool = False
-    """Take the outputs of a finished run of the same configuration."""
-    sources: Sequence[str] = ()
-    """Folders with a pair's source files."""
-    direction: str | None = None
-    jobs: int = 1
-    whole_segments: bool = False
-    """Give a `model:` each segment whole, and not sentence by sentence."""
+    batch_size: Annotated[int | None, Option("Segments a system gets at once.", "N", least=1)] = (
+        None
+    )
+    concurrency: Annotated[int, Option("Requests in flight to a service.", "N", least=1)] = 4
+    timeout: Annotated[
+        float | None,
+        Option("Wait for a reply (120) or a command's line (no limit).", "SECONDS", above=0),
+    ] = None
+    retries: Annotated[int, Option("Further tries of a request that fails.", "N", least=0)] = 3
+    prompt: Annotated[
+        str | None,
+        Option("For chat: and model:. Text with {text}, or its file.", "TEMPLATE", parse=_template),
+    ] = None
+    """It may also have `{source_language}`, `{target_language}` and `{context}`."""
+    temperature: Annotated[
+        float | None, Option("For chat:. 0 where the model allows it.", "T", least=0)
+    ] = None
+    context: Annotated[
+        int, Option("For chat:. Earlier segments of the document to show.", "N", least=0)
+    ] = 0
+    max_tokens: Annotated[
+        int | None, Option("For chat: and model:. Longest output.", "N", least=1)
+    ] = None
+    beam_size: Annotated[
+        int | None, Option("For model:. The default is the model's own.", "N", least=1)
+    ] = None
+    whole_segments: Annotated[bool, Option("For model:. Do not split into sentences.")] = False
+    key_env: Annotated[
+        Sequence[str], Option("Environment variable with a service's key.", "[NAME=]VARIABLE")
+    ] = ()
+    reuse: Annotated[bool, Option("Take the saved outputs of a finished run.")] = False
+    sources: Annotated[
+        Sequence[str], Option("For pair:. A folder of its source files. Repeatable.", "DIR")
+    ] = ()
+    direction: Annotated[str | None, Option("For pair:, where it has several.", "SRC-TGT")] = None
+    jobs: Jobs = 1
 
     def __post_init__(self) -> None:
-        for name in ("key_env", "sources"):
-            given = getattr(self, name) or ()
-            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+        super().__post_init__()
         if isinstance(languages := getattr(self, "languages"), str):  # noqa: B009
             from transect.language.codes import parse_langs
 
             object.__setattr__(self, "languages", parse_langs(languages))
-        for name, least in {**_LEAST, "beam_size": 1, "temperature": 0}.items():
-            if (value := getattr(self, name)) is not None and not least <= value < math.inf:
-                raise TransectError(f"--{name.replace('_', '-')} must be {least} or more.")
-        if self.timeout is not None and not 0 < self.timeout < math.inf:
-            raise TransectError("--timeout must be a number of seconds above 0.")
 
     def require_languages(self, system: str) -> tuple[str, str]:
         if self.languages is None:
-            raise TransectError(f"{system} must be told the languages, as in --langs en-de.")
+            raise TransectError(f'{system} must be told the languages, as in `langs="en-de"`.')
         return self.languages

@@ -1,7 +1,10 @@
 """What the methods know of a translator."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from transect.engine.rules import Engine
 
 
 class System(Protocol):
@@ -9,6 +12,18 @@ class System(Protocol):
 
     @property
     def name(self) -> str: ...
+
+    @property
+    def outputs(self) -> Sequence[str] | None:
+        """Outputs that were made beforehand, or None if it can translate any text."""
+
+    @property
+    def engine(self) -> "Engine | None":
+        """Its rules, if Transect runs it."""
+
+    @property
+    def spec(self) -> str | None:
+        """What names it on a command line, where that can hold no key."""
 
     def translate(self, segments: Sequence[str]) -> list[str]:
         """One output for each segment."""

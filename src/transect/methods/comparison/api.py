@@ -9,11 +9,13 @@ from transect.corpus.formats import Reading
 from transect.corpus.testset import TestSet
 from transect.corpus.values import Columns, Texts, columns_of, make_test_set
 from transect.errors import TransectError
-from transect.methods.comparison.scoring import Scorer, Scores, Scoring
-from transect.systems.local import OutputsSystem
+from transect.methods.comparison.scoring import Scorer, Scores
+from transect.methods.comparison.settings import Scoring
+from transect.settings import require_known, takes_settings
 from transect.systems.opening import open_with_own
 
 
+@takes_settings(Scoring)
 @applies_file_options
 def score(
     hypotheses: Columns,
@@ -29,12 +31,12 @@ def score(
     """Score one system's outputs, or compare several. The first is the baseline.
 
     `hypotheses` is a list of strings, or `{name: outputs}`. `references` is a list of strings, or
-    one such list for each reference translation. `settings` are the fields of `Scoring`, such as
-    `metrics=["bleu", "ter"]`, `tokenize`, `segment_scores` and `seed`.
+    one such list for each reference translation. A metric may also be a function or a `Metric`.
 
     >>> score(["a b c d"], ["a b c d"]).systems[0].scores["bleu"].value
     100.0
     """
+    require_known(settings, Scoring)
     outputs = columns_of(hypotheses, "system")
     first = next(iter(outputs.values()), None)
     test_set = make_test_set(references, sources, documents, None, langs, first)
@@ -43,12 +45,12 @@ def score(
 
 
 def score_files(
-    specs: Sequence[str], test_set: TestSet, reading: Reading | None = None, **settings: Any
+    specs: Sequence[str], test_set: TestSet, reading: Reading, scoring: Scoring
 ) -> Scores:
     """Score files of outputs, each `[NAME=]PATH`, and then the systems in the test set's file."""
     outputs = {}
     for system in open_with_own(specs, None, test_set, reading):
-        if not isinstance(system, OutputsSystem):
+        if system.outputs is None:
             raise TransectError(f"`score` takes files. To run {system.name}, use `evaluate`.")
         outputs[system.name] = system.outputs
-    return Scorer(test_set, list(outputs), Scoring(**settings)).score(outputs)
+    return Scorer(test_set, list(outputs), scoring).score(outputs)

@@ -42,6 +42,7 @@ def break_down(scorer: Scorer, outputs: Mapping[str, Segments], lead: Measuremen
         {name: [segments[s] for s in kept] for name, segments in outputs.items()},
         list(zip(*rows, strict=True)),
         tokenizer,
+        [position + 1 for position in kept],
     )
     lengths = dict(zip(kept, wording.references[0].lengths.tolist(), strict=True))
     return Breakdown(

@@ -40,7 +40,7 @@ def by_name(metrics: Sequence[Metric], lower_is_better: Collection[str]) -> dict
         raise TransectError(f"two metrics have the same name: {names}.")
     undirected = [m.name for m in metrics if isinstance(m, FunctionMetric | GivenScores)]
     for asked in [lower_is_better] if isinstance(lower_is_better, str) else lower_is_better:
-        name = find_metric(asked, undirected, "--lower-is-better")
+        name = find_metric(asked, undirected, "`lower_is_better`")
         named[name] = copy.copy(named[name])
         named[name].higher_is_better = False
     return named

@@ -25,14 +25,14 @@ class Gates:
     ) -> "Gates":
         """A bar is `METRIC=VALUE`, or a bare value for the first metric."""
         if fail_if_worse and systems < 2:
-            raise TransectError("--fail-if-worse needs a baseline and at least one more system.")
+            raise TransectError("`fail_if_worse` needs a baseline and at least one more system.")
         bars: dict[str, float] = {}
         for listed in fail_below:
             if _DECIMAL_COMMA.search(listed):
-                raise TransectError(f"--fail-below needs a decimal point in {listed!r}.")
+                raise TransectError(f"`fail_below` needs a decimal point in {listed!r}.")
             for metric, value in (_bar(bar, metrics) for bar in listed.split(",")):
                 if bars.setdefault(metric, value) != value:
-                    raise TransectError(f"--fail-below gives two bars for {metric}.")
+                    raise TransectError(f"`fail_below` gives two bars for {metric}.")
         return cls(bars, fail_if_worse)
 
     def failures(self, comparison: Comparison) -> list[str]:
@@ -65,5 +65,5 @@ def _bar(text: str, metrics: Sequence[str]) -> tuple[str, float]:
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise TransectError(f"--fail-below takes METRIC=VALUE, as in bleu=30.5, not {text!r}.")
-    return find_metric(name, metrics, "--fail-below"), value
+        raise TransectError(f"`fail_below` takes METRIC=VALUE, as in bleu=30.5, not {text!r}.")
+    return find_metric(name, metrics, "`fail_below`"), value

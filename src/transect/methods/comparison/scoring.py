@@ -1,60 +1,45 @@
 """Scoring systems' outputs on a test set."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any
 
 from transect.corpus.testset import Segments, TestSet
 from transect.errors import TransectError
-from transect.methods.comparison.chosen_metrics import ScoreOrigin, by_name, open_segment_scores
+from transect.methods.comparison.chosen_metrics import by_name, open_segment_scores
+from transect.methods.comparison.gates import Gates
 from transect.methods.comparison.measurement import Measurement, measure
-from transect.methods.comparison.significance import Comparison, PairedTest, compare
+from transect.methods.comparison.settings import Scoring
+from transect.methods.comparison.significance import Comparison, compare
+from transect.methods.comparison.tables import baseline_tables
 from transect.metrics.base import Metric
-from transect.metrics.catalogue import MetricLike, open_metrics
+from transect.metrics.catalogue import open_metrics
 from transect.metrics.tokenizers import Tokenizer, choose_tokenizer
+from transect.report.document import Document, Section
+from transect.report.numbers import counted
+from transect.report.result import Result
 
 _FEW_UNITS = 10
 
 
 @dataclass(frozen=True)
-class Scoring:
-    """How outputs are scored and compared."""
-
-    metrics: MetricLike | Sequence[MetricLike] = ("bleu", "chrf")
-    """Names, specs such as `comet:DIR`, Metric objects or functions."""
-    tokenize: str | None = None
-    segment_scores: Mapping[str, ScoreOrigin] = field(default_factory=dict)
-    """Scores made elsewhere, by the name to show."""
-    lower_is_better: Collection[str] = ()
-    test: PairedTest = "bootstrap"
-    resamples: int | None = None
-    resample: Literal["documents", "segments"] = "documents"
-    seed: int = 0
-    jobs: int = 1
-
-    @property
-    def needs_no_references(self) -> bool:
-        """Whether anything can be scored on a test set that has no references."""
-        metrics = open_metrics(self.metrics)
-        return bool(self.segment_scores) or any(not metric.needs_references for metric in metrics)
-
-    def __post_init__(self) -> None:
-        if self.test not in ("bootstrap", "randomisation"):
-            raise TransectError(f"the test is bootstrap or randomisation, not {self.test!r}.")
-        if self.seed < 0:
-            raise TransectError(f"the seed must be 0 or more, not {self.seed}.")
-        if self.resample not in ("documents", "segments"):
-            raise TransectError(f"resample documents or segments, not {self.resample!r}.")
-
-
-@dataclass(frozen=True)
-class Scores(Comparison):
+class Scores(Comparison, Result):
     """A comparison on a test set, with what a reader should know of it."""
 
     segments: int = 0
     left_out: Sequence[int] = ()
     """The numbers, from 1, of the segments that have no reference."""
     notes: Sequence[str] = field(default_factory=list)
+    gate_failures: Sequence[str] = ()
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        for system in self.systems:
+            for metric, score in system.scores.items():
+                yield {"system": system.name, "metric": metric, **vars(score)}
+
+    def document(self) -> Document:
+        scores = Section("scores", "Scores", list(baseline_tables(self)))
+        return Document("Scores", [scores], counted(self.segments, "segment"), notes=self.notes)
 
 
 class Scorer:
@@ -82,11 +67,14 @@ class Scorer:
         for name, origin in scoring.segment_scores.items():
             metrics.append(open_segment_scores(name, origin, systems, test_set))
         if not metrics:
-            raise TransectError("there is nothing to score against. Give a reference with -r.")
+            raise TransectError("there is nothing to score against. Give `references`.")
         for metric in metrics:
             metric.check(test_set)
         self.metrics = by_name(metrics, scoring.lower_is_better)
         """By name, not yet prepared."""
+        self._gates = Gates.parse(
+            scoring.fail_below, scoring.fail_if_worse, list(self.metrics), len(systems)
+        )
         self._notes: list[str] = []
 
     def measurements(self, outputs: Mapping[str, Segments]) -> Iterator[Measurement]:
@@ -120,7 +108,13 @@ class Scorer:
         numbers = [position + 1 for position in self.left_out]
         notes = [*self._notes, *_left_out_note(numbers), *_few_units_note(comparison)]
         segments = len(self.test_set) - len(numbers)
-        return Scores(**vars(comparison), segments=segments, left_out=numbers, notes=notes)
+        return Scores(
+            **vars(comparison),
+            segments=segments,
+            left_out=numbers,
+            notes=notes,
+            gate_failures=self._gates.failures(comparison),
+        )
 
 
 def name_segments(numbers: Sequence[int], most: int = 10) -> str:

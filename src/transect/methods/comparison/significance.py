@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from transect.errors import TransectError
 from transect.methods.comparison.measurement import Measurement
-from transect.result import Result
 from transect.stats import resampling
 from transect.stats.corrections import holm
 from transect.stats.estimate import Estimate
@@ -77,7 +76,7 @@ class Resampling:
 
 
 @dataclass(frozen=True)
-class Comparison(Result):
+class Comparison:
     systems: Sequence[SystemScores]
     signatures: Mapping[str, str]
     higher_is_better: Mapping[str, bool]

@@ -19,6 +19,8 @@ class Slice:
     segments: int
     scores: Mapping[str, Score]
     """By system. The tests are within this slice."""
+    numbers: Sequence[int]
+    """Of its segments, from 1."""
 
 
 def range_labels(starts: Sequence[int]) -> list[str]:
@@ -61,5 +63,6 @@ def score_slices(
             continue  # some system has no outside score here
         within = [documents[segment] for segment in segments] if documents else None
         systems = compare(names, [part], documents=within, seed=seed).systems
-        slices.append(Slice(label, len(segments), {s.name: s.scores[part.name] for s in systems}))
+        scores = {system.name: system.scores[part.name] for system in systems}
+        slices.append(Slice(label, len(segments), scores, [at + 1 for at in segments]))
     return slices

@@ -51,7 +51,7 @@ function readView(data, state) {
   return {
     show, selection, texts, a, b, search,
     score: texts.scores.find(({ name }) => name === state.get("score")) ?? texts.scores[0],
-    order: state.get("order") ?? "",
+    order: state.get("order") ?? (selection.order || "listed"),
     marks: state.get("marks") ?? (isFound ? "found" : a === b ? "reference" : "other"),
     page: Math.max(0, Number(state.get("page") ?? 1) - 1 || 0),
     patterns: [phrasePattern(selection.words ?? [], true), phrasePattern([search], false)],
@@ -63,7 +63,7 @@ function chosenSegments({ show, selection, texts, a, b, search, score, order }) 
   if (show.startsWith("differ")) found = found.filter((at) => output(texts, at, a) !== output(texts, at, b));
   const query = fold(search.trim());
   if (query) found = found.filter((at) => matches(texts, at, query));
-  if (!score || !order) return found;
+  if (!score || order === "listed") return found;
   const merit = (at, system) => score.sign * (score.values[system]?.[at] ?? NaN);
   const key = (at) => ({ a: merit(at, b) - merit(at, a), b: merit(at, a) - merit(at, b), worst: merit(at, a) })[order];
   const keyed = found.map((at) => [Number.isNaN(key(at)) ? Number.MAX_VALUE : key(at), at]);

@@ -1,40 +1,36 @@
-"""`transect.toml`: a project's test sets and systems, as settings for a command's options."""
+"""`transect.toml`: a project's test sets and systems, as settings."""
 
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-import typer
-
 from transect.corpus.text import read_text
-from transect.errors import InputError
+from transect.errors import InputError, TransectError
+from transect.settings import Setting, Settings, settings_of
 
 PROJECT_FILE = "transect.toml"
 FORMAT = 1
 ONLY_TEST_SET = ""
 
-_NOT_SETTINGS = ("help", "json")
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _PLAIN_NAME = re.compile(r"\w[\w.+-]*")
 
 
-class Project:
+class ProjectFile:
     """A setting has the name and the meaning of an option. A test set's own take precedence."""
 
-    def __init__(self, context: typer.Context) -> None:
-        self._text = read_text(PROJECT_FILE, "utf-8")
-        self._command = context.command
+    def __init__(self, path: str, owners: Sequence[type[Settings]]) -> None:
+        self._path, self._text = path, read_text(path, "utf-8")
         self._options = {
-            flag.removeprefix("--"): option
-            for option in context.command.params
-            for flag in option.opts
-            if flag.startswith("--") and flag.removeprefix("--") not in _NOT_SETTINGS
+            each.flags[0].removeprefix("--"): each
+            for owner in owners
+            for each in settings_of(owner)
         }
         try:
             shared = tomllib.loads(self._text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(PROJECT_FILE, f"not valid TOML: {error}.") from None
+            raise InputError(self._path, f"not valid TOML: {error}.") from None
         if shared.pop("format", FORMAT) != FORMAT:
             raise self._fault("format", f"this Transect reads format {FORMAT} alone.")
         test_sets = self._table(shared, "testsets") or {ONLY_TEST_SET: {}}
@@ -43,11 +39,16 @@ class Project:
             for name in list(test_sets)
         }
 
+    def parsed(self, name: str) -> dict[str, Any]:
+        """A test set's settings, with files such as the prompt's read."""
+        by_name = {option.name: option for option in self._options.values()}
+        return {key: by_name[key].parsed(value) for key, value in self.test_sets[name].items()}
+
     def choose(self, names: Sequence[str]) -> list[str]:
         for name in names:
             if name not in self.test_sets:
                 known = ", ".join(self.test_sets) or "none with a name"
-                raise InputError(PROJECT_FILE, f"has no test set {name}. It has: {known}.")
+                raise InputError(self._path, f"has no test set {name}. It has: {known}.")
         return list(dict.fromkeys(names or self.test_sets))
 
     def _settings(self, name: str, shared: Mapping[str, Any], own: Any) -> dict[str, Any]:
@@ -59,7 +60,8 @@ class Project:
         for system, spec in systems.items():
             if not isinstance(spec, str):
                 raise self._fault(system, f"system {system} must be text in quotes.")
-            settings.setdefault("system", []).append(f"{system}={spec}".replace("{testset}", name))
+            named = f"{system}={spec}".replace("{testset}", name)
+            settings["system"] = (*settings.get("system", ()), named)
         return settings
 
     def _setting(self, key: str, value: Any) -> tuple[str, Any]:
@@ -71,18 +73,15 @@ class Project:
             close = get_close_matches(flag, [*self._options, "systems", "testsets"], 1)
             advice = f"Did you mean {close[0]}?" if close else "Settings are named like options."
             raise self._fault(key, f"unknown setting {key}. {advice}")
-        values = value if isinstance(value, list) and option.multiple else [value]
+        values = value if isinstance(value, list) and option.repeatable else [value]
         if any(isinstance(each, list | dict) for each in values):
-            raise self._fault(
-                key, f"{key} takes {'plain values' if option.multiple else 'one value'}."
-            )
-        name, given = str(option.name), list(map(str, values)) if option.multiple else str(value)
+            wanted = "plain values" if option.repeatable else "one value"
+            raise self._fault(key, f"{key} takes {wanted}.")
         try:
-            if option.callback is None:  # trying --scheduler would connect to it
-                self._command.make_context(None, [], default_map={name: given}).close()
-        except typer.BadParameter as error:
-            raise self._fault(key, f"{key}: {error.message}") from None
-        return name, given
+            typed = [_as_typed(option, each) for each in values]
+            return option.name, option.checked(typed if option.repeatable else typed[0])
+        except TransectError as error:
+            raise self._fault(key, f"{key}: {error}") from None
 
     def _table(self, parent: dict[str, Any], key: str) -> dict[str, Any]:
         """Takes it out of its parent."""
@@ -96,8 +95,15 @@ class Project:
             rf"""^[ \t]*(\[[^\]\n]*)?["']?{re.escape(key)}["']?[ \t]*[=\]]""", self._text, re.M
         )
         line = self._text.count("\n", 0, written.start()) + 1 if written else None
-        return InputError(PROJECT_FILE, cause, line)
+        return InputError(self._path, cause, line)
 
 
-def has_project() -> bool:
-    return Path(PROJECT_FILE).is_file()
+def _as_typed(setting: Setting, value: Any) -> Any:
+    """A value counts as its text would on a command line, so `jobs = "2"` is fine."""
+    try:
+        if setting.kind is bool:
+            return _TRUTH[str(value).lower()]
+        return setting.kind(str(value)) if setting.kind in (int, float) else str(value)
+    except (KeyError, ValueError):
+        wanted = {bool: "true or false", int: "a whole number", float: "a number"}[setting.kind]
+        raise TransectError(f"{value!r} is not {wanted}.") from None

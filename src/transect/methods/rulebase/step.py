@@ -1,0 +1,110 @@
+"""What an evaluation can say of a rule-based pair alone: its rules' worth and its missing words."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import filterfalse, islice
+from typing import Any
+
+import regex
+
+from transect.method import Context, Measure, Method
+from transect.report.document import Document, Fix, Quote, Section
+from transect.report.numbers import counted
+from transect.report.result import Result
+from transect.report.segments import Selection
+from transect.settings import Jobs, Settings, Tokenize
+
+# Names need no entry, and a piece of a contraction or a compound is no word.
+_SMALL_WORD = regex.compile(r"(?<![\w'’@/.-])[\p{Ll}\p{Lo}][\p{L}\p{M}]+(?![\w'’@-]|[.:]\S)")
+_WORDS_KEPT = 50
+_WORDS_TO_FIX = 5
+
+
+@dataclass(frozen=True)
+class PricingSettings(Settings):
+    tokenize: Tokenize = None
+    jobs: Jobs = 1
+
+
+class PricedPairs(dict[str, Any], Result):
+    """Each pair's `Blame`, by the name of its system."""
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        return ({"system": name, **row} for name in self for row in self[name].to_records())
+
+    def to_data(self) -> dict[str, Any]:
+        """Only the rules that change some output."""
+        return {name: _without_idle_rules(blame).to_data() for name, blame in self.items()}
+
+    def document(self) -> Document:
+        each = {n: replace(_without_idle_rules(b), pair=n).document() for n, b in self.items()}
+        sections = [Section(name, name, document.blocks()) for name, document in each.items()]
+        return Document(
+            "Rules",
+            sections,
+            fixes=[fix for document in each.values() for fix in document.fixes],
+            texts=[texts for document in each.values() for texts in document.texts],
+        )
+
+
+def _without_idle_rules(blame: Any) -> Any:
+    return replace(blame, rules=tuple(rule for rule in blame.rules if rule.segments))
+
+
+def _plan_blame(context: Context, settings: PricingSettings) -> Measure | None:
+    engines = {s.name: s.engine for s in context.systems if s.engine and s.engine.rules}
+    if not (engines and context.test_set.references):
+        return None
+    return lambda: _price(context, engines, settings)
+
+
+def _price(context: Context, engines: dict[str, Any], settings: PricingSettings) -> PricedPairs:
+    from transect.methods.rulebase.api import blame
+
+    test_set, lead = context.test_set, context.metric
+    # Any other kind of metric would be paid for again for every rule.
+    metric = lead.name if lead and lead.kind == "overlap" else "chrf"
+    texts = test_set.sources or (), list(test_set.references.values())
+    return PricedPairs(
+        (name, blame(engines[name], *texts, metric=metric, **vars(settings)))
+        for name in context.best_first
+        if name in engines
+    )
+
+
+class UnknownWords(dict[str, list[str]], Result):
+    """Each pair's commonest unknown words, by its own analyser, so no parser is needed."""
+
+    def __init__(self, context: Context) -> None:
+        self._language = context.test_set.source_language
+        self._segments: dict[str, list[int]] = defaultdict(list)
+        for number, text in enumerate(context.test_set.sources or (), start=1):
+            for word in _SMALL_WORD.findall(text):
+                self._segments[word].append(number)
+        words = sorted(self._segments, key=lambda word: -len(self._segments[word]))
+        for system in context.systems:
+            if knows := getattr(system.engine, "knows", None):
+                self[system.name] = list(islice(filterfalse(knows, words), _WORDS_KEPT))
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        return ({"system": name, "word": word} for name in self for word in self[name])
+
+    def document(self) -> Document:
+        fixes = [self._fix(name, word) for name in self for word in self[name][:_WORDS_TO_FIX]]
+        return Document("Unknown words", fixes=fixes)
+
+    def _fix(self, system: str, word: str) -> Fix:
+        numbers = self._segments[word]
+        segments = Selection(f"Unknown word: {word}", sorted(set(numbers)), [word])
+        evidence = f"unknown word, {counted(len(numbers), 'time')}"
+        return Fix("Words", Quote(word, self._language), evidence, segments, system)
+
+
+def _plan_unknown_words(context: Context, _: Settings) -> Measure | None:
+    has_pair = any(system.engine for system in context.systems)
+    return (lambda: UnknownWords(context)) if has_pair else None
+
+
+BLAME = Method("blame", "Rules", PricingSettings, _plan_blame, optional=True, absent={})
+UNKNOWN_WORDS = Method("unknown_words", "Unknown words", Settings, _plan_unknown_words, absent={})
