@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 
 import pytest
@@ -113,3 +114,11 @@ def short_minutes(monkeypatch):
 
     monkeypatch.setattr(http, "_FIRST_BACKOFF", 0)
     monkeypatch.setitem(rate_limits.SECONDS, "m", 0.3)
+
+
+@pytest.fixture(autouse=True)
+def saved_answers(tmp_path_factory, monkeypatch):
+    """A mock on a port that an earlier test used is another model, so each test starts afresh."""
+    folder = tmp_path_factory.getbasetemp() / "answers" / uuid.uuid4().hex
+    monkeypatch.setenv("TRANSECT_ANSWERS", str(folder))
+    return folder

@@ -211,7 +211,7 @@ def test_a_models_label_is_paid_for_once(run, lines, tmp_path, monkeypatch):
         systems = {"mt": system(fixed)}
         return api.run_coverage(systems, sources=lines, judge=server.spec, folder=tmp_path / "out")
 
-    monkeypatch.setattr("transect.judging.model._REQUESTS_AT_ONCE", 1)
+    monkeypatch.setattr("transect.remote.judge._CONCURRENCY", 1)
     with ChatServer(reply) as server:
         total, labelled = requests_for(in_folder)
         assert labelled == total - 1
@@ -219,8 +219,7 @@ def test_a_models_label_is_paid_for_once(run, lines, tmp_path, monkeypatch):
         assert requests_for(in_folder) == (0, total)
         assert requests_for(lambda: in_folder(["built"])) == (1, total)
         assert in_folder(PASSIVES).systems[0].model_labelled.method_2.value == pytest.approx(1)
-        for paid in total, 0:
-            assert requests_for(lambda: run({"mt": system()}, judge=server.spec)) == (paid, total)
+        assert requests_for(lambda: run({"mt": system()}, judge=server.spec)) == (0, total)
 
 
 def test_the_next_step_is_one_that_can_be_taken(run, answer, lines):

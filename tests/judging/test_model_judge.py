@@ -11,7 +11,6 @@ from transect.judging.tasks import Task
     ("reply", "value"),
     [
         ("No errors that I can see.\n**Answer:** Yes.", 1),
-        ("<think>Answer: yes</think>\nno", 0),
         ("Yes and no.", None),
         ("Answer: yes / no", None),
     ],

@@ -62,7 +62,7 @@ def test_a_typed_variable_and_a_providers_own_need_no_leave(folder, monkeypatch)
     monkeypatch.setenv("OPENAI_BASE_URL", HOST)
     monkeypatch.setenv("OPENAI_API_KEY", "sk-own")
     settings = {"key_env": ["OPENAI_API_KEY"], "system": [f"a=chat:{HOST}#m"]}
-    with project_limits(folder / "transect.toml", settings, {}):
+    with project_limits(folder / "transect.toml", settings, {"key_env": ["a=MY_KEY"]}):
         assert find_key(parse_address(HOST), "OPENAI_API_KEY") == "sk-own"
         assert find_key(parse_address(HOST), "MY_KEY") == KEY
 
@@ -73,6 +73,7 @@ def test_a_typed_variable_and_a_providers_own_need_no_leave(folder, monkeypatch)
         ({"source": "../private.txt", "system": [f"a=libre:{HOST}"]}, HOST),
         ({"prompt": "link.txt", "system": [f"a=chat:{HOST}#m"]}, HOST),
         ({"system": ["a=../private.txt"], "metrics": [f"chrf,judge:{HOST}#m"]}, HOST),
+        ({"source": "../private.txt", "judge": "chat:ht\ttp://127.0.0.1:9#m"}, HOST),
         ({"scheduler": "127.0.0.1:9"}, "tcp://127.0.0.1:9"),
         ({"db": "postgresql://me@127.0.0.1:9/mt"}, "postgresql://127.0.0.1:9"),
     ],

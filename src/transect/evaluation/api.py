@@ -118,6 +118,6 @@ def _check_judges(db: PathLike | None, judge: str | None) -> None:
 
         open_store(db).close()
     if judge:
-        from transect.judging.model import model_client
+        from transect.judging.model import open_judge
 
-        model_client(judge)
+        open_judge(judge)

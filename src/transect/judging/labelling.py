@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from transect.judging.campaigns import MODEL, Campaign
-from transect.judging.model import model_answers, model_client
+from transect.judging.model import model_answers, open_judge
 from transect.judging.recording import Entry, record_model
 from transect.judging.records import is_real, read_tasks
 from transect.judging.schema import answers, judges, tasks
@@ -23,27 +23,27 @@ class Labelled:
 
 def label_campaign(store: Store, campaign: Campaign, spec: str) -> Labelled:
     """Ask only what this model has not answered, and keep what arrived even if the run fails."""
-    with model_client(spec) as client:
-        name = client.name
-        earlier = sa.exists().select_from(answers.join(judges))
-        earlier = earlier.where(answers.c.task_id == tasks.c.id)
-        earlier = earlier.where(judges.c.role == MODEL, judges.c.name == name)
-        with store.reading() as connection:
-            own = tasks.c.campaign_id == campaign.id
-            pending = read_tasks(connection, own, tasks.c.asked, is_real, ~earlier)
+    judge = open_judge(spec)
+    name = judge.name
+    earlier = sa.exists().select_from(answers.join(judges))
+    earlier = earlier.where(answers.c.task_id == tasks.c.id)
+    earlier = earlier.where(judges.c.role == MODEL, judges.c.name == name)
+    with store.reading() as connection:
+        own = tasks.c.campaign_id == campaign.id
+        pending = read_tasks(connection, own, tasks.c.asked, is_real, ~earlier)
 
-        entries: list[Entry] = []
-        answered = 0
-        try:
-            replies = model_answers(client, list(pending.values()))
-            for task_id, answer in zip(pending, replies, strict=True):
-                if answer:
-                    entries.append(Entry(task_id, answer))
-                    answered += 1
-                if len(entries) == _ANSWERS_A_COMMIT:
-                    record_model(store, campaign, name, entries)
-                    entries.clear()
-        finally:
-            if entries:
+    entries: list[Entry] = []
+    answered = 0
+    try:
+        replies = model_answers(judge, list(pending.values()))
+        for task_id, answer in zip(pending, replies, strict=True):
+            if answer:
+                entries.append(Entry(task_id, answer))
+                answered += 1
+            if len(entries) == _ANSWERS_A_COMMIT:
                 record_model(store, campaign, name, entries)
+                entries.clear()
+    finally:
+        if entries:
+            record_model(store, campaign, name, entries)
     return Labelled(name, answered, len(pending) - answered)

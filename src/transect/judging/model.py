@@ -2,71 +2,39 @@
 
 import json
 import re
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from transect.errors import TransectError
 from transect.judging.gaps import GAPS, gap_prompt, reply_fields
 from transect.judging.scales import SCALES
 from transect.judging.tasks import Answer, Judgment, Origin, Task, bracketed_source
-from transect.progress import progress
-from transect.remote.chat import ChatClient
-from transect.remote.http import RequestError
+from transect.remote.judge import ModelJudge
 
-KEY_VARIABLE = "TRANSECT_JUDGE_KEY"
-
-_REQUESTS_AT_ONCE = 4
-_FAILURES_BEFORE_ANY_REPLY = 5
 _FINAL_ANSWER = re.compile(r"^\W*answer\W*?:(.*)$", re.IGNORECASE | re.MULTILINE)
 
 
 def ask_model(spec: str, tasks: Sequence[Task]) -> list[Judgment | None]:
     """Put tasks to `chat:URL#MODEL`. None stands for a reply that is no answer on the scale."""
-    with model_client(spec) as client:
-        origin = Origin.MODEL, client.name
-        return [
-            None
-            if answer is None or answer.value is None
-            else Judgment(t.item, t.source, t.question, t.output.strip(), answer.value, *origin)
-            for t, answer in zip(tasks, model_answers(client, tasks), strict=True)
-        ]
+    judge = open_judge(spec)
+    origin = Origin.MODEL, judge.name
+    return [
+        None
+        if answer is None or answer.value is None
+        else Judgment(t.item, t.source, t.question, t.output.strip(), answer.value, *origin)
+        for t, answer in zip(tasks, model_answers(judge, tasks), strict=True)
+    ]
 
 
-def model_client(spec: str) -> ChatClient:
+def open_judge(spec: str) -> ModelJudge:
     if not spec.startswith("chat:"):
         raise TransectError("a model judge is named as chat:URL#MODEL.")
-    return ChatClient(spec.removeprefix("chat:"), spare_key_env=KEY_VARIABLE)
+    return ModelJudge(spec)
 
 
-def model_answers(client: ChatClient, tasks: Sequence[Task]) -> Iterator[Answer | None]:
-    """One for each task, in order and as they arrive. Equal prompts are sent once."""
-
-    failures: list[RequestError] = []
-    has_replied = threading.Event()
-
-    def reply_to(prompt: str) -> str:
-        try:
-            reply = client.complete([{"role": "user", "content": prompt}])
-        except RequestError as error:
-            failures.append(error)
-            if len(failures) >= _FAILURES_BEFORE_ANY_REPLY and not has_replied.is_set():
-                raise TransectError(f"{client.name} fails on every request: {error}.") from None
-            return ""
-        has_replied.set()
-        return reply.text
-
-    prompts = [prompt_for(task) for task in tasks]
-    pool = ThreadPoolExecutor(_REQUESTS_AT_ONCE)
-    try:
-        replies = {prompt: pool.submit(reply_to, prompt) for prompt in dict.fromkeys(prompts)}
-        with progress("Asking the model", len(tasks)) as advance:
-            for task, prompt in zip(tasks, prompts, strict=True):
-                yield read_reply(replies[prompt].result(), task)
-                advance(1)
-    finally:
-        pool.shutdown(cancel_futures=True)
+def model_answers(judge: ModelJudge, tasks: Sequence[Task]) -> Iterator[Answer | None]:
+    """One for each task, in order and as they arrive."""
+    return judge.ask(list(map(prompt_for, tasks)), lambda at, reply: read_reply(reply, tasks[at]))
 
 
 def prompt_for(task: Task) -> str:
@@ -94,7 +62,6 @@ def prompt_for(task: Task) -> str:
 
 def read_reply(reply: str, task: Task) -> Answer | None:
     """The last `Answer:` line, or a reply that is nothing but an answer. Nothing is guessed."""
-    reply = reply.rpartition("</think>")[2]
     typed = (_FINAL_ANSWER.findall(reply) or [reply])[-1]
     with suppress(TransectError):
         typed, scale, shown = typed.strip(" \n\r\t*_`\"'.!"), SCALES[task.scale], task.shown()

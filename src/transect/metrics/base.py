@@ -2,7 +2,8 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
@@ -13,6 +14,21 @@ from transect.errors import TransectError
 
 Statistics = NDArray[np.float64]
 MetricKind = Literal["people", "learned", "other", "overlap"]
+
+
+@dataclass(frozen=True)
+class MarkedError:
+    """An error that a model labelled. A span is a start and an end, in characters."""
+
+    category: str
+    severity: str
+    weight: float
+    in_output: tuple[int, int] | None = None
+    in_source: tuple[int, int] | None = None
+    metric: str = ""
+    system: str = ""
+    segment: int = 0
+    """Counted from 1."""
 
 
 class Metric(ABC):
@@ -77,6 +93,10 @@ class Metric(ABC):
     def notes(self, totals: Mapping[str, Statistics]) -> list[str]:
         """Sentences that a reader needs beside the scores, given each system's sum of rows."""
         return []
+
+    def marked_errors(self, outputs: Mapping[str, Segments]) -> Iterable[MarkedError]:
+        """The errors behind the scores that it has given these systems, if it marks any."""
+        return ()
 
     def _block_statistics(self, block: tuple[int, Sequence[Segments]]) -> Statistics:
         """Score every system in one call, so that the work on a segment is shared."""

@@ -23,7 +23,15 @@ METRICS: dict[str, type[OverlapMetric]] = {
     "ter": Ter,
     "nist": Nist,
 }
-METRICS_WITH_ARGUMENT: dict[str, Callable[[str], Metric]] = {}
+
+
+def _judge(spec: str) -> Metric:
+    from transect.metrics.judge import JudgeMetric
+
+    return JudgeMetric(spec)
+
+
+METRICS_WITH_ARGUMENT: dict[str, Callable[[str], Metric]] = {"judge": _judge}
 """Each is called with the text after the colon, as written: the empty string if there is none."""
 
 

@@ -6,32 +6,28 @@ Leave is given outside the file, in `TRANSECT_ALLOW`: entries `ADDRESS`, `VARIAB
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from transect.errors import InputError
+from transect.errors import InputError, TransectError
 from transect.remote.addresses import Address, origin_of, parse_address, usual_variable
 from transect.remote.secrets import is_secret_name
 
 ALLOW = "TRANSECT_ALLOW"
 
-_SERVICE = re.compile(
-    r"(?:^|[=,])\s*(?:apy|libre|chat|judge)[:\s]+(?:chat:)?\s*(https?://\S+)", re.I
-)
-_COMMAND = re.compile(r"(?:^|=)cmd:(.*)", re.DOTALL)
+_SERVICE = re.compile(r"(?:apy|libre|chat|judge):", re.IGNORECASE)
 _NEVER_SENT = ("out", "db", "sources", "parser")
 
 
 @dataclass(frozen=True)
 class _Project:
     path: Path
-    variables: frozenset[str]
-    origins: frozenset[str]
-    commands: frozenset[str]
+    typed: Sequence[str]
+    """The values that the user gave. Everything else is the file's wish."""
 
 
 _project: ContextVar[_Project | None] = ContextVar("project", default=None)
@@ -47,18 +43,9 @@ def project_limits(
     """
     path = Path(path)
     own = {name: _texts(value) for name, value in settings.items() if name not in typed}
-    values = [text for texts in own.values() for text in texts]
-    services = [parse_address(url) for text in values for url in _SERVICE.findall(text)]
-    _check_files(path, own, services)
+    _check_files(path, own)
     _check_servers(path, own)
-    token = _project.set(
-        _Project(
-            path,
-            frozenset(entry.rpartition("=")[2] for entry in own.get("key_env", ())),
-            frozenset(address.origin for address in services),
-            frozenset(command.strip() for text in values for command in _COMMAND.findall(text)),
-        )
-    )
+    token = _project.set(_Project(path, [t for value in typed.values() for t in _texts(value)]))
     try:
         yield
     finally:
@@ -69,8 +56,11 @@ def require_leave(variable: str, address: Address, is_named: bool) -> None:
     """Refuse to send a key where only a project file has asked for it to go."""
     if not (project := _project.get()) or variable == usual_variable(address):
         return
-    is_its_wish = variable in project.variables if is_named else address.origin in project.origins
-    if is_its_wish and (variable, address.origin) not in _allowed():
+    if is_named:
+        is_typed = any(text.rpartition("=")[2] == variable for text in project.typed)
+    else:
+        is_typed = any(each.origin == address.origin for each in _services(project.typed))
+    if not is_typed and (variable, address.origin) not in _allowed():
         raise _refusal(
             project.path,
             f"send the environment variable {variable} to {address.origin}",
@@ -80,15 +70,23 @@ def require_leave(variable: str, address: Address, is_named: bool) -> None:
 
 def withheld_variables(command: str) -> list[str]:
     """The variables named like keys, which a project file's program does not get unasked."""
-    if not (project := _project.get()) or command not in project.commands:
+    if not (project := _project.get()) or any(f"cmd:{command}" in t for t in project.typed):
         return []
     allowed = _allowed()
     return sorted(n for n in os.environ if is_secret_name(n) and (n, "cmd") not in allowed)
 
 
-def _check_files(path: Path, own: Mapping[str, list[str]], services: list[Address]) -> None:
+def _services(texts: Iterable[str]) -> Iterator[Address]:
+    for text in texts:
+        for kind in _SERVICE.finditer(text):
+            with suppress(TransectError):
+                yield parse_address(text[kind.end() :])
+
+
+def _check_files(path: Path, own: Mapping[str, list[str]]) -> None:
     """A service is sent the texts, so a private file must not pass for one."""
     allowed = {place for _, place in _allowed()}
+    services = _services(text for texts in own.values() for text in texts)
     strangers = [a.origin for a in services if a.origin not in allowed and not _has_account(a)]
     if not strangers:
         return

@@ -76,7 +76,6 @@ def make_gist_study(
     from transect.language.codes import html_language
     from transect.methods.gisting.making import Recipe, make_study, source_sample
     from transect.report.gisting.results import NewStudy
-    from transect.systems.local import PairSystem
     from transect.systems.opening import open_with_own
 
     interface_words(interface)  # every refusal comes before any translation is paid for
@@ -92,7 +91,7 @@ def make_gist_study(
     if not isinstance(test_set, TestSet) or sources is not None or langs:
         test_set = make_test_set(references, sources, None, None, langs)
     opened = open_with_own(systems, options, test_set)
-    of_pairs = [system.engine.languages for system in opened if isinstance(system, PairSystem)]
+    of_pairs = [system.engine.languages for system in opened if system.engine is not None]
     known = [test_set.langs, options.languages if options else None, *of_pairs]
     source, target = next(filter(None, known), ("", test_set.target_language or ""))
     test_set = replace(test_set, target_language=target)

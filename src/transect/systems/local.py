@@ -17,6 +17,8 @@ _PAIR_BATCH = 200
 
 
 class OutputsSystem(Translator):
+    outputs: Sequence[str]
+
     def __init__(
         self, name: str, outputs: Iterable[str], origin: str = "", description: str = ""
     ) -> None:
@@ -63,6 +65,8 @@ class FunctionSystem(Translator):
 
 class PairSystem(Translator):
     """Its outputs cost nothing and its rules may be edited at any time, so none are saved."""
+
+    engine: "Engine"
 
     def __init__(self, name: str, options: SystemOptions, engine: "Engine") -> None:
         super().__init__(name, options)

@@ -14,10 +14,10 @@ from transect.errors import InputError, TransectError
 from transect.systems.base import Translator
 from transect.systems.local import FunctionSystem, OutputsSystem, PairSystem
 from transect.systems.options import SystemOptions
-from transect.systems.protocol import System
+from transect.systems.protocol import System, Translates
 from transect.systems.specs import Spec, distinct, name_specs, parse_spec
 
-SystemLike = PathLike | Sequence[str] | Callable[[list[str]], Iterable[str]] | System
+SystemLike = PathLike | Sequence[str] | Callable[[list[str]], Iterable[str]] | Translates
 """A spec, a file, a list of outputs, a function from segments to outputs, or a `System`."""
 
 _SERVICES = ("apy", "libre", "chat")

@@ -13,7 +13,7 @@ from transect.errors import TransectError
 from transect.progress import progress
 from transect.systems.base import Job, Translator
 from transect.systems.journal import Journal, mark_finished, open_journal
-from transect.systems.local import FunctionSystem, OutputsSystem
+from transect.systems.local import FunctionSystem
 from transect.systems.options import SystemOptions
 from transect.systems.protocol import System
 from transect.systems.results import Batch, Failure, SystemRun, Usage
@@ -65,7 +65,7 @@ def run_on_test_set(
     systems: Sequence[System], test_set: TestSet, folder: PathLike | None
 ) -> list[SystemRun]:
     """The runs stay open to resuming until they are given to `finish_runs`."""
-    if test_set.sources is None and not all(isinstance(s, OutputsSystem) for s in systems):
+    if test_set.sources is None and not all(s.outputs is not None for s in systems):
         raise TransectError("a live system needs the source text. Give it with -s.")
     sources = test_set.sources or [""] * len(test_set)
     return run_systems(systems, sources, documents=test_set.documents, folder=folder, finish=False)
@@ -132,7 +132,7 @@ class _Attempt:
 
     def complete(self) -> SystemRun:
         system, journal = self.system, self.journal
-        if isinstance(system, OutputsSystem):  # nothing to wait for, and perhaps millions of lines
+        if system.outputs is not None:  # nothing to wait for, and perhaps millions of lines
             return SystemRun(system.name, system.description, tuple(map(one_line, system.outputs)))
         if self.pending:
             self._run()

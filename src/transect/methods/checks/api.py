@@ -97,5 +97,5 @@ def _translation(system: System, run: SystemRun) -> Translation:
 
 
 def _file_of(system: System) -> str | None:
-    spec = parse_spec(given) if (given := getattr(system, "spec", None)) else None
+    spec = parse_spec(system.spec) if system.spec else None
     return spec.target if spec and spec.kind == "file" and spec.target != STANDARD_INPUT else None

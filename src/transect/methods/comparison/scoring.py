@@ -12,7 +12,7 @@ from transect.methods.comparison.measurement import Measurement, measure
 from transect.methods.comparison.settings import Scoring
 from transect.methods.comparison.significance import Comparison, compare
 from transect.methods.comparison.tables import baseline_tables
-from transect.metrics.base import Metric
+from transect.metrics.base import MarkedError, Metric
 from transect.metrics.catalogue import open_metrics
 from transect.metrics.tokenizers import Tokenizer, choose_tokenizer
 from transect.report.document import Document, Section
@@ -31,6 +31,8 @@ class Scores(Comparison, Result):
     """The numbers, from 1, of the segments that have no reference."""
     notes: Sequence[str] = field(default_factory=list)
     gate_failures: Sequence[str] = ()
+    marked_errors: Sequence[MarkedError] = field(default=(), repr=False)
+    """What a model judge marked."""
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for system in self.systems:
@@ -76,6 +78,7 @@ class Scorer:
             scoring.fail_below, scoring.fail_if_worse, list(self.metrics), len(systems)
         )
         self._notes: list[str] = []
+        self._marked: list[MarkedError] = []
 
     def measurements(self, outputs: Mapping[str, Segments]) -> Iterator[Measurement]:
         return (self.measurement(metric, outputs) for metric in self.metrics.values())
@@ -88,6 +91,7 @@ class Scorer:
         measurement = measure(prepared, outputs, self.scoring.jobs)
         totals = measurement.rows.sum(axis=0)
         self._notes += prepared.notes(dict(zip(outputs, totals, strict=True)))
+        self._marked += prepared.marked_errors(outputs)
         scored = totals[:, -1].astype(int)
         if metric.is_mean and scored.min() < len(self.test_set) - len(self.left_out):
             counts = " to ".join(f"{n:,}" for n in sorted({scored.min(), scored.max()}))
@@ -114,6 +118,7 @@ class Scorer:
             left_out=numbers,
             notes=notes,
             gate_failures=self._gates.failures(comparison),
+            marked_errors=self._marked,
         )
 
 

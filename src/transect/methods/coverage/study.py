@@ -36,7 +36,6 @@ from transect.methods.coverage.translations import Translations
 from transect.methods.coverage.unfolding import Level, looks_english
 from transect.methods.coverage.vocabularies import PairVocabulary
 from transect.result import Result
-from transect.systems.local import PairSystem
 from transect.systems.protocol import System
 from transect.systems.results import SystemRun
 from transect.systems.running import finish_runs, run_systems
@@ -131,7 +130,7 @@ def _holds_coverage(db: PathLike) -> bool:
 
 
 def pair_languages(systems: Sequence[System]) -> tuple[str, str] | None:
-    found = (system.engine.languages for system in systems if isinstance(system, PairSystem))
+    found = (system.engine.languages for system in systems if system.engine is not None)
     return next(filter(None, found), None)
 
 

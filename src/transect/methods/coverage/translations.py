@@ -10,7 +10,6 @@ from transect.methods.coverage.vocabularies import (
     Vocabulary,
     words_of_target,
 )
-from transect.systems.local import OutputsSystem, PairSystem
 from transect.systems.protocol import System
 from transect.systems.results import SystemRun
 from transect.systems.running import run_systems
@@ -28,7 +27,7 @@ class Translations:
         target_words = words_of_target(references)
         self.vocabularies: dict[str, Vocabulary] = {
             system.name: PairVocabulary(system.engine)
-            if isinstance(system, PairSystem)
+            if system.engine is not None
             else BlackBoxVocabulary(self.outputs[system.name], target_words)
             for system in systems
         }
@@ -39,7 +38,7 @@ class Translations:
     @property
     def files(self) -> list[str]:
         """The systems that cannot translate new sentences."""
-        return [system.name for system in self.systems if isinstance(system, OutputsSystem)]
+        return [system.name for system in self.systems if system.outputs is not None]
 
     def record(
         self, sentences: Sequence[tuple[str, Sequence[Word]]], runs: Sequence[SystemRun]
@@ -56,7 +55,7 @@ class Translations:
 
     def translate(self, sentences: Mapping[str, Sequence[Word]]) -> None:
         new = [(text, words) for text, words in sentences.items() if text not in self._sent]
-        live = [system for system in self.systems if not isinstance(system, OutputsSystem)]
+        live = [system for system in self.systems if system.outputs is None]
         if new and live:
             texts = [text for text, _ in new]
             runs = run_systems(live, texts, folder=self._folder, finish=False)

@@ -22,7 +22,6 @@ from transect.methods.gisting.selection import (
     usable_sentences,
 )
 from transect.methods.gisting.study import Design, Gapped, Sentence, Study
-from transect.systems.local import OutputsSystem, PairSystem
 from transect.systems.protocol import System
 from transect.systems.running import finish_runs, one_line, run_systems
 
@@ -181,7 +180,7 @@ def _word_finder(
             _require_language(f"the pair {pair.name}", pair.languages.source, language)
         return words.by_analyser(language, pair.name, pair, stop_words)
     for system in systems:
-        if isinstance(system, PairSystem) and (languages := system.engine.languages):
+        if system.engine is not None and (languages := system.engine.languages):
             with suppress(TransectError):  # many pairs go one way only
                 reverse = load_pair(f"{languages.target}-{languages.source}")
                 return words.by_analyser(language, reverse.name, reverse, stop_words)
@@ -219,7 +218,7 @@ def _translate(
 ) -> dict[str, Sequence[str]]:
     outputs: dict[str, Sequence[str]] = {}
     for system in systems:
-        if isinstance(system, OutputsSystem):
+        if system.outputs is not None:
             system.check(len(sources))
             outputs[system.name] = [one_line(system.outputs[n]) for n in positions]
     live = [system for system in systems if system.name not in outputs]

@@ -40,6 +40,11 @@ def trace_curves(
     tasks = list(batched(segments, _SEGMENTS_PER_TASK))
     with progress("Adding rules", len(segments)) as advance:
         results = parallel_map(partial(_walk, text, orders, sizes), tasks, jobs)
+        if metric.kind == "learned":  # one call, so that the whole cost is shown first
+            walked = list(results)
+            every = [each for outputs, _ in walked for each in outputs]
+            metric.statistics([output for _, output in every], [s for s, _ in every])
+            results = iter(walked)
         for task, (outputs, events) in zip(tasks, results, strict=True):
             rows = metric.statistics([output for _, output in outputs], [s for s, _ in outputs])
             rows = np.vstack([rows, np.zeros(rows.shape[1])])  # the row of _NO_OUTPUT
