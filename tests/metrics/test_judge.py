@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -124,3 +125,17 @@ def test_answers_before_a_breakdown_are_kept(saved_answers):
         for _ in range(2):
             transect.score({"a": texts}, sources=texts, metrics=metric(server))
     assert len(server.requests) == 21
+
+
+def test_the_judge_keeps_to_the_runs_timeout():
+    slow = replace(completion(reply()), trickle=0.05)
+    options = transect.SystemOptions(timeout=0.2, retries=0)
+    with ChatServer(lambda _: slow) as server, pytest.raises(TransectError, match=r"in 0\.2 s"):
+        transect.evaluate(
+            {"a": ["eins"]},
+            sources=["one"],
+            metrics=metric(server),
+            options=options,
+            skip="coverage",
+        )
+    assert len(server.requests) == 1

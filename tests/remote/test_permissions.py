@@ -85,3 +85,10 @@ def test_outside_files_and_servers_need_leave(folder, monkeypatch, settings, ent
     monkeypatch.setenv("TRANSECT_ALLOW", entry)
     with project_limits(folder / "t.toml", settings, {}):
         pass
+
+
+def test_it_cannot_ask_to_replace_the_users_files(transect, folder, write):
+    mine = write("elsewhere/report.html", "mine")
+    settings = 'overwrite = true\nout = "../elsewhere"\nsystems.a = "text.en"'
+    assert "--overwrite" in evaluate(transect, folder, settings, status=2).stderr
+    assert mine.read_text() == "mine"

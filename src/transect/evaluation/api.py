@@ -19,6 +19,7 @@ from transect.evaluation.problems import find_problems
 from transect.evaluation.result import Evaluation
 from transect.method import Context, Method
 from transect.methods.suites.step import suite_test_set, with_model_translations
+from transect.remote.judge_limits import judge_limits
 from transect.report.result import write_report
 from transect.settings import require_known, takes_settings
 from transect.systems.opening import SystemLike, open_with_own
@@ -76,12 +77,14 @@ def evaluate(
         test_set = with_model_translations(test_set, suite, opened)
 
     context = Context(test_set, opened, options, folder and folder / "outputs")
-    plans = {method.name: method.plan(context, its_settings) for method, its_settings in chosen}
+    with judge_limits(options):
+        plans = {method.name: method.plan(context, its_settings) for method, its_settings in chosen}
     arguments = Arguments(context, test_set_arguments, folder)
     require_report_folder(folder, *arguments.files)
     context.runs = run_on_test_set(opened, test_set, context.folder)
     context.best_first = [run.name for run in context.runs]
-    measured = {name: measure() for name, measure in plans.items() if measure}
+    with judge_limits(options):
+        measured = {name: measure() for name, measure in plans.items() if measure}
     results = {name: result for name, result in measured.items() if result is not None}
 
     arguments.write_files()

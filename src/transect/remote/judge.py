@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from transect.corpus.answer_log import AnswerLog, digest
 from transect.errors import TransectError
 from transect.progress import notify, progress
 from transect.remote.chat import ChatClient
 from transect.remote.http import RequestError
+from transect.remote.judge_limits import current_limits
 
 KEY_VARIABLE = "TRANSECT_JUDGE_KEY"
 
@@ -24,33 +24,11 @@ _SECONDS_TO_LAND = 1.0
 Answer = TypeVar("Answer")
 
 
-class RequestLimits(Protocol):
-    @property
-    def timeout(self) -> float | None: ...
-    @property
-    def retries(self) -> int: ...
-    @property
-    def concurrency(self) -> int: ...
-
-
-_limits: ContextVar[RequestLimits | None] = ContextVar("judge_limits", default=None)
-
-
-@contextmanager
-def judge_limits(limits: RequestLimits | None) -> Iterator[None]:
-    """Judges made within this block keep to a run's `timeout`, `retries` and `concurrency`."""
-    token = _limits.set(_limits.get() or limits)
-    try:
-        yield
-    finally:
-        _limits.reset(token)
-
-
 class ModelJudge:
     """The model at `URL#MODEL`. Making one checks the address and the key, and sends nothing."""
 
     def __init__(self, spec: str) -> None:
-        limits = _limits.get()
+        limits = current_limits()
         given: dict[str, Any] = (
             {"timeout": limits.timeout, "retries": limits.retries} if limits else {}
         )

@@ -43,6 +43,8 @@ def project_limits(
     """
     path = Path(path)
     own = {name: _texts(value) for name, value in settings.items() if name not in typed}
+    if settings.get("overwrite") and "overwrite" not in typed:
+        raise InputError(path, "it may not replace your files. Give `overwrite` yourself.")
     _check_files(path, own)
     _check_servers(path, own)
     token = _project.set(_Project(path, [t for value in typed.values() for t in _texts(value)]))

@@ -13,18 +13,6 @@ class Translates(Protocol):
     @property
     def name(self) -> str: ...
 
-    @property
-    def outputs(self) -> Sequence[str] | None:
-        """Outputs that were made beforehand, or None if it can translate any text."""
-
-    @property
-    def engine(self) -> "Engine | None":
-        """Its rules, if Transect runs it."""
-
-    @property
-    def spec(self) -> str | None:
-        """What names it on a command line, where that can hold no key."""
-
     def translate(self, segments: Sequence[str]) -> list[str]:
         """One output for each segment."""
 

@@ -25,6 +25,7 @@ from transect.methods.suites.sampling import draw_sample
 from transect.methods.suites.tree import grow_tree
 from transect.methods.suites.verdicts import Verdicts, decide_all
 from transect.methods.suites.weights import leaf_weights, place_frequencies, read_frequencies
+from transect.remote.judge_limits import judge_limits
 from transect.systems.opening import SystemLike, open_systems
 from transect.systems.options import SystemOptions
 from transect.systems.results import SystemRun
@@ -97,7 +98,8 @@ def run_suite(
         from transect.judging.model import ask_model
 
         yes_no = [judgment for judgment in yes_no if judgment.origin != Origin.MODEL]
-        yes_no += filter(None, ask_model(judge, model_tasks(found, seed)))
+        with judge_limits(options):
+            yes_no += filter(None, ask_model(judge, model_tasks(found, seed)))
     finish_runs(runs)
     return summarise(
         found,
