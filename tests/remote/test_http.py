@@ -57,8 +57,8 @@ def test_retries_are_bounded_and_a_rejection_gets_none(status, requests):
 @pytest.mark.parametrize(
     ("response", "advice"),
     [
-        (chat_error(401), "--key-env"),
-        (chat_error(403), "--key-env"),
+        (chat_error(401), "`key_env`"),
+        (chat_error(403), "`key_env`"),
         (chat_error(402), "credit"),
         (chat_error(429, code="insufficient_quota"), "credit"),
         (chat_error(429, retry_after=7200), "120 minutes"),

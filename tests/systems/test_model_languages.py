@@ -56,7 +56,7 @@ def test_each_family_gets_its_own_codes(card, target, expected):
         (MBART, "en-zh-Hant", "no code"),
         (M2M, "en-yue", "no code"),
         (MARIAN, "de-en", "translates en-de"),
-        (T5, "en-es", "--prompt 'translate English to Spanish: {text}'"),
+        (T5, "en-es", "prompt='translate English to Spanish: {text}'"),
     ],
 )
 def test_a_language_is_never_guessed(card, languages, message):

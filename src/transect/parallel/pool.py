@@ -45,7 +45,7 @@ class Pool:
         self._restarts += 1
         if self._restarts > _RESTARTS:
             raise TransectError(
-                "worker processes keep dying, perhaps for lack of memory. Try fewer --jobs."
+                "worker processes keep dying, perhaps for lack of memory. Try fewer `jobs`."
             )
         self.close()
         self._executor = self._start()

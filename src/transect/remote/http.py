@@ -265,7 +265,7 @@ class Service:
                 return f"Check the key in {self._variable}."
             if self._variable:
                 return f"No key was sent. Put one in the environment variable {self._variable}."
-            return "No key was sent from the environment. Name its variable with --key-env."
+            return "No key was sent from the environment. Name its variable with `key_env`."
         if status == 402 or code == _NO_CREDIT:
             return "Check the account's credit."
         if 300 <= status < 400:

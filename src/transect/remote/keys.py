@@ -15,7 +15,7 @@ def find_key(address: Address, variable: str | None, spare: str | None = None) -
     if variable and not key:
         if not re.fullmatch(r"[A-Z][A-Z0-9]{0,15}(_[A-Z0-9]{1,15})*", variable):
             raise TransectError(  # what was given may be the key itself
-                "--key-env takes the name of an environment variable, not the key, "
+                "`key_env` takes the name of an environment variable, not the key, "
                 "and no variable of that name is set."
             )
         raise TransectError(f"the environment variable {variable} is not set, or is empty.")

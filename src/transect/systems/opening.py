@@ -171,7 +171,7 @@ def _key_variables(
     shared = variables.pop("", None)
     if variables.keys() - services.keys():
         raise TransectError(
-            "--key-env NAME=VARIABLE names a system that is no service. "
+            "`key_env` names a system that is no service. "
             f"The services are: {', '.join(services) or 'none'}."
         )
     if shared is not None:
@@ -179,8 +179,8 @@ def _key_variables(
         hosts = {parse_address(services[name].target).origin for name in rest}
         if len(hosts) > 1 or sum("=" not in entry for entry in key_env) > 1:
             raise TransectError(
-                f"--key-env does not say which of {', '.join(rest)} may get the key.\n"
-                "Write it as --key-env NAME=VARIABLE."
+                f"`key_env` does not say which of {', '.join(rest)} may get the key.\n"
+                'Write it as `key_env="NAME=VARIABLE"`.'
             )
         variables.update(dict.fromkeys(rest, shared))
     return variables

@@ -45,7 +45,7 @@ def parse_spec(text: str) -> Spec:
     if not _is_file(target):
         if match := _KIND.match(target):
             if not match[2].strip():
-                raise TransectError(f"nothing follows `{match[1]}:` in --system.")
+                raise TransectError(f"nothing follows `{match[1]}:` in a system.")
             return Spec(name, match[1], match[2].strip())
         if other := _OTHER_KIND.match(target):  # the rest is not repeated, as it may hold a key
             raise TransectError(
@@ -54,7 +54,7 @@ def parse_spec(text: str) -> Spec:
                 "model:ID or pair:PAIR."
             )
     if not target:
-        raise TransectError("--system needs a file or a system, but was given nothing.")
+        raise TransectError("`systems` needs a file or a system, but was given nothing.")
     # A shell does not expand the tilde in NAME=~/file.
     return Spec(name, "file", os.path.expanduser(target) if name else target)  # noqa: PTH111
 

@@ -18,6 +18,7 @@ from transect.methods.coverage.plan import MODEL_BUDGET, WORDS_TO_TRY, Plan
 from transect.methods.coverage.reading import Batch, read_batches, text_batches, unfold_corpus
 from transect.methods.coverage.survey import Survey, survey_corpus
 from transect.methods.coverage.unfolding import Level, Unfolded
+from transect.remote.judge_limits import judge_limits
 from transect.systems.options import SystemOptions
 
 if TYPE_CHECKING:
@@ -112,7 +113,7 @@ def run_coverage(
     The text is a `database`, or `sources`, or a CoNLL-U `treebank`. With both, the database gives
     the weights. `references` may be a whole test set. With the store `db`, up to `budget`
     judgments are asked for, and `result.judging.campaign` has the judges' links: call again
-    once they have answered. `judge` is a `chat:URL#MODEL`. Outputs and its labels are saved under
+    once they have answered. `judge` is a `chat:URL#MODEL`. Outputs are saved under
     `folder`. The last four arguments are those of any campaign.
     """
     from transect.methods.coverage.study import Source, measure_coverage, pair_languages
@@ -192,7 +193,8 @@ def run_coverage(
 
         Settings(**pages)  # refuses bad ones before the long work
         plan = replace(plan, panel=Panel(judges, per_task, seed=seed))
-    return measure_coverage(database, opened, plan, source)
+    with judge_limits(options):
+        return measure_coverage(database, opened, plan, source)
 
 
 def _check_language(translated: str, text: Database) -> None:

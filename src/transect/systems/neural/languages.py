@@ -58,7 +58,7 @@ def steer(card: ModelCard, options: SystemOptions) -> Steering:
     if card.family == "m2m_100":
         raise TransectError(
             f"the tokeniser of {system} has no language codes.\n"
-            "If the model needs none, say so with --prompt '{text}'."
+            "If the model needs none, say so with `prompt='{text}'`."
         )
     if codes := _codes(card.tokens, _TARGET_ONLY):
         target = _choose(options.require_languages(system)[1], codes, system)
@@ -69,7 +69,9 @@ def steer(card: ModelCard, options: SystemOptions) -> Steering:
         # Longer codes may stand for groups of languages, such as `zle`.
         if own and len(own) == 2 and not matching_codes(parse_tag(wanted).language, [own]):
             direction = "-".join(map(str, card.languages))
-            raise TransectError(f"{system} translates {direction}, which --langs does not match.")
+            raise TransectError(
+                f"{system} translates {direction}, which `languages` does not match."
+            )
     return Steering(prompt())
 
 
@@ -86,7 +88,7 @@ def _choose(language: str, codes: Collection[str], system: str) -> str:
     for best in matching_codes(language, tags)[:1]:
         if len(best) > 1:
             choices = ", ".join(best)
-            raise TransectError(f"for {language}, {system} has {choices}. Name one in --langs.")
+            raise TransectError(f"for {language}, {system} has {choices}. Name one in `languages`.")
         return tags[best[0]]
     raise TransectError(f"{system} has no code for {language} ({variety_name(language)}).")
 
@@ -100,6 +102,6 @@ def _t5_prefix(card: ModelCard, languages: tuple[str, str]) -> str:
     if known := ["-".join(task.groups()) for task in map(_T5_TASK.fullmatch, card.tasks) if task]:
         raise TransectError(
             f"model {card.name} lists {', '.join(known)}, and not {source}-{target}.\n"
-            f"If it was trained for that too, give its prefix: --prompt '{prefix}{{text}}'"
+            f"If it was trained for that too, give its prefix: `prompt='{prefix}{{text}}'`"
         )
     return prefix

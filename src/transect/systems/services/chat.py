@@ -46,7 +46,7 @@ class ChatSystem(ServiceSystem):
         if options.context:
             self._prompt = Prompt(options.prompt or _WITH_CONTEXT, options, name)
         if bool(options.context) != ("context" in self._prompt.placeholders):
-            raise TransectError("--context N and {context} in the prompt go together.")
+            raise TransectError("`context` and {context} in the prompt go together.")
         # In English output, an apology may be the right translation.
         self._spots_refusals = bool(
             options.languages and canonical_code(options.languages[1]) != "en"
