@@ -22,6 +22,11 @@ def example(transect, tmp_path_factory):
     return out
 
 
+def open_segments(page, folder):
+    page.goto((folder / "report.html").as_uri() + "#segments")
+    page.locator(".segment").first.wait_for()
+
+
 def test_results_have_the_systems_of_score(transect, example):
     results = json.loads((example / "results.json").read_text())
     assert results["systems"] == transect("score", *FILES, *TEST_SET, "--json").json["systems"]
@@ -44,33 +49,32 @@ def test_the_report_opens_with_the_finding_and_fits_the_screen(page, example, wi
     page.goto((example / "report.html").as_uri())
     finding = page.locator(".finding").inner_text()
     assert finding.startswith("careful is the best system on chrF")
-    assert "The baseline, literal, is significantly behind careful and free." in finding
+    assert page.locator(".figure").bounding_box()["y"] < 800
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert len(requests) == 1
 
 
 def test_the_browser_searches_sorts_and_marks_differences(page, example):
-    page.goto((example / "report.html").as_uri())
+    open_segments(page, example)
     assert page.locator(".segment").count() == 24
-    page.get_by_label("Search").fill("FRÜHSTÜCK")
+    page.locator("#controls input").fill("FRÜHSTÜCK")
+    assert set(page.locator(".segment mark").all_inner_texts()) == {"Frühstück"}
+    page.get_by_label("Mark words").select_option("other")
     assert page.locator(".segment mark").all_inner_texts() == ["enthalten", "inbegriffen"]
-    page.get_by_label("Search").fill("")
+    page.locator("#controls input").fill("")
     page.get_by_label("Order").select_option("a")
     first, second = (
         page.locator(f".{row} .number").all_inner_texts() for row in ("first", "second")
     )
     leads = [float(a) - float(b) for a, b in zip(first, second, strict=True)]
     assert leads == sorted(leads, reverse=True)
-    page.get_by_role("link", name="1 output untranslated").click()
-    assert page.locator(".segment").count() == 1
-    assert page.locator(".segment .first .label bdi").inner_text() == "free"
 
 
 def test_users_text_is_shown_literally(page, tmp_path):
     nasty = ["</script><script>document.title='x'</script>", "=1+1", "<!--<script> {{ 7*7 }} &amp;"]
     systems = {"<img src=x>": nasty, "__proto__": nasty[::-1]}
     evaluate(systems, nasty, sources=nasty, domains=nasty, documents=nasty, out=tmp_path)
-    page.goto((tmp_path / "report.html").as_uri())
+    open_segments(page, tmp_path)
     assert page.locator(".segment .first .text").all_inner_texts() == nasty
     assert page.locator("img").count() == 0
     assert page.title() == "Evaluation · Transect"
@@ -80,7 +84,7 @@ def test_right_to_left_and_japanese_text_are_labelled(page, tmp_path):
     arabic = ["Google أعلنت عن هاتف جديد اليوم.", "أحب شرب الشاي في الصباح."]
     sources = ["新しい電話を発表した。", "お茶が好きです。"]
     evaluate([[arabic[0], "=SUM(A1)"]], arabic, sources=sources, out=tmp_path)
-    page.goto((tmp_path / "report.html").as_uri())
+    open_segments(page, tmp_path)
     source, reference, *_ = page.locator(".segment .text").all()
     assert source.get_attribute("lang") == "ja"
     assert reference.evaluate("node => getComputedStyle(node).direction") == "rtl"

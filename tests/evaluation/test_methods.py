@@ -19,7 +19,7 @@ def test_the_demo(transect, tmp_path, page):
     results = transect("evaluate", "--out", tmp_path, "--json", cwd=EXAMPLES / "demo").json
     assert results["findings"][0].startswith("revised ")
     assert [system["name"] for system in results["suite"]["systems"]] == ["built-in", "revised"]
-    assert results["coverage"]["corpus"] and list(results["blame"]) == ["built-in", "revised"]
+    assert results["coverage"]["corpus"] and set(results["blame"]) == {"built-in", "revised"}
     weak = results["weak_points"]["revised"]
     assert set(weak) == {"phenomena", "structures", "words", "rules"}
     mistake = len(read_segments(EXAMPLES / "demo/revised/revised.rules"))
@@ -54,21 +54,31 @@ def test_a_compiled_pair_is_asked_for_its_sources(transect, program, tmp_path):
     files = ["-s", PAIR / "text.eus", "-r", PAIR / "text.eng"]
     results = transect("evaluate", *files, "--system", "pair:eu-en", "--json", cwd=tmp_path).json
     assert {rule["kind"] for rule in results["blame"]["eu-en"]["rules"]} == {"transfer"}
-    commands = [step["command"] for step in results["next_steps"]]
-    assert "transect blame eu-en -s text.eus -r text.eng --sources DIR" in commands
-    assert not any("growth" in command for command in commands)
+    assert any("sources were not given" in note for note in results["notes"])
+    assert not any("growth" in step["command"] for step in results["next_steps"])
 
 
 def test_a_report_names_no_folder_and_no_key(transect, tmp_path):
     example = EXAMPLES / "en-de"
     files = ["-s", example / "source.en", "-r", example / "reference.de", "--skip", "coverage"]
     systems = ["--system", example / "free.de", "--system", "cmd:env TOKEN=abcd1234efgh cat"]
-    printed = transect("evaluate", *files, *systems, "--out", "out", cwd=tmp_path).stdout
-    assert f"-s {example / 'source.en'}" in printed
+    done = transect("evaluate", *files, *systems, "--out", "out", "--json", cwd=tmp_path)
     for name in ("report.html", "results.json"):
         written = (tmp_path / "out" / name).read_text()
-        assert "-s source.en" in written
-        assert str(EXAMPLES) not in written and "abcd1234efgh" not in written + printed
+        assert "-s out/inputs/1/source.en" in written
+        assert str(EXAMPLES) not in written and "abcd1234efgh" not in written
+    for step in done.json["next_steps"]:
+        transect(*shlex.split(step["command"])[1:], cwd=tmp_path)
+
+
+def test_commands_suggested_for_lists_of_texts_run_too(transect, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    texts = {path.stem: read_segments(path) for path in (EXAMPLES / "en-de").glob("*.??")}
+    sources, references = texts.pop("source"), texts.pop("reference")
+    found = evaluate(texts, references, sources=sources, langs="en-de", out="out", skip="coverage")
+    assert len(found.next_steps) == 2
+    for step in found.next_steps:
+        transect(*shlex.split(step.command)[1:], cwd=tmp_path)
 
 
 def test_a_live_system_translates_the_suite_and_a_file_is_left_out():

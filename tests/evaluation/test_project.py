@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from transect import evaluate_project
+
 RIGHT = ["Der Hund schläft im Garten.", "Es regnet den ganzen Tag."]
 WRONG = ["Ein Hund ist da.", "Heute Regen."]
 PROJECT = """\
@@ -76,3 +78,11 @@ def test_a_named_test_set_leaves_the_project_alone(transect, project):
 def test_a_fault_names_its_line(transect, write, text, message):
     folder = write("transect.toml", text).parent
     assert message in transect("evaluate", cwd=folder, status=2).stderr
+
+
+def test_python_runs_a_project_from_any_folder(project, tmp_path_factory):
+    out = tmp_path_factory.mktemp("out")
+    found = evaluate_project(project, metrics="chrf", out=out)
+    assert found["news"].scores.systems[0].scores["chrf"].value == 100
+    assert list(found["chat"].scores.signatures) == ["chrf"] and found["chat"].gate_failures
+    assert (out / "chat/report.html").exists()

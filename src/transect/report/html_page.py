@@ -26,6 +26,7 @@ _FINDINGS_IN_FRONT = 2
 def page_html(document: Document) -> str:
     texts = merged(document.texts)
     write = TextWriter({each.name for each in texts})
+    about = write(document.about)
     shown = [each for each in document.sections if each.blocks]
     opening = "".join(_section(each, f' id="{each.id}"', write) for each in shown[:1])
     views = [("summary", "Summary", _summary(document, write) + opening)]
@@ -51,6 +52,7 @@ def page_html(document: Document) -> str:
 <body>
 {navigation}
 <main>
+<header class="title"><h1>{escape(document.title)}</h1><p class="muted">{about}</p></header>
 {sections}
 <footer class="muted">Made by Transect {__version__}.</footer>
 </main>
@@ -77,8 +79,7 @@ def _section(section: Section, attributes: str, write: TextWriter) -> str:
 
 def _summary(document: Document, write: TextWriter) -> str:
     front, rest = document.findings[:_FINDINGS_IN_FRONT], document.findings[_FINDINGS_IN_FRONT:]
-    about = f'<p class="muted">{write(document.about)}</p>'
-    parts = [f"<header><h1>{escape(document.title)}</h1>{about}</header>"]
+    parts = []
     if document.warnings:
         parts.append(f'<ul class="warning">{_each("li", document.warnings, write)}</ul>')
     if front:

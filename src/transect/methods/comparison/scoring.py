@@ -43,6 +43,12 @@ class Scores(Comparison, Result):
         scores = Section("scores", "Scores", list(baseline_tables(self)))
         return Document("Scores", [scores], counted(self.segments, "segment"), notes=self.notes)
 
+    def _repr_html_(self) -> str:
+        """Plain tables, which need no frame."""
+        from transect.report.html_page import fragment_html
+
+        return fragment_html(self.document())
+
 
 class Scorer:
     """Checks the settings when made, so that a mistake shows before any system is paid."""
