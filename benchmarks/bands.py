@@ -13,7 +13,7 @@ from benchmarks.timing import data_folder
 from transect.corpus.text import read_segments
 from transect.engine.pairs import load_pair
 from transect.engine.rule_ids import rules_named
-from transect.methods.rulebase.rule_wording import gist
+from transect.methods.rulebase.rule_wording import shortened
 
 DIRECTIONS = ("eu-en", "eu-es", "eng-spa", "spa-eng")
 
@@ -81,7 +81,7 @@ def harmful():
     for rule in ten:
         gain = scores[rule.id]["nist"].value - scores["whole"]["nist"].value
         print(
-            f"| `{rule.id}` | {gist(rule.summary, 60)} | {rule.gain:+.4f} | {rule.helped} "
+            f"| `{rule.id}` | {shortened(rule.summary, 60)} | {rule.gain:+.4f} | {rule.helped} "
             f"| {rule.hurt} | {rule.q or 1:.2g} | {gain:+.4f} |"
         )
     for name in ("whole", "harmful", "ten"):

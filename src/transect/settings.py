@@ -17,6 +17,8 @@ from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_
 from transect.errors import TransectError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+First = TypeVar("First", bound="Settings")
+Second = TypeVar("Second", bound="Settings")
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,15 @@ class Settings:
     def taken_from(cls, values: Mapping[str, Any]) -> Self:
         """Made of those of the values that it has a field for."""
         return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
+
+
+def split_settings(
+    values: Mapping[str, Any], first: type[First], second: type[Second]
+) -> tuple[First, Second]:
+    """Two groups of settings from one function's keywords. An unknown keyword is a `TypeError`."""
+    names = {field.name for field in fields(second)}
+    rest = {name: value for name, value in values.items() if name not in names}
+    return first(**rest), second.taken_from(values)
 
 
 def settings_of(owner: type[Settings]) -> Iterator[Setting]:

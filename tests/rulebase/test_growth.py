@@ -4,7 +4,6 @@ import pytest
 from tests.rulebase.toy import ToyEngine, full_score, sample_of, zipf_language
 from transect.errors import TransectError
 from transect.methods.rulebase.api import forecast_growth, growth
-from transect.methods.rulebase.growth_document import growth_text
 from transect.methods.rulebase.orders import basic_rules, history_order
 
 LINES, SOURCES, REFERENCES = zipf_language(words=100, segments=60)
@@ -31,7 +30,7 @@ def test_the_default_is_the_papers_design():
     assert result.points[0].score == pytest.approx(full_score(engine, SAMPLE, set(range(1, 85))))
     assert result.points[-1].score == pytest.approx(full_score(engine, SAMPLE))
     assert result.experiment.order == "frequency"
-    assert "counted on the test set" in growth_text(result)
+    assert "counted on the test set" in result.to_text()
 
 
 def test_frequency_is_counted_on_other_text_where_given():
@@ -74,7 +73,7 @@ def test_the_order_of_references_does_not_move_the_ceiling():
 
 
 def test_text_that_cannot_show_growth_is_named():
-    text = growth_text(growth(engine_of(), ["x y", "z"], ["x y", ""]))
+    text = growth(engine_of(), ["x y", "z"], ["x y", ""]).to_text()
     assert "No step changed the score" in text
     assert "leaves out 1 segment with no reference" in text
     with pytest.raises(TransectError, match="no advanced rules"):
@@ -107,7 +106,7 @@ def test_a_random_order_is_like_the_others_and_is_labelled_optimistic():
     arguments = {"steps": 10, "hold_out": 0, "order": "random"}
     result = growth(engine_of(), SOURCES, REFERENCES, orders=19, **arguments)
     assert result.experiment.order_test.matters is False
-    assert "Optimistic forecast" in growth_text(result)
+    assert "Optimistic forecast" in result.to_text()
     assert growth(engine_of(), SOURCES, REFERENCES, **arguments).points == result.points
     assert growth(engine_of(), SOURCES, REFERENCES, seed=1, **arguments).points != result.points
 

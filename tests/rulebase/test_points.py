@@ -3,7 +3,6 @@ import pytest
 
 from transect.errors import InputError, TransectError
 from transect.methods.rulebase.api import forecast_growth
-from transect.methods.rulebase.growth_document import growth_text
 from transect.methods.rulebase.points import read_points
 
 NOISE = np.random.default_rng(0).normal(0, 0.004, 40).cumsum()
@@ -50,8 +49,8 @@ def test_a_target_above_the_ceiling_or_below_the_score():
     result = forecast_growth(SATURATING, target=5.2)
     assert (result.model.curve, result.flattening) == ("saturating", True)
     assert (result.target.reachable, result.target.rules.expected) == (False, None)
-    assert "never reaches" in growth_text(result)
-    assert "already reached" in growth_text(forecast_growth(SATURATING, target=4.5))
+    assert "never reaches" in result.to_text()
+    assert "already reached" in forecast_growth(SATURATING, target=4.5).to_text()
 
 
 def test_an_error_rate_falls_towards_its_target():
@@ -72,8 +71,8 @@ def test_falling_scores_are_not_said_to_have_reached_a_lower_target(transect, wr
 
 
 def test_the_headline_is_the_farthest_forecast():
-    assert ": 500 more rules" in growth_text(forecast_growth(STRAIGHT, more_rules=[500, 10]))
-    assert ": 1 more rule would" in growth_text(forecast_growth(STRAIGHT, more_rules=[1]))
+    assert ": 500 more rules" in forecast_growth(STRAIGHT, more_rules=[500, 10]).to_text()
+    assert ": 1 more rule would" in forecast_growth(STRAIGHT, more_rules=[1]).to_text()
 
 
 @pytest.mark.parametrize("points", [dict(STRAIGHT), [(*point, 1) for point in STRAIGHT]])
@@ -88,7 +87,7 @@ def test_an_exact_line_and_a_flat_one():
     assert (exact.target.rules.expected, exact.check.within_paper_band) == (90, 3)
     flat = forecast_growth([(n, 2.0) for n in range(12)], target=3)
     assert (flat.fit.slope, flat.target.reachable) == (0, False)
-    assert "nan" not in growth_text(flat)
+    assert "nan" not in flat.to_text()
 
 
 @pytest.mark.parametrize(
@@ -110,8 +109,8 @@ def test_tables_as_people_save_them(write, content):
     [
         ("rules,score\n1,2\n2,n/a\n", r"history.csv:3: expected a number"),
         ("size,score\n1.200,2\n", r"history.csv:2: 1.200 is ambiguous"),
-        ("rules,bleu,chrf\n1,2,3\n", "Choose one with -m"),
-        ("rules,date\n1,May\n", "no column named score.* -m from: date"),
+        ("rules,bleu,chrf\n1,2,3\n", "Choose one with `metric`"),
+        ("rules,date\n1,May\n", "no column named score.* `metric` from: date"),
         ("system,rules,bleu\na,10,2\nb,10,30\n", "history.csv:3: a and b both have a score"),
     ],
 )

@@ -7,8 +7,6 @@ from tests.rulebase.conftest import Checkout
 from tests.sources.conftest import SourceFolder
 from transect.engine.pairs import load_pair
 from transect.errors import TransectError
-from transect.methods.rulebase.blame_document import blame_text
-from transect.methods.rulebase.changes_document import changes_text
 
 
 def words_of(folder, segment, **options):
@@ -162,7 +160,7 @@ def test_since_names_the_files_that_it_could_not_compare(repository, tmp_path):
     changes = api.blame_since(pair.path, "HEAD", pair.sources, sources=[language])
     names = ("apertium-eng.eng.dix", pair.file("eus-eng.lrx").name, pair.file("post-eng.dix").name)
     assert (changes.not_compared, changes.moved) == (names, ())
-    assert f"does not hold them at HEAD: {', '.join(names)}" in changes_text(changes)
+    assert f"does not hold them at HEAD: {', '.join(names)}" in changes.to_text()
 
 
 def test_since_tells_of_a_bad_revision_in_the_users_terms(repository):
@@ -189,7 +187,7 @@ def test_a_rising_error_rate_is_not_said_to_fall(repository, transect):
 
 
 def test_segments_with_no_reference_are_not_counted_as_scored(folder):
-    text = blame_text(api.blame(folder.path, folder.sources, folder.references[:3] + [""] * 21))
+    text = api.blame(folder.path, folder.sources, folder.references[:3] + [""] * 21).to_text()
     assert "on 3 segments. Of its" in text
     assert "leaves out 21 segments with no reference" in text
 

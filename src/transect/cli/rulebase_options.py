@@ -1,7 +1,6 @@
 """What `blame` and `growth` take alike."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,19 +21,6 @@ TestSetFile = Annotated[
     str | None,
     typer.Option("--testset", metavar="FILE", help="Source and references in one file."),
 ]
-Kinds = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--kind", metavar="KIND", help="Only rules of this kind, such as transfer. Repeatable."
-    ),
-]
-Monolingual = Annotated[
-    bool, typer.Option("--monolingual", help="Also the monolingual dictionaries' entries.")
-]
-ReportFolder = Annotated[
-    Path | None,
-    typer.Option("--out", metavar="DIR", help="Write report.html and results.json here."),
-]
 
 
 def read_columns(
@@ -47,10 +33,3 @@ def read_columns(
     if found.sources is None:
         raise TransectError("the pair needs text to translate. Give it with -s FILE.")
     return found.sources, list(found.references.values())
-
-
-def write_report(folder: Path, page: str, results: object) -> None:
-    from transect.report.page import write_report_folder
-
-    write_report_folder(folder, page, results)
-    typer.echo(f"Wrote {folder / 'report.html'}", err=True)

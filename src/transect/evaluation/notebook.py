@@ -8,12 +8,6 @@ from transect.authoring.learning.results import Learned
 from transect.methods.coverage.database import Database
 from transect.methods.coverage.profile import profile_of
 from transect.methods.coverage.study import Coverage
-from transect.methods.rulebase.blame import Blame
-from transect.methods.rulebase.blame_document import blame_page
-from transect.methods.rulebase.changes import Changes
-from transect.methods.rulebase.changes_document import changes_page
-from transect.methods.rulebase.growth import Growth
-from transect.methods.rulebase.growth_document import growth_page
 from transect.methods.suites.results import SuiteResult
 from transect.report.coverage.page import coverage_page, profile_page
 from transect.report.coverage.results import coverage_json
@@ -57,12 +51,6 @@ def _page(result: Result) -> str | None:
             return profile_page(profile_of(result))
         case GistResult():
             return result_page(result)
-        case Blame():
-            return blame_page(result)
-        case Changes():
-            return changes_page(result)
-        case Growth():
-            return growth_page(result)
         case CampaignStatus():
             return status_html(result)
     return None
@@ -82,10 +70,6 @@ def _rows(result: Result) -> Iterable[Any]:
             return profile_of(result).structures
         case GistResult():
             return result_json(result)["conditions"]  # type: ignore[no-any-return]
-        case Blame() | Changes():
-            return result.rules
-        case Growth():
-            return result.points
         case CampaignStatus():
             return status_json(result)["judges"]  # type: ignore[no-any-return]
         case PairCheck():

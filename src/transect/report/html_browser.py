@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -20,8 +21,7 @@ _PLAIN_BYTES = 1 << 20
 def browser_data(texts: Sequence[Texts], write: TextWriter) -> str:
     """Call it last, when `write` has seen every link."""
     packed = [_texts(each, write) for each in texts]
-    names = [each.name for each in texts]
-    data = {"texts": packed, "selections": [_selection(s, names) for s in write.selections]}
+    data = {"texts": packed, "selections": [_selection(s, texts) for s in write.selections]}
     encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()
     if len(encoded) < _PLAIN_BYTES:
         kind, content = "application/json", encoded.decode().replace("<", "\\u003c")
@@ -52,31 +52,42 @@ def _texts(texts: Texts, write: TextWriter) -> dict[str, Any]:
             }
             for each in texts.scores
         ],
-        "annotations": _annotations(texts.annotations),
+        "annotations": _annotations(texts.annotations, texts),
         "menu": list(map(write.number, texts.selections)),
     }
 
 
-def _selection(selection: Selection, texts: Sequence[str]) -> dict[str, Any]:
+def _selection(selection: Selection, texts: Sequence[Texts]) -> dict[str, Any]:
+    place = [each.name for each in texts].index(selection.texts)
     optional = {
         "words": list(selection.words),
-        "annotations": _annotations(selection.annotations),
+        "annotations": _annotations(selection.annotations, texts[place]),
         "listing": selection.listing,
         "order": selection.order,
     }
     return {
         "label": selection.label,
-        "texts": texts.index(selection.texts),
+        "texts": place,
         "segments": list(map(int, selection.segments)),
         **{key: value for key, value in optional.items() if value},
     }
 
 
-def _annotations(annotations: Iterable[Annotation]) -> list[Any]:
+def _annotations(annotations: Iterable[Annotation], texts: Texts) -> list[Any]:
     return [
-        (a.segment, a.system, a.text, a.tone, list(a.in_source), list(a.in_output), a.alternative)
+        (a.segment, a.system, a.text, a.tone, list(a.in_source), list(a.in_output), _edit(a, texts))
         for a in annotations
     ]
+
+
+def _edit(note: Annotation, texts: Texts) -> tuple[int, int, str] | None:
+    """An alternative as the span of the output that it replaces, and with what: far smaller."""
+    if note.alternative is None or note.system is None:
+        return None
+    output, other = texts.outputs[note.system][note.segment - 1], note.alternative
+    start = len(os.path.commonprefix([output, other]))  # noqa: RUF071
+    tail = len(os.path.commonprefix([output[start:][::-1], other[start:][::-1]]))  # noqa: RUF071
+    return start, len(output) - tail, other[start : len(other) - tail]
 
 
 def _without_repeats(outputs: Sequence[str]) -> list[str | int]:

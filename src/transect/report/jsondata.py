@@ -9,6 +9,11 @@ from enum import Enum
 from typing import Any
 
 
+def not_in_json(**options: Any) -> Any:
+    """A dataclass's field that only its page needs, such as the texts. `options` are `field`'s."""
+    return dataclasses.field(repr=False, metadata={"json": False}, **options)
+
+
 def plain(value: Any) -> Any:
     """Dataclasses, arrays and the like as JSON's own types. What is not finite becomes null."""
     if isinstance(value, Enum):
@@ -18,7 +23,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     if dataclasses.is_dataclass(value):
-        return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+        names = (f.name for f in dataclasses.fields(value) if f.metadata.get("json", True))
+        return {name: plain(getattr(value, name)) for name in names}
     if isinstance(value, Mapping):
         return {str(plain(key)): plain(item) for key, item in value.items()}
     if hasattr(value, "tolist"):

@@ -32,4 +32,9 @@ def in_prose(names: Sequence[str], conjunction: str = "and", most: int = 5) -> s
 
 def counted(count: float, noun: str) -> str:
     """`1 rule`, `2,000 rules`."""
-    return f"{count:,.0f} {noun}{'s' * (count != 1)}"
+    return agreeing(count, noun, f"{noun}s")
+
+
+def agreeing(count: float, singular: str, plural: str) -> str:
+    """`1 rule helps`, `2,000 rules help`."""
+    return f"{count:,.0f} {singular if count == 1 else plural}"

@@ -45,6 +45,12 @@ class Selection:
     order: Literal["", "a", "b", "worst"] = ""
     """By score: the first or the second system's largest wins first, or the first's worst."""
 
+    def narrowed(self, label: str, segments: Sequence[int]) -> "Selection":
+        """Some of its segments, with the same marks."""
+        kept = set(segments)
+        annotations = [each for each in self.annotations if each.segment in kept]
+        return replace(self, label=label, segments=segments, annotations=annotations)
+
 
 @dataclass(frozen=True)
 class SegmentScores:

@@ -11,14 +11,14 @@ import numpy as np
 from transect.engine.rules import Engine, Rule, RuleNumber, Trace
 from transect.methods.rulebase.interactions import Interactions, find_interactions
 from transect.methods.rulebase.rescoring import Effect, Rescorer
-from transect.methods.rulebase.sample import Sample
+from transect.methods.rulebase.sample import Sample, texts_of
+from transect.methods.rulebase.settings import BlameSettings
 from transect.methods.rulebase.vocabulary import MissingWord, MissingWords
-from transect.result import Result
+from transect.report.jsondata import not_in_json
+from transect.report.segments import Texts
 from transect.stats.discoveries import benjamini_hochberg, sign_flip_p
 
-FALSE_DISCOVERY_RATE = 0.05
-PAIR_TRANSLATIONS = 5000
-RULES_WITH_EXAMPLES = 25
+_RULES_WITH_EXAMPLES = 25
 _EXAMPLES_PER_RULE = 3
 
 
@@ -62,10 +62,16 @@ class PricedRule:
     q: float | None
     shadowed_by: tuple[str, ...]
     examples: tuple[Example, ...]
+    lines: tuple[int, ...]
+    """Of the outputs that change without the rule. Those that show its effect best come first."""
+    helped_lines: tuple[int, ...]
+    hurt_lines: tuple[int, ...]
+    outputs_without: tuple[str, ...] = not_in_json()
+    """One for each of `lines`."""
 
 
 @dataclass(frozen=True)
-class Blame(Result):
+class Prices:
     pair: str
     metric: str
     signature: str
@@ -82,25 +88,23 @@ class Blame(Result):
     missing_words: tuple[MissingWord, ...]
     rules: tuple[PricedRule, ...]
     """From the lowest gain to the highest."""
+    texts: Texts = not_in_json()
 
     def with_verdict(self, verdict: str) -> list[PricedRule]:
         """The largest gains and losses first."""
         return sorted((r for r in self.rules if r.verdict == verdict), key=lambda r: -abs(r.gain))
 
 
-def blame(
-    engine: Engine,
-    sample: Sample,
-    priced: frozenset[RuleNumber],
-    *,
-    false_discovery_rate: float = FALSE_DISCOVERY_RATE,
-    pair_translations: int = PAIR_TRANSLATIONS,
-    jobs: int = 1,
-) -> Blame:
-    rules = engine.rules
+def price_rules(
+    engine: Engine, sample: Sample, priced: frozenset[RuleNumber], settings: BlameSettings
+) -> Prices:
+    rules, false_discovery_rate = engine.rules, settings.false_discovery_rate
     survey = _Survey(sample)
     text = engine.prepare(sample.sources, priced)
-    rescorer = Rescorer(text, len(sample.sources), sample.metric, jobs=jobs, observe=survey.add)
+    rescorer = Rescorer(
+        text, len(sample.sources), sample.metric, jobs=settings.jobs, observe=survey.add
+    )
+    outputs = [translation.output for translation in rescorer.translations]
     effects = rescorer.effects(priced)
     survey.add_takeovers(rules, effects)
     tests = _test_for_harm(effects, false_discovery_rate)
@@ -113,13 +117,20 @@ def blame(
     harmful = [rule for rule in ranked if verdicts[rule] == Verdict.HARMFUL]
     illustrated = {
         *harmful,
-        *[rule for rule in ranked if verdicts[rule] == Verdict.UNPROVEN][:RULES_WITH_EXAMPLES],
-        *sorted((r for r in gains if gains[r] > 0), key=lambda r: -gains[r])[:RULES_WITH_EXAMPLES],
+        *[rule for rule in ranked if verdicts[rule] == Verdict.UNPROVEN][:_RULES_WITH_EXAMPLES],
+        *sorted((r for r in gains if gains[r] > 0), key=lambda r: -gains[r])[:_RULES_WITH_EXAMPLES],
     }
 
     def price(number: RuleNumber) -> PricedRule:
         rule, effect = rules[number], effects.get(number)
-        segment_gains = effect.segment_gains.tolist() if effect else []
+        changes = _clearest_first(sample, effect) if effect else []
+        helped = tuple(segment + 1 for segment, _, gain in changes if gain > 0)
+        hurt = tuple(segment + 1 for segment, _, gain in changes if gain < 0)
+        examples = [
+            Example(*sample.context(segment), outputs[segment], without, gain)
+            for segment, without, gain in changes[:_EXAMPLES_PER_RULE]
+            if number in illustrated and gain * gains[number] > 0
+        ]
         p, q = tests.get(number, (None, None))
         winners = survey.winners[number] if verdicts[number] == Verdict.SHADOWED else Counter()
         return PricedRule(
@@ -130,19 +141,21 @@ def blame(
             rule.text,
             verdicts[number],
             gains[number],
-            segments=len(segment_gains),
-            helped=sum(gain > 0 for gain in segment_gains),
-            hurt=sum(gain < 0 for gain in segment_gains),
+            segments=len(changes),
+            helped=len(helped),
+            hurt=len(hurt),
             fired=survey.fired[number],
             p=p,
             q=q,
             shadowed_by=tuple(rules[winner].id for winner, _ in winners.most_common()),
-            examples=_examples(sample, rescorer, effect)
-            if effect and number in illustrated
-            else (),
+            examples=tuple(examples),
+            lines=tuple(segment + 1 for segment, _, _ in changes),
+            helped_lines=helped,
+            hurt_lines=hurt,
+            outputs_without=tuple(without for _, without, _ in changes),
         )
 
-    return Blame(
+    return Prices(
         engine.name,
         sample.metric.name,
         sample.metric.signature,
@@ -154,10 +167,11 @@ def blame(
         len(tests),
         dict(Counter(rules[number].kind for number in gains)),
         find_interactions(
-            rules, sample, rescorer, effects, priced, survey.together, pair_translations
+            rules, sample, rescorer, effects, priced, survey.together, settings.pair_translations
         ),
         survey.missing_words.ranked(),
         tuple(map(price, ranked)),
+        texts_of(engine, sample.sources, sample.references, {engine.name: outputs}),
     )
 
 
@@ -210,14 +224,11 @@ def _test_for_harm(
     return dict(zip(tested, results, strict=True))
 
 
-def _examples(sample: Sample, rescorer: Rescorer, effect: Effect) -> tuple[Example, ...]:
-    """The segments that show the rule's overall effect most clearly for their length."""
-    lengths = [len(sample.sources[variant.segment]) + 1 for variant in effect.changed]
-    clarity = effect.segment_gains * np.sign(effect.gain) / lengths
-    examples = []
-    for index in np.argsort(-clarity, kind="stable")[:_EXAMPLES_PER_RULE]:
-        if clarity[index] > 0:
-            segment, without, _ = effect.changed[index]
-            with_rule, gain = rescorer.translations[segment].output, effect.segment_gains[index]
-            examples.append(Example(*sample.context(segment), with_rule, without, float(gain)))
-    return tuple(examples)
+def _clearest_first(sample: Sample, effect: Effect) -> list[tuple[int, str, float]]:
+    """Each changed segment, its output without the rule and its gain.
+
+    Those come first that show the rule's overall effect most clearly for their length.
+    """
+    gains, sign = effect.segment_gains.tolist(), np.sign(effect.gain).item()
+    changes = [(v.segment, v.output, gain) for v, gain in zip(effect.changed, gains, strict=True)]
+    return sorted(changes, key=lambda each: -sign * each[2] / (len(sample.sources[each[0]]) + 1))

@@ -2,64 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from transect.engine.rules import Engine, RuleNumber
+from transect.methods.rulebase.changes_result import Changes, EditedRule, MovedSegment
 from transect.methods.rulebase.edits import Change, Edit, find_edits
 from transect.methods.rulebase.rescoring import improvement, translate_all
-from transect.methods.rulebase.sample import Sample
-from transect.result import Result
-
-
-@dataclass(frozen=True)
-class EditedRule:
-    id: str
-    """For a removed rule, its place in the old version."""
-    change: Change
-    kind: str
-    summary: str
-    text: str
-    old_id: str | None
-    old_text: str | None
-    segments: int
-    lines: tuple[int, ...]
-    gain: float | None
-    """The score now, against the score with those segments as they were."""
-
-
-@dataclass(frozen=True)
-class MovedSegment:
-    line: int
-    source: str
-    reference: str
-    before: str
-    after: str
-    gain: float | None
-    rules: tuple[str, ...]
-    """Empty where the cause is no rule, but a macro, a paradigm, a list or a model."""
-
-
-@dataclass(frozen=True)
-class Changes(Result):
-    pair: str
-    since: str
-    files: tuple[str, ...]
-    not_compared: tuple[str, ...]
-    """Rule files that git does not hold at that revision. Both versions read them as they are."""
-    segments: int
-    unreferenced: int
-    """Segments that count for nothing in the score, as their references are blank."""
-    metric: str | None
-    signature: str | None
-    score_before: float | None
-    score: float | None
-    gain: float | None
-    rules: tuple[EditedRule, ...]
-    moved: tuple[MovedSegment, ...]
-
-    def passes(self, tolerance: float = 0.0) -> bool:
-        """With references, whether the score held. Without, whether every output did."""
-        return not self.moved if self.gain is None else self.gain >= -tolerance
+from transect.methods.rulebase.sample import Sample, texts_of
 
 
 def compare_versions(
@@ -112,6 +60,7 @@ def compare_versions(
         )
         for segment in moved
     ]
+    outputs = {"Before": before.outputs, "After": after.outputs}
     return Changes(
         new.name,
         since,
@@ -126,6 +75,7 @@ def compare_versions(
         scores.gain(moved) if scores else None,
         tuple(sorted(rules.values(), key=lambda r: (not r.segments, r.gain or 0, -r.segments))),
         tuple(sorted(segments, key=lambda segment: segment.gain or 0)),
+        texts_of(new, sources, sample.references if sample else (), outputs),
     )
 
 

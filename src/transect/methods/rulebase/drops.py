@@ -10,6 +10,7 @@ from transect.methods.rulebase.curves import Curves, trace_curves
 from transect.methods.rulebase.rescoring import improvement
 from transect.methods.rulebase.sample import Sample
 from transect.methods.rulebase.switches import Order
+from transect.report.jsondata import not_in_json
 
 _SUDDEN_SHARE_OF_TYPICAL_STEP = 0.5
 _MOST_CULPRITS = 5
@@ -28,6 +29,9 @@ class Culprit:
     reference: str
     before: str
     after: str
+    lines: tuple[int, ...]
+    changes: tuple[tuple[str, str, str, str], ...] = not_in_json()
+    """For each of `lines`: its source, its reference, and its output before and after."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,11 @@ def find_drops(
             *context,
             before[worst],
             after[worst],
+            tuple(segment + 1 for segment in segments),
+            tuple(
+                (*sample.context(segment)[1:], old, new)
+                for segment, old, new in zip(segments, before, after, strict=True)
+            ),
         )
 
     def explain(step: int) -> Drop:

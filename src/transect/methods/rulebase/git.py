@@ -199,8 +199,8 @@ def check_out(revision: str, places: Sequence[Path], rules: Sequence[Rule], scra
             held[repository].append(place if place.is_dir() else place.parent)
     if not held:
         raise TransectError(
-            "--since needs the pair's sources in a git repository.\n"
-            "Name their folder as the pair, or with --sources DIR."
+            "following edits needs the pair's sources in a git repository.\n"
+            "Name their folder as the pair, or with `sources`."
         )
     rule_files = {Path(name).resolve() for name in rules_by_file(rules)}
     copies, changed = {}, []

@@ -12,11 +12,12 @@ from transect.methods.rulebase.curves import trace_curves
 from transect.methods.rulebase.drops import Drop, find_drops
 from transect.methods.rulebase.orders import Ordering, frequency_order, history_order, random_order
 from transect.methods.rulebase.points import ERROR_RATES
-from transect.methods.rulebase.prediction import Prediction, Question, predict
+from transect.methods.rulebase.prediction import Prediction, predict
 from transect.methods.rulebase.sample import Sample
+from transect.methods.rulebase.settings import ForecastSettings, GrowthSettings
 from transect.methods.rulebase.switches import Order
 from transect.metrics.catalogue import METRICS
-from transect.result import Result
+from transect.report.jsondata import not_in_json
 from transect.stats.forecasting import UNLIMITED
 from transect.stats.regression import Floats, fit_line
 from transect.stats.resampling import ALPHA
@@ -27,17 +28,6 @@ _SCALES = {
     **dict.fromkeys(("bleu", "chrf", "chrf++"), (0.0, 100.0)),
     **dict.fromkeys(("nist", *ERROR_RATES), (0.0, math.inf)),
 }
-
-
-@dataclass(frozen=True)
-class Design:
-    advanced: Sequence[RuleNumber]
-    steps: int | None = None
-    hold_out: int | None = None
-    order: Ordering | None = None
-    frequency_text: Sequence[str] | None = None
-    random_orders: int = 0
-    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -66,10 +56,11 @@ class Experiment:
     optimistic: bool
     drops: tuple[Drop, ...]
     order_test: OrderTest | None
+    languages: tuple[str | None, str | None] = not_in_json()
 
 
 @dataclass(frozen=True)
-class Growth(Prediction, Result):
+class GrowthCurve(Prediction):
     name: str
     metric: str
     experiment: Experiment | None
@@ -80,10 +71,9 @@ def growth_from_points(
     name: str,
     metric: str,
     points: Iterable[tuple[float, float]],
-    hold_out: int,
     lower_is_better: bool,
-    question: Question,
-) -> Growth:
+    question: ForecastSettings,
+) -> GrowthCurve:
     """Scores at one size are averaged."""
     try:
         table = np.array([(size, score) for size, score in points], dtype=float).reshape(-1, 2)
@@ -96,24 +86,29 @@ def growth_from_points(
     known = metric.lower() in (*METRICS, *ERROR_RATES)
     metric = metric.lower() if known else metric
     higher_is_better = not (lower_is_better or metric in ERROR_RATES)
+    hold_out = question.hold_out or 0
     prediction = predict(sizes, scores, hold_out, higher_is_better, question, _limits(metric))
     target = question.target
     if higher_is_better and not known and target is not None and target < scores[-1] < scores[0]:
         raise TransectError(
             f"the scores fall towards the target, {target:g}. "
-            "If they count errors, add --lower-is-better."
+            "If they count errors, add `lower_is_better=True`."
         )
-    return Growth(**vars(prediction), name=name, metric=metric, experiment=None)
+    return GrowthCurve(**vars(prediction), name=name, metric=metric, experiment=None)
 
 
 def grow(
-    engine: Engine, sample: Sample, design: Design, question: Question, jobs: int = 1
-) -> Growth:
-    rules, advanced, metric = engine.rules, design.advanced, sample.metric
-    steps, hold_out = _step_counts(design)
+    engine: Engine,
+    sample: Sample,
+    advanced: Sequence[RuleNumber],
+    design: GrowthSettings,
+    question: ForecastSettings,
+) -> GrowthCurve:
+    rules, metric = engine.rules, sample.metric
+    steps, hold_out = _step_counts(len(advanced), design.steps, question.hold_out)
     sizes = [len(advanced) * step // (steps + hold_out) for step in range(steps + hold_out + 1)]
 
-    ordering, added = design.order, None
+    ordering, added = Ordering(design.order) if design.order else None, None
     if ordering in (None, Ordering.HISTORY):
         added = history_order(rules, advanced, insist=ordering is not None)
     ordering = ordering or (Ordering.HISTORY if added else Ordering.FREQUENCY)
@@ -125,10 +120,10 @@ def grow(
         added = frequency_order(counted, count, advanced, design.seed, is_test_set=not other)
     orders = [Order(added or random_order(advanced, design.seed), len(rules))] + [
         Order(random_order(advanced, design.seed, draw + 1), len(rules))
-        for draw in range(design.random_orders)
+        for draw in range(design.orders or 0)
     ]
 
-    curves = trace_curves(text, range(len(sample.sources)), metric, orders, sizes, jobs)
+    curves = trace_curves(text, range(len(sample.sources)), metric, orders, sizes, design.jobs)
     x, scores = np.array(sizes, dtype=float), metric.score(curves.totals)
     experiment = Experiment(
         metric.signature,
@@ -141,26 +136,28 @@ def grow(
         optimistic=ordering == Ordering.RANDOM,
         drops=find_drops(rules, text, sample, orders[0], sizes, curves),
         order_test=_test_order(x, scores, steps, metric.higher_is_better),
+        languages=engine.languages or (None, None),
     )
     limits = _limits(metric.name)
     if metric.name == "nist":
         limits = 0, sample.perfect_score()
     prediction = predict(x, scores[0], hold_out, metric.higher_is_better, question, limits)
-    return Growth(**vars(prediction), name=engine.name, metric=metric.name, experiment=experiment)
+    return GrowthCurve(
+        **vars(prediction), name=engine.name, metric=metric.name, experiment=experiment
+    )
 
 
 def _limits(metric: str) -> tuple[float, float]:
     return _SCALES.get(metric, UNLIMITED)
 
 
-def _step_counts(design: Design) -> tuple[int, int]:
+def _step_counts(available: int, steps: int | None, hold_out: int | None) -> tuple[int, int]:
     """Counts that the user did not give shrink to suit a small rule base."""
-    available, steps, hold_out = len(design.advanced), design.steps, design.hold_out
     if not available:
         raise TransectError(
             "there are no advanced rules to add: every rule that can be seen is basic.\n"
             "Say which rules are basic or, for a compiled pair, name the folder of its sources "
-            "with --sources DIR."
+            "with `sources`."
         )
     if hold_out is None:
         spare = available * HOLD_OUT // (STEPS + HOLD_OUT) if steps is None else available - steps

@@ -40,6 +40,7 @@ class Interaction:
     gain_with_remedy: float
     gain_of_both: float
     example: Stages
+    lines: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -158,6 +159,7 @@ class _Search:
                 second.output,
                 self._rescorer.translations[worst].output,
             ),
+            tuple(segment + 1 for segment in segments),
         )
 
     def _takeovers(self) -> Iterator[tuple[Pair, int]]:

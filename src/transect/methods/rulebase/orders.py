@@ -61,7 +61,7 @@ def history_order(
     if insist and largest == len(advanced):
         raise TransectError(
             "git has no history of these rules: all came in one commit, or in none.\n"
-            "Fetch the full history (git fetch --unshallow), or use --order frequency."
+            'Fetch the full history (git fetch --unshallow), or use `order="frequency"`.'
         )
     if not insist and largest > _LARGEST_COMMIT_SHARE * len(advanced):
         return None

@@ -46,10 +46,10 @@ def _score_column(path: PathLike, columns: Sequence[str], metric: str | None) ->
             return wanted
     named = [] if metric else [column for column in columns if column in _NAMED_SCORES]
     if len(named) > 1:
-        raise InputError(path, f"has the scores {', '.join(named)}. Choose one with -m.")
+        raise InputError(path, f"has the scores {', '.join(named)}. Choose one with `metric`.")
     if not named:
         others = ", ".join(column for column in columns if column != "rules")
-        advice = f" Choose with -m from: {others}." if others else ""
+        advice = f" Choose with `metric` from: {others}." if others else ""
         cause = f"has no column named score, or after {metric or 'a metric'}.{advice}"
         raise InputError(path, cause)
     return named[0]

@@ -1,13 +1,13 @@
 """From sizes and scores to the fitted line, its check on held-out points, and what lies ahead."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from transect.errors import TransectError
+from transect.methods.rulebase.settings import ForecastSettings
 from transect.stats.forecasting import (
     FEWEST_POINTS,
     ROUNDING_ERROR,
@@ -17,23 +17,11 @@ from transect.stats.forecasting import (
 )
 from transect.stats.regression import Floats, Line, fit_line
 
-LEVEL = 0.99
 HOURS_PER_DAY = 8
 _DEFAULT_HORIZONS = (0.1, 0.25, 0.5)
 _FARTHEST_SEARCH = 1e4
 _FEWEST_WHOLE_STEPS = 20
 _POINTS_TO_DRAW = 30
-
-
-@dataclass(frozen=True)
-class Question:
-    """What the user wants to know of the future."""
-
-    more_rules: Sequence[float] = ()
-    target: float | None = None
-    cost_per_rule: float | None = None
-    minutes_per_rule: float | None = None
-    level: float = LEVEL
 
 
 @dataclass(frozen=True)
@@ -118,7 +106,7 @@ def predict(
     scores: Floats,
     hold_out: int,
     higher_is_better: bool,
-    question: Question,
+    question: ForecastSettings,
     limits: tuple[float, float],
 ) -> Prediction:
     """`sizes` rise strictly."""
@@ -193,7 +181,7 @@ def _check(trial: Forecast, sizes: Floats, scores: Floats, line: Line, half_widt
     )
 
 
-def _plan(future: Forecast, question: Question, span: float, direction: int) -> Plan | None:
+def _plan(future: Forecast, question: ForecastSettings, span: float, direction: int) -> Plan | None:
     if (target := question.target) is None:
         return None
 

@@ -1,18 +1,20 @@
-"""How the reports on rules write numbers, rules and changed words."""
+"""How the reports on rules write gains, rules and examples."""
 
-import re
-from difflib import SequenceMatcher
-from typing import Any
+from collections.abc import Mapping, Sequence
 
+from transect.report.differences import with_differences
+from transect.report.document import Cell, Code, Example, Paragraph, Quote, Styled, Text
 from transect.report.numbers import counted, metric_label
+from transect.report.segments import Texts
 from transect.report.terminal import printable
 
-# Chinese and Japanese have no spaces, so each of their characters stands alone.
-_PIECE = re.compile(r"[^\W\u2e80-\u9fff]+|.", re.DOTALL)
+
+def unreferenced_notes(count: int) -> list[str]:
+    return [f"The score leaves out {counted(count, 'segment')} with no reference."] if count else []
 
 
-def unreferenced_findings(count: int) -> list[str]:
-    return [f"The score leaves out {counted(count, 'segment')} with no reference."] * bool(count)
+def signature_line(metric: str, signature: str) -> Paragraph:
+    return Paragraph([f"{metric_label(metric)}: ", Code(signature)], "muted")
 
 
 def format_gain(gain: float) -> str:
@@ -21,35 +23,28 @@ def format_gain(gain: float) -> str:
     return f"{gain:+.4f}" if abs(gain) >= 5e-5 else f"{gain:+.0e}"
 
 
+def gain_cell(gain: float) -> Cell:
+    written = format_gain(gain)
+    return Cell(Styled(written, "good" if gain > 0 else "bad") if gain else written, order=gain)
+
+
 def format_size(size: float) -> str:
     return f"{size:,.0f}" if size >= 100 else f"{size:.3g}"
 
 
-def gist(summary: str, width: int = 70) -> str:
+def shortened(summary: str, width: int = 60) -> str:
     line = " ".join(printable(summary).split())
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
-def changed_spans(text: str, other: str) -> list[tuple[str, bool]]:
-    """The text in pieces, each with whether the other text lacks it."""
-    ours, theirs = _PIECE.findall(text), _PIECE.findall(other)
-    opcodes = SequenceMatcher(None, ours, theirs, autojunk=len(theirs) > 2000).get_opcodes()
-    return [("".join(ours[i:j]), tag != "equal") for tag, i, j, _, _ in opcodes if i < j]
-
-
-def example_lines(indent: int = 2, **labelled: str) -> str:
-    labels = {name.replace("_", " "): text for name, text in labelled.items() if text}
-    width = max(map(len, labels), default=0) + 1
-    return "\n".join(
-        f"{' ' * indent}{label + ':':{width}} {printable(text)}" for label, text in labels.items()
-    )
-
-
-HELPERS: dict[str, Any] = {
-    "metric_label": metric_label,
-    "format_gain": format_gain,
-    "format_size": format_size,
-    "counted": counted,
-    "gist": gist,
-    "changed_spans": changed_spans,
-}
+def example(texts: Texts, line: int, caption: Text, outputs: Mapping[str, str]) -> Example:
+    """A segment's labelled outputs. Each is marked where it differs from the one before it."""
+    source_language, language = texts.languages
+    versions: Sequence[str] = list(outputs.values())
+    lines = [("Source", Quote((texts.sources or ())[line - 1], source_language))]
+    for (label, text), other in zip(outputs.items(), [versions[1], *versions[:-1]], strict=True):
+        lines.append((label, with_differences(text, other, language)))
+    references = (each[line - 1] for each in texts.references.values())
+    if reference := next(filter(str.strip, references), None):
+        lines.append(("Reference", Quote(reference, language)))
+    return Example(lines, caption)

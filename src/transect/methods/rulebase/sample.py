@@ -1,9 +1,12 @@
 """The text on which rules are priced."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from transect.corpus.testset import TestSet
+from transect.engine.rules import Engine
 from transect.metrics.base import Metric
+from transect.report.segments import Texts
 
 
 @dataclass(frozen=True)
@@ -35,3 +38,20 @@ class Sample:
 
     def _reference(self, segment: int) -> str:
         return next((each[segment] for each in self.references if each[segment].strip()), "")
+
+
+def texts_of(
+    engine: Engine,
+    sources: Sequence[str],
+    references: Sequence[Sequence[str]],
+    outputs: Mapping[str, Sequence[str]],
+) -> Texts:
+    """The segments as a report shows them."""
+    source_language, target_language = engine.languages or (None, None)
+    test_set = TestSet(
+        sources=sources,
+        references={str(number): each for number, each in enumerate(references)},
+        source_language=source_language,
+        target_language=target_language,
+    )
+    return Texts.of(test_set, outputs)

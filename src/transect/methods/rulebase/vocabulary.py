@@ -1,7 +1,8 @@
 """What to add next: the words that a pair could not translate."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -23,12 +24,16 @@ class MissingWord:
     """Segments whose reference has the word as it is. If all do, it is probably a name."""
     line: int
     source: str
+    lines: tuple[int, ...]
+    forms: tuple[str, ...]
+    """The word as the source spells it."""
 
 
 @dataclass
 class _Sightings:
     spellings: Counter[str] = field(default_factory=Counter)
     segments: set[int] = field(default_factory=set)
+    forms: set[str] = field(default_factory=set)
 
 
 class MissingWords:
@@ -44,6 +49,7 @@ class MissingWords:
                 sightings = self._seen[word.casefold(), cause]
                 sightings.spellings[word] += 1
                 sightings.segments.add(segment)
+                sightings.forms.update([word] if cause == UNKNOWN else _forms_of(word, trace))
 
     def ranked(self) -> tuple[MissingWord, ...]:
         words = (self._word(cause, sightings) for (_, cause), sightings in self._seen.items())
@@ -55,11 +61,32 @@ class MissingWords:
         line, source, _ = self._sample.context(shortest)
         copied = self._count_in_references(word.partition("<")[0], sightings.segments)
         occurrences, segments = sightings.spellings.total(), len(sightings.segments)
-        return MissingWord(word, cause, occurrences, segments, copied, line, source)
+        lines = tuple(sorted(segment + 1 for segment in sightings.segments))
+        forms = tuple(sorted(sightings.forms))
+        return MissingWord(word, cause, occurrences, segments, copied, line, source, lines, forms)
 
     def _count_in_references(self, word: str, segments: Iterable[int]) -> int:
         references = self._sample.references
         return sum(any(_has_word(each[s], word) for each in references) for s in segments)
+
+
+def is_worth_adding(word: MissingWord, sources: Sequence[str]) -> bool:
+    """Whether it is a whole word, and no name, in two or more segments.
+
+    A name is capitalised, or mostly kept by the reference. A piece hangs on a hyphen or a number.
+    """
+    forms = "|".join(re.escape(form) for form in word.forms if form == form.lower())
+    if not forms or word.segments < 2 or 2 * word.in_reference >= word.segments:
+        return False
+    whole = re.compile(rf"(?<![\w'’@/.-])(?:{forms})(?![\w'’@-])")
+    return sum(bool(whole.search(sources[line - 1])) for line in word.lines) > 1
+
+
+def _forms_of(entry: str, trace: Trace) -> list[str]:
+    """The source words whose analysis has the `lemma<part of speech>`, or else the lemma."""
+    analysed = (each for w in trace.words for each in zip(w.source, w.analyses, strict=False))
+    forms = [form for form, analysis in analysed if analysis.lower().startswith(entry.lower())]
+    return forms or [entry.partition("<")[0]]
 
 
 def _has_word(text: str, word: str) -> bool:

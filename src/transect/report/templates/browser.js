@@ -18,11 +18,16 @@ function output(texts, segment, system) {
   return typeof entry === "number" ? texts.outputs[segment][entry] : entry;
 }
 
+function edited(text, [start, end, replacement]) {
+  const characters = [...text];
+  return characters.slice(0, start).join("") + replacement + characters.slice(end).join("");
+}
+
 function annotationsOf(owner, segment) {
   if (!owner.bySegment) {
     owner.bySegment = [];
-    for (const [number, system, text, tone, inSource, inOutput, alternative] of owner.annotations ?? []) {
-      (owner.bySegment[number - 1] ??= []).push({ system, text, tone, inSource, inOutput, alternative });
+    for (const [number, system, text, tone, inSource, inOutput, edit] of owner.annotations ?? []) {
+      (owner.bySegment[number - 1] ??= []).push({ system, text, tone, inSource, inOutput, edit });
     }
   }
   return owner.bySegment[segment] ?? [];
@@ -89,7 +94,8 @@ function card(view, segment) {
   function systemLines(system, rival) {
     const text = output(texts, segment, system);
     const own = said.filter((note) => note.system === texts.systems[system]);
-    const [notes, others] = [own.filter((note) => note.alternative === null), own.filter((note) => note.alternative !== null)];
+    const notes = own.filter((note) => !note.edit);
+    const others = own.filter((note) => note.edit).map((note) => ({ ...note, alternative: edited(text, note.edit) }));
     const against = { found: others[0]?.alternative, other: output(texts, segment, rival), reference: references[0]?.[1][segment] };
     const spans = [...found(text, notes.flatMap((note) => note.inOutput)), ...differences(text, against[marks])];
     const row = line(texts.systems[system], text, 1, spans, notes, score?.values[system]?.[segment]?.toFixed(score.decimals));

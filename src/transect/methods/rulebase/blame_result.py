@@ -1,0 +1,341 @@
+"""The result of `blame`, and its report."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from transect.corpus.tables import write_table
+from transect.corpus.text import PathLike
+from transect.methods.rulebase.blame import PricedRule, Prices, Verdict
+from transect.methods.rulebase.interactions import Interaction
+from transect.methods.rulebase.rule_wording import (
+    example,
+    format_gain,
+    gain_cell,
+    shortened,
+    signature_line,
+    unreferenced_notes,
+)
+from transect.methods.rulebase.vocabulary import MissingWord, is_worth_adding
+from transect.report.document import (
+    Bar,
+    Block,
+    Code,
+    Column,
+    Document,
+    Fix,
+    Link,
+    PageOnly,
+    Quote,
+    Section,
+    Table,
+    Text,
+    joined,
+    linked,
+    numbers,
+)
+from transect.report.numbers import agreeing, counted, format_p, metric_label
+from transect.report.result import Result
+from transect.report.segments import Annotation, Selection
+
+_ROWS_AT_FIRST = 25
+_RULES_AT_EACH_END = 5
+_RULES_WITH_EXAMPLES = 3
+_WORDS_TO_FIX = 5
+_MOST_IDLE_RULES = 2000
+_CHANGING = Verdict.HARMFUL, Verdict.UNPROVEN, Verdict.HELPFUL, Verdict.NEUTRAL
+
+
+@dataclass(frozen=True)
+class Blame(Prices, Result):
+    def rows(self) -> Sequence[PricedRule]:
+        return self.rules
+
+    def document(self) -> Document:
+        return _Report(self).document()
+
+    def write_table(self, path: PathLike) -> None:
+        """Write a spreadsheet with a row for every rule."""
+        columns = "id kind headword verdict gain segments helped hurt fired p q".split()  # noqa: SIM905
+        rows = (
+            [*(getattr(r, c) for c in columns), " ".join(r.shadowed_by), shortened(r.summary, 200)]
+            for r in self.rules
+        )
+        write_table(path, [*columns, "shadowed_by", "rule"], rows)
+
+
+class _Report:
+    def __init__(self, prices: Prices) -> None:
+        self.prices, self.metric = prices, metric_label(prices.metric)
+        self.by_verdict = {verdict: prices.with_verdict(verdict) for verdict in Verdict}
+        self.harmful = self.by_verdict[Verdict.HARMFUL]
+        self.changed = {r.id: self._changed_by(r) for r in prices.rules if r.segments}
+        self.words = {word: _segments_with(word) for word in prices.missing_words}
+
+    def document(self) -> Document:
+        prices = self.prices
+        scored = counted(prices.segments - prices.unreferenced, "segment")
+        return Document(
+            f"The rules of {prices.pair}",
+            [
+                Section("losses", "Rules that lower the score", list(self._losses())),
+                Section("rules", "Every rule", list(self._every_rule())),
+                Section("interactions", "Interactions", list(self._interactions())),
+                Section("words", "Words to add", list(self._missing_words())),
+                Section("idle", "Idle rules", list(self._idle_rules())),
+            ],
+            about=f"{self.metric} {prices.score:.4f} on {scored}",
+            findings=list(self._findings(scored)),
+            fixes=list(self._fixes()),
+            figure=self._chart(),
+            notes=unreferenced_notes(prices.unreferenced),
+            texts=[prices.texts],
+        )
+
+    def _findings(self, scored: str) -> Iterator[Text]:
+        prices, harmful = self.prices, len(self.harmful)
+        tested = f"{agreeing(prices.rules_tested, 'rule changes', 'rules change')} enough segments"
+        if harmful:
+            yield (
+                f"{agreeing(harmful, 'rule does', 'rules do')} harm: without "
+                f"{'it' if harmful == 1 else 'them'}, {self.metric} on this text goes from "
+                f"{prices.score:.4f} to {prices.score_without_harmful:.4f}."
+            )
+            yield (
+                f"{tested} to be tested. On average, at most "
+                f"{prices.false_discovery_rate * 100:g}% of those called harmful are so by chance. "
+                "A metric rewards likeness to the reference, so read a rule's segments before you "
+                "delete it."
+            )
+        else:
+            yield "No rule is shown to do harm on this text."
+            yield f"{tested} to be tested."
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in prices.kinds.items())
+        verbs = {
+            Verdict.HELPFUL: ("helps", "help"),
+            Verdict.NEUTRAL: ("leaves the score as it is", "leave the score as it is"),
+            Verdict.SHADOWED: ("is shadowed", "are shadowed"),
+            Verdict.NEVER_FIRED: ("never fired", "never fired"),
+        }
+        counts = [
+            Link(agreeing(len(rules), *verb), "rules" if verdict in _CHANGING else "idle")
+            for verdict, verb in verbs.items()
+            if (rules := self.by_verdict[verdict])
+        ]
+        yield [
+            f"{prices.pair} scores {self.metric} {prices.score:.4f} on {scored}. ",
+            f"Of its {counted(len(prices.rules), 'rule')} priced ({kinds}), ",
+            joined(counts, ", ") or "none helps",
+            ".",
+        ]
+        if unproven := len(self.by_verdict[Verdict.UNPROVEN]):
+            worsen = agreeing(unproven, "rule worsens", "rules worsen")
+            yield [Link(worsen, "losses"), " the score on too little evidence."]
+        for first in prices.interactions.found[:1]:
+            meetings = Link(counted(first.segments, "segment"), _meetings(first), prices.pair)
+            rule, remedy = self._name(first.rule), self._name(first.remedy)
+            where = ["On the ", meetings, " where the two meet, "]
+            yield [where, rule, " hurts until ", remedy, " is present."]
+        if words := prices.missing_words:
+            places = counted(sum(word.occurrences for word in words), "place")
+            missing = Link(counted(len(words), "word"), "words")
+            yield [missing, f" had no analysis or no translation, in {places}."]
+
+    def _fixes(self) -> Iterator[Fix]:
+        pair = self.prices.pair
+        for rule in self.harmful:
+            evidence = f"hurts {counted(rule.hurt, 'segment')}, helps {rule.helped:,}"
+            summary = Quote(shortened(rule.summary, 120))
+            yield Fix("Rules", Code(rule.id), evidence, self.changed[rule.id], pair, summary)
+        needed = (
+            word for word in self.words if is_worth_adding(word, self.prices.texts.sources or ())
+        )
+        for word in islice(needed, _WORDS_TO_FIX):
+            evidence = f"{word.cause} in {counted(word.segments, 'segment')}"
+            yield Fix("Words", self._quote(word), evidence, self.words[word], pair)
+
+    def _chart(self) -> Table | None:
+        rules = self.prices.rules
+        ends = [rule for rule in rules[:_RULES_AT_EACH_END] if rule.gain < 0]
+        ends += [rule for rule in rules[-_RULES_AT_EACH_END:] if rule.gain > 0]
+        rows = [[self._name(rule.id), _bar(rule), gain_cell(rule.gain)] for rule in ends]
+        columns = [Column("Rule"), Column("", from_zero=True), *numbers("Gain")]
+        note = f"A gain is {self.metric} with the rule against without it. Grey: unproven."
+        return Table(columns, rows, "The largest losses and gains", note) if rows else None
+
+    def _losses(self) -> Iterator[Block]:
+        if self.harmful:
+            yield self._rule_table("Harmful rules", self.harmful)
+        for rule in self.harmful[:_RULES_WITH_EXAMPLES]:
+            for case in rule.examples[:1]:
+                outputs = {"With it": case.with_rule, "Without it": case.without_rule}
+                caption = [self._name(rule.id), f" on line {case.line}"]
+                yield example(self.prices.texts, case.line, caption, outputs)
+        if unproven := self.by_verdict[Verdict.UNPROVEN]:
+            note = "They act on too few segments, or too unevenly, to say the same of other text."
+            yield self._rule_table("Losses with too little evidence", unproven, note, first=10)
+
+    def _every_rule(self) -> Iterator[Block]:
+        if fired := [rule for verdict in _CHANGING for rule in self.by_verdict[verdict]]:
+            fired.sort(key=lambda rule: -rule.gain)
+            title = "Rules that fired, the most valuable first"
+            yield self._rule_table(title, fired, searchable=True)
+        by_file: dict[str, Counter[Verdict]] = defaultdict(Counter)
+        for rule in self.prices.rules:
+            by_file[rule.id.partition(":")[0]][rule.verdict] += 1
+        rows = [
+            [Code(name), *(f"{counts[verdict]:,}" for verdict in Verdict)]
+            for name, counts in sorted(by_file.items())
+        ]
+        columns = [Column("File"), *numbers(*(verdict.capitalize() for verdict in Verdict))]
+        yield Table(columns, rows, "By file", first=_ROWS_AT_FIRST)
+        yield signature_line(self.prices.metric, self.prices.signature)
+
+    def _rule_table(
+        self,
+        title: str,
+        rules: Sequence[PricedRule],
+        note: str = "",
+        first: int = _ROWS_AT_FIRST,
+        searchable: bool = False,
+    ) -> Table:
+        columns = [
+            Column("Rule"),
+            Column("", minor=True, from_zero=True),
+            *numbers("Gain", "Helps", "Hurts"),
+            Column("Verdict", minor=True) if searchable else Column("q", numeric=True, minor=True),
+            Column("What it is", minor=True),
+        ]
+        rows = [
+            [
+                self._name(rule.id),
+                _bar(rule),
+                gain_cell(rule.gain),
+                self._count(rule, "helps", rule.helped_lines),
+                self._count(rule, "hurts", rule.hurt_lines),
+                rule.verdict if searchable else "" if rule.q is None else format_p(rule.q),
+                Quote(shortened(rule.summary)),
+            ]
+            for rule in rules
+        ]
+        return Table(columns, rows, title, note, first, searchable)
+
+    def _interactions(self) -> Iterator[Block]:
+        search = self.prices.interactions
+        if not search.found:
+            return
+        rows = [
+            [
+                self._name(each.rule),
+                self._name(each.remedy),
+                gain_cell(each.gain_alone),
+                gain_cell(each.gain_of_both),
+                Link(f"{each.segments:,}", _meetings(each), self.prices.pair),
+            ]
+            for each in search.found
+        ]
+        yield Table(
+            ["Rule", "Remedy", *numbers("Gain alone", "Gain of both", "Segments")],
+            rows,
+            "Rules that hurt until another is present",
+            f"Keep these together. {search.pairs_tried:,} of "
+            f"{counted(search.pairs_possible, 'candidate pair')} were tried, likeliest first.",
+            _ROWS_AT_FIRST,
+        )
+        first, *others = map(self._stages, search.found[:_ROWS_AT_FIRST])
+        yield first
+        if others:
+            yield PageOnly(others, "An example of each of the others")
+
+    def _stages(self, found: Interaction) -> Block:
+        case = found.example
+        caption = [Code(found.rule), " and ", Code(found.remedy), f" on line {case.line}"]
+        if found.displaces:
+            caption += [". With neither, the work falls to ", Code(", ".join(found.displaces))]
+        outputs = {
+            "With neither": case.with_neither,
+            "With the rule": case.with_rule,
+            "With both": case.with_both,
+        }
+        return example(self.prices.texts, case.line, caption, outputs)
+
+    def _missing_words(self) -> Iterator[Block]:
+        rows = [
+            [
+                Link(self._quote(word), segments, self.prices.pair),
+                word.cause,
+                *(f"{count:,}" for count in (word.occurrences, word.segments, word.in_reference)),
+            ]
+            for word, segments in self.words.items()
+        ]
+        columns = ["Word", "Cause", *numbers("Times"), *numbers("Segments", minor=True)]
+        if rows:
+            yield Table(
+                [*columns, *numbers("Kept by the reference")],
+                rows,
+                "Words to add next",
+                "An unknown word has no analysis; an untranslated one lacks only its bilingual "
+                "entry. A word that the reference keeps as it is, is probably a name.",
+                _ROWS_AT_FIRST,
+                searchable=True,
+            )
+
+    def _idle_rules(self) -> Iterator[Block]:
+        if shadowed := self.by_verdict[Verdict.SHADOWED]:
+            rows = [
+                [
+                    Code(rule.id),
+                    joined([self._name(winner) for winner in rule.shadowed_by[:3]], ", "),
+                    Quote(shortened(rule.summary)),
+                ]
+                for rule in shadowed
+            ]
+            columns = ["Rule", "Shadowed by", Column("What it is", minor=True)]
+            note = "Each of these matched, but another rule always won."
+            yield Table(columns, rows, "Shadowed rules", note, _ROWS_AT_FIRST, searchable=True)
+        if never := self.by_verdict[Verdict.NEVER_FIRED]:
+            rows = [[Code(r.id), Quote(shortened(r.summary))] for r in never[:_MOST_IDLE_RULES]]
+            note = "Other text may well need them."
+            if len(rows) < len(never):
+                note += f" These are the first {len(rows):,} of {len(never):,}."
+            title = "Rules that never fired"
+            yield PageOnly([Table(["Rule", "What it is"], rows, title, note, _ROWS_AT_FIRST, True)])
+
+    def _changed_by(self, rule: PricedRule) -> Selection:
+        pair, hurt, helped = self.prices.pair, set(rule.hurt_lines), set(rule.helped_lines)
+        labels = dict.fromkeys(hurt, "Without it: better") | dict.fromkeys(
+            helped, "Without it: worse"
+        )
+        without = [
+            Annotation(line, pair, labels.get(line, "Without it: same score"), alternative=output)
+            for line, output in zip(rule.lines, rule.outputs_without, strict=True)
+        ]
+        label = f"Changed by {rule.id} (gain {format_gain(rule.gain)})"
+        return Selection(label, rule.lines, annotations=without, listing=rule.text)
+
+    def _count(self, rule: PricedRule, verb: str, lines: Sequence[int]) -> Text:
+        segments = self.changed.get(rule.id)
+        if segments and len(lines) < rule.segments:
+            segments = segments.narrowed(f"Where {rule.id} {verb}", lines)
+        return linked(f"{len(lines):,}", segments, self.prices.pair)
+
+    def _name(self, rule_id: str) -> Text:
+        return linked(Code(rule_id), self.changed.get(rule_id), self.prices.pair)
+
+    def _quote(self, word: MissingWord) -> Quote:
+        return Quote(word.word, self.prices.texts.languages[0])
+
+
+def _bar(rule: PricedRule) -> Bar:
+    if rule.verdict == Verdict.UNPROVEN:
+        return Bar(rule.gain, tone="muted")
+    return Bar(rule.gain, tone="bad" if rule.gain < 0 else "good")
+
+
+def _segments_with(word: MissingWord) -> Selection:
+    return Selection(f"{word.cause.capitalize()}: {word.word}", word.lines, word.forms)
+
+
+def _meetings(found: Interaction) -> Selection:
+    return Selection(f"Where {found.rule} meets {found.remedy}", found.lines)
