@@ -115,6 +115,8 @@ class Table:
 class Heading:
     content: Text
     major: bool = False
+    id: str = ""
+    """For links to lead to."""
 
 
 @dataclass(frozen=True)
@@ -204,6 +206,16 @@ class Document:
     """What was not looked at."""
     texts: Sequence[Texts] = ()
     """The segments that links lead to."""
+    fixes_of: str | None = None
+    """Where the fixes are of several systems, the one whose fixes this document shows."""
+
+    @property
+    def shown_fixes(self) -> list[Fix]:
+        return [fix for fix in self.fixes if self.fixes_of in (None, fix.system)]
+
+    @property
+    def fixes_title(self) -> str:
+        return f"To fix first in {self.fixes_of}" if self.fixes_of else "To fix first"
 
     def blocks(self) -> list[Block]:
         """All but its fixes, to stand as one section of another document."""
@@ -212,7 +224,7 @@ class Document:
         blocks += [PageOnly([self.figure])] if self.figure else []
         for section in self.sections:
             if section.blocks and len(self.sections) > 1:
-                blocks.append(Heading(section.title, major=True))
+                blocks.append(Heading(section.title, major=True, id=section.id))
             blocks += section.blocks
         return [*blocks, *(Paragraph(each, "muted") for each in self.notes)]
 

@@ -19,11 +19,11 @@ from transect.report.terminal import printable, text_table
 
 def document_text(document: Document, top: int | None = None) -> str:
     """`top` replaces each long table's own number of rows; with 0 they are left out."""
-    fixes = [["  ", fix.name, " (", fix.evidence, ")"] for fix in document.fixes]
+    fixes = [["  ", fix.name, " (", fix.evidence, ")"] for fix in document.shown_fixes]
     paragraphs = [
         _lines(document.warnings),
         _lines(document.findings),
-        _lines(["To fix first", *fixes]) if fixes else "",
+        _lines([document.fixes_title, *fixes]) if fixes else "",
         *blocks_text((block for each in document.sections for block in each.blocks), top),
         _lines(document.notes),
     ]

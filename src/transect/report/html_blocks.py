@@ -30,7 +30,8 @@ def _block(block: Block, write: TextWriter) -> str:
     match block:
         case Heading():
             tag = "h2" if block.major else "h3"
-            return f"<{tag}>{write(block.content)}</{tag}>"
+            anchor = f' id="{escape(block.id)}"' if block.id else ""
+            return f"<{tag}{anchor}>{write(block.content)}</{tag}>"
         case Paragraph():
             return f'<p class="{block.tone or ""}">{write(block.content)}</p>'
         case Table():

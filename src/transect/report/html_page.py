@@ -85,8 +85,8 @@ def _summary(document: Document, write: TextWriter) -> str:
     if front:
         parts.append(f'<div class="finding">{_each("p", front, write)}</div>')
     parts.append('<div class="front">')
-    if document.fixes:
-        parts.append(f'<div class="fixes">{"".join(_fixes(document.fixes, write))}</div>')
+    if document.shown_fixes:
+        parts.append(f'<div class="fixes">{"".join(_fixes(document, write))}</div>')
     if document.figure:
         parts.append(f'<div class="figure">{blocks_html([document.figure], write)}</div>')
     parts.append("</div>")
@@ -97,8 +97,9 @@ def _summary(document: Document, write: TextWriter) -> str:
     return "".join(parts)
 
 
-def _fixes(fixes: Sequence[Fix], write: TextWriter) -> Iterator[str]:
-    yield "<h2>To fix first</h2><ol>"
+def _fixes(document: Document, write: TextWriter) -> Iterator[str]:
+    fixes = document.shown_fixes
+    yield f"<h2>{escape(document.fixes_title)}</h2><ol>"
     for fix in fixes[:FIXES_IN_FRONT]:
         example = f'<div class="sample">{write(fix.example)}</div>' if fix.example else ""
         evidence = f'<span class="muted">{write(fix.evidence)}</span>'

@@ -3,16 +3,35 @@
 Segments are numbered from 1, as in the JSON results.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from functools import cache
+from typing import Any, Literal, TypeVar
 
 from transect.corpus.testset import Segments, TestSet
 
 Span = tuple[int, int]
 """The start and end of marked characters."""
 
+Item = TypeVar("Item")
+
 TEST_SET = "Test set"
+
+
+class Deferred(Sequence[Item]):
+    """A list that is made when a page first reads it, so that printing a summary costs nothing."""
+
+    def __init__(self, make: Callable[[], Iterable[Item]]) -> None:
+        self._items = cache(lambda: list(make()))
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._items()[index]
+
+    def __len__(self) -> int:
+        return len(self._items())
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._items())
 
 
 @dataclass(frozen=True)

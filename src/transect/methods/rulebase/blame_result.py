@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from transect.corpus.tables import write_table
@@ -55,6 +55,11 @@ class Blame(Prices, Result):
     def document(self) -> Document:
         return _Report(self).document()
 
+    def document_within(self, system: str, number: int) -> Document:
+        """As the `number`th pair of an evaluation, whose JSON has no idle rules to point to."""
+        texts = replace(self.texts, outputs={system: self.texts.outputs[self.pair]})
+        return _Report(replace(self, pair=system, texts=texts), f"pair-{number}-").document()
+
     def write_table(self, path: PathLike) -> None:
         """Write a spreadsheet with a row for every rule."""
         columns = "id kind headword verdict gain segments helped hurt fired p q".split()  # noqa: SIM905
@@ -66,7 +71,8 @@ class Blame(Prices, Result):
 
 
 class _Report:
-    def __init__(self, prices: Prices) -> None:
+    def __init__(self, prices: Prices, within: str = "") -> None:
+        self.within = within
         self.prices, self.metric = prices, metric_label(prices.metric)
         self.by_verdict = {verdict: prices.with_verdict(verdict) for verdict in Verdict}
         self.harmful = self.by_verdict[Verdict.HARMFUL]
@@ -76,15 +82,16 @@ class _Report:
     def document(self) -> Document:
         prices = self.prices
         scored = counted(prices.segments - prices.unreferenced, "segment")
+        sections = [
+            ("losses", "Rules that lower the score", self._losses()),
+            ("rules", "Gains", self._gains()),
+            ("interactions", "Interactions", self._interactions()),
+            ("words", "Words to add", self._missing_words()),
+            ("idle", "Idle rules", () if self.within else self._idle_rules()),
+        ]
         return Document(
             f"The rules of {prices.pair}",
-            [
-                Section("losses", "Rules that lower the score", list(self._losses())),
-                Section("rules", "Every rule", list(self._every_rule())),
-                Section("interactions", "Interactions", list(self._interactions())),
-                Section("words", "Words to add", list(self._missing_words())),
-                Section("idle", "Idle rules", list(self._idle_rules())),
-            ],
+            [Section(self.within + name, title, list(blocks)) for name, title, blocks in sections],
             about=f"{self.metric} {prices.score:.4f} on {scored}",
             findings=list(self._findings(scored)),
             fixes=list(self._fixes()),
@@ -119,7 +126,7 @@ class _Report:
             Verdict.NEVER_FIRED: ("never fired", "never fired"),
         }
         counts = [
-            Link(agreeing(len(rules), *verb), "rules" if verdict in _CHANGING else "idle")
+            self._to("rules" if verdict in _CHANGING else "idle", agreeing(len(rules), *verb))
             for verdict, verb in verbs.items()
             if (rules := self.by_verdict[verdict])
         ]
@@ -131,7 +138,7 @@ class _Report:
         ]
         if unproven := len(self.by_verdict[Verdict.UNPROVEN]):
             worsen = agreeing(unproven, "rule worsens", "rules worsen")
-            yield [Link(worsen, "losses"), " the score on too little evidence."]
+            yield [self._to("losses", worsen), " the score on too little evidence."]
         for first in prices.interactions.found[:1]:
             meetings = Link(counted(first.segments, "segment"), _meetings(first), prices.pair)
             rule, remedy = self._name(first.rule), self._name(first.remedy)
@@ -139,7 +146,7 @@ class _Report:
             yield [where, rule, " hurts until ", remedy, " is present."]
         if words := prices.missing_words:
             places = counted(sum(word.occurrences for word in words), "place")
-            missing = Link(counted(len(words), "word"), "words")
+            missing = self._to("words", counted(len(words), "word"))
             yield [missing, f" had no analysis or no translation, in {places}."]
 
     def _fixes(self) -> Iterator[Fix]:
@@ -176,10 +183,10 @@ class _Report:
             note = "They act on too few segments, or too unevenly, to say the same of other text."
             yield self._rule_table("Losses with too little evidence", unproven, note, first=10)
 
-    def _every_rule(self) -> Iterator[Block]:
-        if fired := [rule for verdict in _CHANGING for rule in self.by_verdict[verdict]]:
+    def _gains(self) -> Iterator[Block]:
+        if fired := [rule for rule in self.prices.rules if rule.segments]:
             fired.sort(key=lambda rule: -rule.gain)
-            title = "Rules that fired, the most valuable first"
+            title = "Rules that change some output, the most valuable first"
             yield self._rule_table(title, fired, searchable=True)
         by_file: dict[str, Counter[Verdict]] = defaultdict(Counter)
         for rule in self.prices.rules:
@@ -319,6 +326,9 @@ class _Report:
         if segments and len(lines) < rule.segments:
             segments = segments.narrowed(f"Where {rule.id} {verb}", lines)
         return linked(f"{len(lines):,}", segments, self.prices.pair)
+
+    def _to(self, section: str, text: str) -> Text:
+        return text if self.within and section == "idle" else Link(text, self.within + section)
 
     def _name(self, rule_id: str) -> Text:
         return linked(Code(rule_id), self.changed.get(rule_id), self.prices.pair)

@@ -38,8 +38,11 @@ class PricedPairs(dict[str, Any], Result):
         return {name: _without_idle_rules(blame).to_data() for name, blame in self.items()}
 
     def document(self) -> Document:
-        each = {n: replace(_without_idle_rules(b), pair=n).document() for n, b in self.items()}
-        sections = [Section(name, name, document.blocks()) for name, document in each.items()]
+        each = {name: self[name].document_within(name, n) for n, name in enumerate(self, start=1)}
+        sections = [
+            Section(f"pair-{number}", name, document.blocks())
+            for number, (name, document) in enumerate(each.items(), start=1)
+        ]
         return Document(
             "Rules",
             sections,
