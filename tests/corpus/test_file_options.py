@@ -99,7 +99,7 @@ def test_a_report_from_elsewhere_is_replaced_but_a_strangers_page_is_not(tmp_pat
     (tmp_path / "first").rename(tmp_path / "moved")
     run("moved")
     page = write("site/report.html", "<title>Quarterly report</title>")
-    with pytest.raises(InputError, match="--overwrite"):
+    with pytest.raises(InputError, match="overwrite=True"):
         run("site")
     assert [file.name for file in page.parent.iterdir()] == ["report.html"]
     run("site", overwrite=True)

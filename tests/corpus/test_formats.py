@@ -115,7 +115,7 @@ def test_documents_may_come_with_their_domains(write):
         ("t.xml", WMT.replace('<seg id="1">Nacht.</seg>', ""), r"t\.xml:5: system mine has no"),
         ("t.xml", WMT.replace('"d2"', '"d1"'), r"t\.xml:5: a second source"),
         ("t.xml", "<html/>", "found <html>"),
-        ("t.tmx", TMX.replace('lang="de-DE"', 'lang="fr"', 1), "Choose two with --langs"),
+        ("t.tmx", TMX.replace('lang="de-DE"', 'lang="fr"', 1), "Choose two with `langs`"),
         ("t.sgm", "<refset>\n<doc docid=a>\n<seg>a\n<seg>b</seg>", r"t\.sgm:3: .* never closed"),
         ("t.jsonl", '{"source": "a"}\n{"source": }', r"t\.jsonl:2:12: not valid JSON"),
         ("t.jsonl", '{"source": "a"}\n{"ref": "b"}', r"t\.jsonl:2: .* only one has a source"),

@@ -33,7 +33,7 @@ def test_only_a_line_feed_ends_a_segment(write, mark):
 
 def test_a_bad_byte_is_placed_on_its_line_far_into_a_file(write):
     path = write("a.txt", "é\n".encode() * 200_000 + b"caf\xe9\n")
-    with pytest.raises(InputError, match=r"a\.txt:200001: .*\n.*--encoding"):
+    with pytest.raises(InputError, match=r"a\.txt:200001: .*\n.*`encoding="):
         read_segments(path)
 
 

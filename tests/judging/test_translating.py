@@ -44,7 +44,9 @@ def test_pairs_are_listed_as_apy_lists_them(client):
         ("html", 'The <a href="/big/dog">big dog</a> eats<!-- a cat --><script>red()</script>'),
     ],
 )
-def test_it_gives_what_apertium_gives(client, kind, text):
+def test_it_gives_what_apertium_gives(client, program, kind, text):
+    if kind == "html":
+        program("tf-extract")  # without Transfuse, apertium falls back on an older deformatter
     expected = subprocess.check_output(["apertium", "-f", kind, "eng-spa"], input=text, text=True)
     fields = {"langpair": "eng|spa", "q": text, "format": kind}
     assert translated(client.post("/translate", data=fields)) == expected

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from transect.engine.pairs import load_pair
 from transect.engine.semantic.statements import write_text, write_word
 from transect.errors import InputError, TransectError
+from transect.language.parser import Parser
+from transect.language.parser_labels import ENGLISH_LABELS, labels_of
 
 SPANISH = Path(__file__).with_name("eng-spa")
 
@@ -171,3 +173,21 @@ def test_no_mix_of_rules_breaks_the_tree(spanish, rules):
     trace = translator.trace(parse, frozenset(), True)
     assert trace.output == translator.translate(parse)
     assert {form for word in trace.words for form in word.source} == {t.form for t in parse[0]}
+
+
+def test_each_misspelt_name_is_an_error_with_its_line(extend):
+    lines = [
+        "cat NUON = a",
+        "open (door :dojb) = b",
+        "dog +Numbr=Sing = c",
+        "red ADJ = roj ~$gendr",
+    ]
+    with pytest.raises(InputError) as raised:
+        load_pair(extend("\n".join(lines)))
+    faults = str(raised.value).splitlines()
+    for number, name in enumerate(["NOUN", ":dobj", "+Number=Sing", "$gendr"], start=1):
+        assert f".rules:{number}:" in faults[number - 1] and name in faults[number - 1]
+
+
+def test_the_english_parsers_labels_are_listed_truly():
+    assert labels_of(Parser()) == ENGLISH_LABELS

@@ -7,7 +7,8 @@ import typer
 from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.options import AsJson, Langs, valued
-from transect.corpus.text import read_segments, require_same_length
+from transect.corpus.formats.plain import read_plain
+from transect.corpus.text import require_same_length
 from transect.errors import TransectError
 
 LanguageFolders = Annotated[
@@ -37,13 +38,13 @@ def crossing_options(
 ) -> dict[str, Any]:
     if reference and not source:
         raise TransectError("--reference needs --source. For target text alone, use --corpus.")
-    texts = {path: read_segments(path) for path in (source, reference) if path}
+    texts = {path: read_plain(path) for path in (source, reference) if path}
     if reference:
         require_same_length(texts)
     return {
         "source_text": texts.get(source or "", ()),
         "translation": texts.get(reference or "", ()),
-        "target_text": [line for path in corpus or () for line in read_segments(path)],
+        "target_text": [line for path in corpus or () for line in read_plain(path)],
         "model": model,
         "sources": sources or (),
     }

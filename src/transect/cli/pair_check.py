@@ -7,7 +7,7 @@ import typer
 from transect.cli.file_options import reads_files
 from transect.cli.options import CHECK_FAILED, AsJson, valued
 from transect.cli.rulebase_options import Direction, Sources
-from transect.corpus.text import read_segments
+from transect.corpus.formats.plain import read_plain
 
 
 @reads_files
@@ -31,7 +31,7 @@ def check(
     from transect.authoring.document import check_json, check_text
     from transect.report.jsondata import to_json
 
-    text = [line for path in corpus for line in read_segments(path)] if corpus else None
+    text = [line for path in corpus for line in read_plain(path)] if corpus else None
     result = check_pair(pair, direction=direction, sources=sources or (), corpus=text)
     typer.echo(to_json(check_json(result)) if as_json else check_text(result, most))
     if result.faults:

@@ -72,7 +72,7 @@ class FileOptions:
         if (first := self._given_bare_encoding[0]) != name:
             raise TransectError(
                 f"the encoding {bare} is ambiguous: it may be that of {first}, {name} or both.\n"
-                f"Name the file, as in --encoding {name}={bare}, or all with '*={bare}'."
+                f'Name the file, as in `encoding="{name}={bare}"`, or a pattern such as *={bare}.'
             )
         return bare
 

@@ -15,7 +15,7 @@ from transect.corpus.file_options import current_file_options
 from transect.corpus.text import PathLike
 from transect.errors import InputError
 
-_REMEDY = "Choose another name, or add --overwrite (in Python, overwrite=True)."
+_REMEDY = "Choose another name, or add `overwrite=True`."
 _REPORT_TITLE = " · Transect</title>".encode()
 _REPORT_FILES = ("report.html", "results.json")
 

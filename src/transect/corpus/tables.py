@@ -10,27 +10,27 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
+from transect.corpus.cells import Grid, NotText
 from transect.corpus.output import replacing
+from transect.corpus.parquet import parquet_grid
 from transect.corpus.text import (
     PathLike,
-    normalise,
-    read_bytes,
     read_text,
-    require_modest_size,
 )
 from transect.errors import InputError
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
+_TYPED_SUFFIXES = (*WORKBOOK_SUFFIXES, ".parquet")
+TABLE_SUFFIXES = (".csv", ".tsv", *_TYPED_SUFFIXES)
 
 Cell = str | int | float | None
-Grid = Iterator[tuple[int, list[str]]]  # each row's line number and cells
 
 _ROWS_SEARCHED_FOR_HEADER = 50
 _LONGEST_WORKBOOK_CELL = 32_767
 _FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 _QUOTED_TSV_CELL = re.compile(r'(?<![^\t\n])"((?:[^"]|"")*+)"(?![^\t\n])')
 _QUOTED = re.compile(r'(?<![^\r,;\t])"(?:[^"]|"")*+"(?![^\r,;\t])')
+_UNQUOTED_WORD = re.compile(r"\b(?!(?:NA|TRUE|FALSE)\b)[^\W\d]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -42,12 +42,18 @@ class MissingHeaderError(InputError):
 @dataclass(frozen=True, slots=True)
 class Row:
     path: PathLike
-    line: int
+    line: int | None
     cells: Mapping[str, str]
 
     def __getitem__(self, column: str) -> str:
         """The cell's text, which is empty where the table lacks the column."""
         return self.cells.get(column, "")
+
+    def text(self, column: str) -> str:
+        """A cell that is to be a segment, which a date or an error cannot."""
+        if isinstance(cell := self[column], NotText):
+            raise self.error(f"{column} must be text, but is {cell.what}.")
+        return cell
 
     def number(self, column: str) -> float:
         return parse_number(self[column], self.path, self.line)
@@ -69,7 +75,7 @@ def column_key(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
 
 
-def parse_number(text: str, path: PathLike, line: int) -> float:
+def parse_number(text: str, path: PathLike, line: int | None) -> float:
     """A finite number with a decimal point or comma."""
     text = text.strip().replace("\N{MINUS SIGN}", "-")
     if _THOUSANDS_OR_DECIMALS.fullmatch(text):
@@ -94,9 +100,10 @@ def read_table(
     `exported` marks a sheet that `write_table` may have made, whose guards against formulas are to
     be taken off again. `corner` is the key for an unnamed column just before the first named one.
     """
-    is_workbook = Path(path).suffix.lower() in WORKBOOK_SUFFIXES
     is_header = required if callable(required) else set(required).issubset
-    for grid in _grids(path):
+    unguard = exported and Path(path).suffix.lower() not in _TYPED_SUFFIXES
+
+    def table_in(grid: Grid) -> Table | None:
         for line, headings in _header_candidates(grid):
             keys = [(aliases or {}).get(key, key) for key in map(column_key, headings)]
             if first := next((index for index, key in enumerate(keys) if key), 0):
@@ -104,8 +111,11 @@ def read_table(
             if is_header(keys):
                 _require_distinct(keys, path, line)
                 named = {key: text.strip() for key, text in zip(keys, headings, strict=True) if key}
-                rows = _rows(grid, keys, path, unguard=exported and not is_workbook)
-                return Table(path, named, list(rows))
+                return Table(path, named, list(_rows(grid, keys, path, unguard)))
+        return None
+
+    if table := _only_table(path, table_in):
+        return table
     wanted = "" if callable(required) else f" with the columns: {', '.join(required)}"
     raise MissingHeaderError(path, f"found no header row{wanted}.")
 
@@ -117,13 +127,35 @@ def read_headless(path: PathLike, columns: Sequence[str], optional: int = 0) -> 
     """
     keys = ["" if name == "-" else column_key(name) for name in columns]
     _require_distinct(keys, path, 1)
-    for grid in _grids(path):
+
+    def table_in(grid: Grid) -> Table | None:
         first = next((row for row in _header_candidates(grid) if "".join(row[1]).strip()), None)
-        if first and len(first[1]) >= len(keys) - optional:
-            named = {key: name for key, name in zip(keys, columns, strict=True) if key}
-            return Table(path, named, list(_rows(chain([first], grid), keys, path, unguard=False)))
+        if not first or len(first[1]) < len(keys) - optional:
+            return None
+        named = {key: name for key, name in zip(keys, columns, strict=True) if key}
+        return Table(path, named, list(_rows(chain([first], grid), keys, path, unguard=False)))
+
+    if table := _only_table(path, table_in):
+        return table
     needed = columns[: len(keys) - optional]
     raise InputError(path, f"expected {len(needed)} columns: {', '.join(needed)}.", 1)
+
+
+def _only_table(path: PathLike, table_in: Callable[[Grid], Table | None]) -> Table | None:
+    """The table in a file. Where several sheets have one, the user must choose."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in WORKBOOK_SUFFIXES:
+        grids = [parquet_grid(path)] if suffix == ".parquet" else _delimited(path)
+        return next(filter(None, map(table_in, grids)), None)
+
+    from transect.corpus.workbooks import read_sheets
+
+    tables = {name: table for name, grid in read_sheets(path) if (table := table_in(grid))}
+    filled = {name: table for name, table in tables.items() if table.rows}
+    if len(filled) > 1:
+        cause = f"several sheets hold data: {', '.join(filled)}. Choose one with `sheet`."
+        raise InputError(path, cause)
+    return next(iter((filled or tables).values()), None)
 
 
 def write_table(path: PathLike, headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
@@ -189,8 +221,9 @@ def _require_distinct(keys: Sequence[str], path: PathLike, line: int) -> None:
 
 
 def _rows(grid: Grid, keys: Sequence[str], path: PathLike, unguard: bool) -> Iterator[Row]:
+    width = max((index + 1 for index, key in enumerate(keys) if key), default=0)
     for line, cells in grid:
-        if "".join(cells).strip() in ("", "```"):  # the latter ends a table pasted from a chat
+        if "".join(cells).strip() == "```":  # it ends a table pasted from a chat
             continue
         if "".join(cells[len(keys) :]).strip():
             cause = (
@@ -201,43 +234,8 @@ def _rows(grid: Grid, keys: Sequence[str], path: PathLike, unguard: bool) -> Ite
         # A short row is not strict: spreadsheets leave out empty cells at the end.
         named = dict(zip(keys, map(_unguard, cells) if unguard else cells, strict=False))
         named.pop("", None)
-        yield Row(path, line, named)
-
-
-def _grids(path: PathLike) -> Iterator[Grid]:
-    is_workbook = Path(path).suffix.lower() in WORKBOOK_SUFFIXES
-    return _sheets(path) if is_workbook else _delimited(path)
-
-
-def _sheets(path: PathLike) -> Iterator[Grid]:
-    from zipfile import BadZipFile, ZipFile
-
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    content = io.BytesIO(read_bytes(path))
-    with suppress(BadZipFile, NotImplementedError, ValueError), ZipFile(content) as archive:
-        require_modest_size(path, sum(member.file_size for member in archive.infolist()))
-    content.seek(0)
-    knows_merges = Path(path).suffix.lower() != ".ods"
-    try:
-        workbook = CalamineWorkbook.from_filelike(content)
-        for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
-            rows = sheet.to_python(skip_empty_area=False)
-            # A cell merged down over several rows, as a category often is, belongs to each.
-            for (top, column), (bottom, _) in sheet.merged_cell_ranges if knows_merges else ():
-                for row in rows[top + 1 : bottom + 1]:
-                    if column < len(row) and any(cell != "" for cell in row):
-                        row[column] = rows[top][column]
-            yield enumerate(([_cell_text(cell) for cell in row] for row in rows), start=1)
-    except CalamineError as error:
-        raise InputError(path, f"not a readable spreadsheet: {error}.") from None
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return normalise(str(cell).replace("\r\n", "\n"))
+        if "".join(cells[:width]).strip() or any(isinstance(c, NotText) for c in named.values()):
+            yield Row(path, line, named)  # or else it is empty, or a remark beside the table
 
 
 def _delimited(path: PathLike) -> Iterator[Grid]:
@@ -260,10 +258,27 @@ def _delimited(path: PathLike) -> Iterator[Grid]:
 
 def _quotes_are_syntax(tsv: str) -> bool:
     """Spreadsheets quote the TSV cells that need it; in a corpus, quotes are part of the text."""
-    if '"' not in tsv or '"' in _QUOTED_TSV_CELL.sub("", tsv):
+    if '"' not in tsv or '"' in (rest := _QUOTED_TSV_CELL.sub("", tsv)):
         return False
+    cells = list(_QUOTED_TSV_CELL.finditer(tsv))
     needs_quotes = re.compile('["\t\n,;]|^$').search
-    return tsv.startswith('"') or all(map(needs_quotes, _QUOTED_TSV_CELL.findall(tsv)))
+    quotes_all_text = not _UNQUOTED_WORD.search(rest)  # as R writes it
+    is_regular = quotes_all_text or all(needs_quotes(cell[1]) for cell in cells)
+    return is_regular and not _quotes_span_rows(tsv, cells)
+
+
+def _quotes_span_rows(tsv: str, cells: Iterable[re.Match[str]]) -> bool:
+    """Whether a seeming cell is a quotation that opens in one cell and closes in a later one."""
+    lines = tsv.split("\n")
+    unquoted = [line for line in lines if "\t" in line and '"' not in line] or lines
+    most_tabs = max(line.count("\t") for line in unquoted)
+    for cell in cells:
+        if "\t" in cell[1] and '""' not in cell[1]:
+            start, end = tsv.rfind("\n", 0, cell.start()) + 1, tsv.find("\n", cell.end())
+            spanned = tsv[start : end if end >= 0 else None].split("\n")
+            if all(0 < line.count("\t") <= most_tabs for line in spanned if line.strip()):
+                return True
+    return False
 
 
 def _quoted_rows(text: str, separator: str, path: PathLike) -> Grid:

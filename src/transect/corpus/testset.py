@@ -1,11 +1,23 @@
 """Aligned sources, references and outputs."""
 
 from collections.abc import Mapping, Sequence, Sized
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from transect.corpus.text import require_same_length
 
 Segments = Sequence[str]
+_Item = TypeVar("_Item")
+
+NO_REFERENCE = "NO TRANSLATION AVAILABLE"
+"""What WMT's files have in place of a reference that was never made."""
+
+
+def without_missing_marks(references: Segments) -> Segments:
+    """The references, blank wherever they are marked as missing."""
+    if not any(NO_REFERENCE in text for text in references):
+        return references
+    return ["" if text.strip() == NO_REFERENCE else text for text in references]
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,8 +37,14 @@ class TestSet:
     """The file's own names for its segments. Two files that both have them align by them."""
     source_language: str | None = None
     target_language: str | None = None
+    lines: Sequence[int | None] | None = field(default=None, compare=False)
+    """Where each segment is in the structured file `name`."""
+    notes: Sequence[str] = field(default=(), compare=False)
+    """What was left out or made up for while the files were read."""
 
     def __post_init__(self) -> None:
+        references = {name: without_missing_marks(each) for name, each in self.references.items()}
+        object.__setattr__(self, "references", references)
         if columns := self._columns():
             require_same_length(columns)
 
@@ -40,6 +58,31 @@ class TestSet:
     def langs(self) -> tuple[str, str] | None:
         source, target = self.source_language, self.target_language
         return (source, target) if source and target else None
+
+    @property
+    def labels(self) -> Segments:
+        """Each segment's id or, where ids could be mistaken for numbers, its number from 1."""
+        ids = self.ids or ()
+        if ids and len(set(ids)) == len(ids) and not any(map(str.isdecimal, ids)):
+            return ids
+        return [str(number) for number in range(1, len(self) + 1)]
+
+    def select(self, positions: Sequence[int]) -> "TestSet":
+        """The segments at these positions, in this order."""
+
+        def chosen(column: Sequence[_Item] | None) -> list[_Item]:
+            return [column[position] for position in positions] if column else []
+
+        return replace(
+            self,
+            sources=chosen(self.sources) or None,
+            references={name: chosen(column) for name, column in self.references.items()},
+            outputs={name: chosen(column) for name, column in self.outputs.items()},
+            documents=chosen(self.documents) or None,
+            domains=chosen(self.domains) or None,
+            ids=chosen(self.ids) or None,
+            lines=chosen(self.lines) or None,
+        )
 
     @property
     def unreferenced(self) -> list[int]:

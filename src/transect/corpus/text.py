@@ -135,7 +135,7 @@ def stream_text(
     def advice(example: str) -> str:
         if is_fixed:
             return "It must be text in UTF-8."
-        return f"Save the file as UTF-8, or name its encoding, as in --encoding {path}={example}."
+        return f'Save the file as UTF-8, or name its encoding: `encoding="{path}={example}"`.'
 
     block = stream.read1(_BLOCK_BYTES)
     # The library's own streaming decoder holds back a first line shorter than a byte-order mark.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from transect.corpus.testset import TestSet
+from transect.corpus.testset import TestSet, without_missing_marks
 from transect.corpus.text import normalise
 from transect.errors import TransectError
 from transect.language.codes import parse_langs
@@ -37,7 +37,8 @@ def segments_of(values: Any, what: str, blanks: bool = False) -> list[str]:
         except UnicodeEncodeError:
             cause = "holds half of a character (a lone surrogate). Decode its file strictly."
             raise TransectError(f"segment {index + 1:,} of {what} {cause}") from None
-    return list(map(normalise, segments))
+    segments = list(map(normalise, segments))
+    return list(without_missing_marks(segments)) if blanks else segments
 
 
 def columns_of(values: Any, noun: str, blanks: bool = False) -> dict[str, list[str]]:

@@ -8,6 +8,7 @@ from transect.corpus.text import PathLike, read_bytes
 from transect.errors import InputError
 
 Element = etree._Element
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _ADVICE_TO_PROGRAMMERS = re.compile(r",? (see xml|use XML_|try XML_).*", re.DOTALL)
 
@@ -29,6 +30,11 @@ def parse_xml(content: bytes, path: PathLike) -> Element:
     except etree.XMLSyntaxError as error:
         cause = _ADVICE_TO_PROGRAMMERS.sub("", str(error.msg).rsplit(", line ", 1)[0])
         raise InputError(path, f"not well-formed XML: {cause}.", error.lineno) from None
+
+
+def local_name(element: Element) -> str:
+    """The tag without its namespace."""
+    return element.tag.rpartition("}")[2]
 
 
 def line_of(element: Element) -> int | None:

@@ -10,6 +10,8 @@ from transect.language.parser_model import ENGLISH_MODEL, english_model, model_f
 from transect.language.syntax import Parse, Token, Tree
 
 if TYPE_CHECKING:
+    from spacy.language import Language
+
     from transect.language.parser_pipeline import Pipeline
 
 _BATCH_CHARACTERS = 6_000
@@ -40,6 +42,10 @@ class Parser:
     @property
     def language(self) -> str:
         return str(self._pipeline().nlp.lang)
+
+    @property
+    def spacy_pipeline(self) -> "Language":
+        return self._pipeline().nlp
 
     @property
     def relations(self) -> frozenset[str]:

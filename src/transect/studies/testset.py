@@ -77,7 +77,7 @@ def make_study(
     data = {
         "version": VERSION,
         "systems": [run.name for run in runs],
-        "segments": [test_set.ids[n] if test_set.ids else str(n + 1) for n in chosen],
+        "segments": list(map(test_set.labels.__getitem__, chosen)),
         "documents": test_set.documents and [test_set.documents[position] for position in chosen],
         "cells": cells,  # for each segment and system, its task's place in the plan
     }

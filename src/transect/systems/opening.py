@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from transect.corpus.formats import Reading, is_structured, load_outputs
+from transect.corpus.formats.plain import read_plain
 from transect.corpus.testset import TestSet
-from transect.corpus.text import PathLike, display_name, read_segments
+from transect.corpus.text import PathLike, display_name
 from transect.errors import InputError, TransectError
 from transect.systems.base import Translator
 from transect.systems.local import FunctionSystem, OutputsSystem, PairSystem
@@ -120,7 +121,7 @@ def _open_file(
     elif is_structured(path):
         raise InputError(path, "outputs must be plain text here, with one line for each segment.")
     else:
-        columns = {"": read_segments(path)}
+        columns = {"": read_plain(path)}
     names = [name]
     if len(columns) > 1:
         names = distinct([f"{name}/{part}" if spec.name else part for part in columns], taken)

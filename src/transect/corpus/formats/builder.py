@@ -1,5 +1,6 @@
 """Collects the segments of a structured file, in whatever order they come, into a test set."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Literal
@@ -8,7 +9,8 @@ from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, normalise
 from transect.errors import InputError
 
-Role = Literal["source", "reference", "output", "document", "domain"]
+Role = Literal["source", "reference", "output", "document", "domain", "id"]
+_NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 
 
 class TestSetBuilder:
@@ -23,6 +25,9 @@ class TestSetBuilder:
         column = self._columns[role, name]
         if segment in column and role not in ("document", "domain"):
             raise InputError(self._path, f"a second {role} for segment {segment}.", line)
+        if _NO_CHARACTER.search(text):  # an escape can bring in what decoding would refuse
+            cause = f"the {role} of segment {segment} holds a NUL, or half of a character."
+            raise InputError(self._path, cause, line)
         column[segment] = normalise(text)
         self._lines.setdefault(segment, line)
 
@@ -35,6 +40,7 @@ class TestSetBuilder:
         if not self._lines:
             raise InputError(self._path, "found no segments.")
         self._require_whole_outputs()
+        ids = self._of("id").get("", [])
         return TestSet(
             name=Path(self._path).name,
             sources=self._of("source").get(""),
@@ -42,7 +48,8 @@ class TestSetBuilder:
             outputs=self._of("output"),
             documents=self._of("document").get(""),
             domains=self._of("domain").get(""),
-            ids=list(self._lines) if keep_ids else None,
+            ids=list(self._lines) if keep_ids else ids if any(ids) else None,
+            lines=list(self._lines.values()),
             source_language=source_language,
             target_language=target_language,
         )

@@ -1,70 +1,56 @@
 """Translation memories in TMX."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from transect.corpus.formats.builder import TestSetBuilder
+from transect.corpus.formats.varieties import matching_groups, one_variety
+from transect.corpus.inline_codes import Pieces, pieces_of
+from transect.corpus.language_tags import matching_codes, parse_tag
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
-from transect.corpus.xml import Element, line_of
+from transect.corpus.xml import XML_LANG, Element, line_of
 from transect.errors import InputError
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
-
-def read_tmx(root: Element, path: PathLike, languages: tuple[str, str] | None) -> TestSet:
+def read_tmx(
+    root: Element,
+    path: PathLike,
+    languages: tuple[str, str] | None,
+    as_text: Callable[[Pieces], str],
+) -> TestSet:
     """Each unit with the source language is a segment. Further target variants are references."""
     found = list(dict.fromkeys(map(_language, root.iter("{*}tuv"))))
     source, target = languages or _implied_languages(root, found, path)
-    sources, targets = _variants(source, found, path), _variants(target, found, path)
+    sources, targets = matching_groups(source, found, path), matching_groups(target, found, path)
     builder = TestSetBuilder(path)
     for number, unit in enumerate(root.iter("{*}tu"), start=1):
-        texts = [(_language(v), "".join(_text(v.find("{*}seg")))) for v in unit.iter("{*}tuv")]
-        originals = [text for language, text in texts if language in sources]
-        if not originals:
+        variants = list(unit.iter("{*}tuv"))
+        if not (originals := _best(variants, sources)):
             continue
-        builder.add("source", "", str(number), originals[0], line_of(unit))
-        translations = (text for language, text in texts if language in targets - sources)
-        for index, text in enumerate(translations, start=1):
-            builder.add("reference", str(index), str(number), text, line_of(unit))
+        translations = _best([each for each in variants if each not in originals[:1]], targets)
+        line = line_of(unit)
+        one_variety(dict.fromkeys(map(_language, translations)), path, line)
+        texts = [as_text(pieces_of(each.find("{*}seg"))) for each in (originals[0], *translations)]
+        builder.add("source", "", str(number), texts[0], line)
+        for index, text in enumerate(texts[1:], start=1):
+            builder.add("reference", str(index), str(number), text, line)
     return builder.build(source, target, keep_ids=False)
 
 
 def _language(variant: Element) -> str:
-    return _tidy(variant.get(_XML_LANG) or variant.get("lang") or "")
+    return variant.get(XML_LANG) or variant.get("lang") or "und"
 
 
-def _tidy(tag: str) -> str:
-    return tag.lower().replace("_", "-")
-
-
-def _primary(tag: str) -> str:
-    return _tidy(tag).split("-")[0]
+def _best(variants: list[Element], groups: list[list[str]]) -> list[Element]:
+    matches = ([each for each in variants if _language(each) in group] for group in groups)
+    return next(filter(None, matches), [])
 
 
 def _implied_languages(root: Element, found: list[str], path: PathLike) -> tuple[str, str]:
-    declared = next((header.get("srclang", "") for header in root.iter("{*}header")), "")
-    others = [tag for tag in found if _primary(tag) != _primary(declared)]
-    if len(others) != 1 or len(found) < 2:
-        cause = f"has the languages {', '.join(found) or '(none)'}. Choose two with --langs."
+    declared = next((header.get("srclang") for header in root.iter("{*}header")), None) or "und"
+    own = [tag for group in matching_codes(declared, found) for tag in group]
+    others = {parse_tag(tag): tag for tag in found if tag not in own}
+    if len(others) != 1 or not own:
+        cause = f"has the languages {', '.join(found) or '(none)'}. Choose two with `langs`."
         raise InputError(path, cause)
-    return declared, others[0]
-
-
-def _variants(wanted: str, found: list[str], path: PathLike) -> set[str]:
-    """The file's tags for a language: the very one asked for, or else all of its regions."""
-    if "-" in _tidy(wanted) and _tidy(wanted) in found:
-        return {_tidy(wanted), _primary(wanted)}
-    if tags := {tag for tag in found if _primary(tag) == _primary(wanted)}:
-        return tags
-    raise InputError(path, f"has no {wanted!r} text, only {', '.join(found)}. Check --langs.")
-
-
-def _text(element: Element | None) -> Iterator[str]:
-    """Inline elements other than `hi` hold the original file's formatting codes, not text."""
-    if element is None:
-        return
-    yield element.text or ""
-    for child in element:
-        if child.tag.rpartition("}")[2] == "hi":
-            yield from _text(child)
-        yield child.tail or ""
+    return declared, *others.values()

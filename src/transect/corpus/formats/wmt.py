@@ -1,10 +1,11 @@
 """WMT's XML, with its references and systems."""
 
 from transect.corpus.formats.builder import Role, TestSetBuilder
+from transect.corpus.formats.varieties import choose_language
+from transect.corpus.inline_codes import pieces_of, without_codes
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
 from transect.corpus.xml import Element, line_of
-from transect.errors import InputError
 
 _PARTS: dict[str, tuple[Role, str, str]] = {  # the role, its naming attribute, its default name
     "src": ("source", "", ""),
@@ -26,7 +27,7 @@ def read_wmt_xml(root: Element, path: PathLike, target: str | None) -> TestSet:
             name = part.get(attribute, default) if attribute else default
             for number, element in enumerate(part.iter("seg"), start=1):
                 segment, line = f"{document_id}:{element.get('id', number)}", line_of(element)
-                builder.add(role, name, segment, "".join(map(str, element.itertext())), line)
+                builder.add(role, name, segment, without_codes(pieces_of(element)), line)
                 builder.add("document", "", segment, document_id, line)
                 if domain := document.get("domain"):
                     builder.add("domain", "", segment, domain, line)
@@ -39,9 +40,4 @@ def _language(part: Element) -> str | None:
 
 def _choose_target(root: Element, path: PathLike, target: str | None) -> str | None:
     found = sorted(set(filter(None, map(_language, root.iter("ref", "hyp")))))
-    if len(found) <= 1:
-        return next(iter(found), None)
-    if target not in found:
-        cause = f"has the target languages {', '.join(found)}. Choose one with --langs."
-        raise InputError(path, cause)
-    return target
+    return next(iter(choose_language(target, found, path)), None)

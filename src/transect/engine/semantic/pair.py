@@ -14,6 +14,7 @@ from transect.engine.semantic.rulefiles import read_rule_file
 from transect.engine.semantic.statements import word_key
 from transect.engine.semantic.translator import ParsedText, Translator
 from transect.language.parser import Parser
+from transect.language.parser_labels import parser_labels
 from transect.language.syntax import Parse
 from transect.parallel import batched
 from transect.progress import progress
@@ -34,7 +35,7 @@ class SemanticPair:
         self.languages = self.folder.languages
         self._model = parser or self.folder.parser
         self._lemmas: dict[str, str] = {}
-        base = RuleBase()
+        base = RuleBase(parser_labels(self._model))
         with collection_paused():
             for path in self.folder.files:
                 base.add(path, read_rule_file(path))

@@ -10,12 +10,25 @@ from typing import NamedTuple
 from transect.engine.rules import Rule, RuleNumber
 from transect.engine.semantic.numbers import NUMBER_VALUE
 from transect.engine.semantic.rulefiles import Line, fields
-from transect.engine.semantic.statements import LEVELS, Statement, decode, word_key
+from transect.engine.semantic.statements import (
+    IN_LONG_SENTENCE,
+    LEVELS,
+    Statement,
+    decode,
+    word_key,
+)
 from transect.errors import InputError
+from transect.language.parser_labels import ParserLabels
 
 HEAD_SLOT = "*"
 BUILT_IN_SLOTS = ("left", "before", HEAD_SLOT, "after", "right")
 _RULE_KINDS = ("entry", "rule", "derive", "spell", "glossary")
+_GIVEN_BY_THE_ENGINE = (
+    *("+left", "+right", "+first", "+comma", "+long", IN_LONG_SENTENCE),
+    *("+unknown", "+capital", "+title", "$sound"),
+)
+_COUNTED_FEATURE = re.compile(r"\+(digits|spelled)\d*")
+_MOST_FAULTS_LISTED = 20
 _DIRECTIVES = "%level, %basic, %advanced, %order, %default, %sound, %number, %derive or %spell"
 
 
@@ -33,7 +46,8 @@ class Source(NamedTuple):
 
 
 class RuleBase:
-    def __init__(self) -> None:
+    def __init__(self, labels: ParserLabels) -> None:
+        self.labels = labels
         self.sources: list[Source] = []
         self.slots: dict[str, int] = {slot: place for place, slot in enumerate(BUILT_IN_SLOTS)}
         self.defaults: dict[str, str] = {}
@@ -63,7 +77,7 @@ class RuleBase:
                 raise InputError(path, _usage(line.kind), number, 1)
 
     def copy(self) -> "RuleBase":
-        other = RuleBase()
+        other = RuleBase(self.labels)
         other.sources, other.slots = [*self.sources], self.slots
         other.defaults, other.sounds = {**self.defaults}, {**self.sounds}
         other.numbers = {**self.numbers}
@@ -72,11 +86,15 @@ class RuleBase:
     def check(self) -> None:
         """Refuse rules that could never do what they say, which only all the files can show."""
         entries = {each.line.keys for each in self.sources if each.line.kind == "entry"}
-        given = {name for each in self.sources for name in fields(each.line.classes_given)}
+        given = {name for each in self.sources for name in fields(each.line.names_given)}
+        given.update(self.labels.tags, _GIVEN_BY_THE_ENGINE, (f"${name}" for name in self.defaults))
+        given.update(f":{relation}" for relation in self.labels.relations)
+        given.update(f"+{feature}" for feature in self.labels.features)
+        unknown: list[InputError] = []
         for source in self.sources:
-            for name in fields(source.line.classes_tested):
-                if name not in given:
-                    raise _fault(source, f"no entry or rule gives a word the class {name}.", name)
+            for name in fields(source.line.names_used):
+                if name not in given and not _COUNTED_FEATURE.fullmatch(name):
+                    unknown.append(_fault(source, _never_given(name, given), re.escape(name)))
             for slot in fields(source.line.slots):
                 if slot not in self.slots:
                     cause = f"%order has no slot {slot!r}. It has: {' '.join(self.slots)}."
@@ -86,6 +104,10 @@ class RuleBase:
                     if " " in key and key not in entries:
                         cause = f'"{key}" is several words, so it needs an entry of its own first.'
                         raise _fault(source, cause, re.escape(key))
+        if unknown:
+            first, *others = unknown[:_MOST_FAULTS_LISTED]
+            cause = "\n".join([first.cause, *map(str, others)])
+            raise InputError(first.path, cause, first.line, first.column)
 
     def statement(self, rule: RuleNumber) -> Statement:
         return decode(self.sources[rule].line.body)
@@ -115,6 +137,20 @@ class RuleBase:
                 )
             )
         return rules
+
+
+def _never_given(name: str, given: set[str]) -> str:
+    from difflib import get_close_matches
+
+    cause = {
+        "@": f"no entry or rule gives a word the class {name}.",
+        "$": f"no entry, rule or %default sets the attribute {name}.",
+        "+": f"neither the parser nor a rule gives a word the feature {name}.",
+        ":": f"neither the parser nor a rule gives a word the relation {name}.",
+    }.get(name[0], f'the parser has no tag {name}. A word in capitals goes in quotes: "{name}".')
+    alike = [each for each in given if each[0] == name[0] or each.isupper() == name.isupper()]
+    close = get_close_matches(name, sorted(alike), 1, cutoff=0.7)
+    return f"{cause} Did you mean {close[0]}?" if close else cause
 
 
 def _kind_and_headword(line: Line) -> tuple[str, str]:

@@ -11,10 +11,16 @@ from typing import NamedTuple
 from transect.cache import cache_directory
 from transect.corpus.output import write_text
 from transect.corpus.text import read_text
-from transect.engine.semantic.statements import Pattern, Statement, is_word, word_key
+from transect.engine.semantic.statements import (
+    PARTS_OF_SPEECH,
+    Pattern,
+    Statement,
+    is_word,
+    word_key,
+)
 from transect.errors import InputError
 
-_CACHE_FORMAT = 3
+_CACHE_FORMAT = 4
 _SEPARATOR = "\t"
 
 
@@ -28,8 +34,9 @@ class Line(NamedTuple):
     words: str
     """The marks of the words that a rule names."""
     slots: str
-    classes_tested: str
-    classes_given: str
+    names_used: str
+    """Classes, features, relations, tags and `$attributes`, which something must give."""
+    names_given: str
 
 
 def fields(joined: str) -> list[str]:
@@ -60,8 +67,13 @@ def describe(kind: str, statement: Statement) -> Line:
     pattern = statement.pattern
     slots = [effect.name for effect in statement.effects if effect.kind in ("place", "fill")]
     marks = [mark for node in pattern.walk() for test in node.tests for mark in test.marks]
-    tested = [mark for mark in marks if mark[0] == "@"]
-    given = [each.name for each in statement.effects if each.kind == "add" and each.name[0] == "@"]
+    effects = statement.effects
+    pieces = [*(statement.translation or ()), *(p for effect in effects for p in effect.pieces)]
+    tested = [mark for mark in marks if not is_word(mark) and mark not in PARTS_OF_SPEECH]
+    tested += [effect.name for effect in effects if effect.kind == "remove"]
+    tested += [f"${piece.value}" for piece in pieces if piece.kind == "attribute"]
+    given = [effect.name for effect in effects if effect.kind in ("add", "relation")]
+    given += [f"${effect.name}" for effect in effects if effect.kind == "set"]
     if kind == "entry":
         keys, words = [word_key(pattern.words[0])], []
     else:

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from transect.corpus.formats import is_structured, load_test_set
+from transect.corpus.formats.plain import refuse_by_content, refuse_by_name
 from transect.corpus.text import PathLike, display_name, open_binary, segments_in, stream_text
 from transect.errors import InputError
 from transect.language.conllu import Excerpt, excerpts, looks_like_conllu
@@ -37,6 +38,8 @@ def read_batches(path: PathLike, running_text: bool = False) -> Iterator[Batch]:
         yield from text_batches(load_test_set(source=path).sources or ())
         return
     name = display_name(path)
+    if not is_treebank(path):
+        refuse_by_name(path)
     with open_binary(path) as stream:
         texts, start = stream_text(stream, name), ""
         for text in texts:  # a pipe may give a few bytes at a time
@@ -46,6 +49,7 @@ def read_batches(path: PathLike, running_text: bool = False) -> Iterator[Batch]:
         if is_treebank(path) or looks_like_conllu(start):
             yield from excerpts(chain([start], texts), name)
         else:
+            refuse_by_content(path, start)
             lines = chain.from_iterable(segments_in(chain([start], texts)))
             yield from text_batches(lines, running_text)
 

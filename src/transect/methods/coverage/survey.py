@@ -36,6 +36,8 @@ _SHORT_ENOUGH = 6
 _INCOMPLETE = 12
 _REPEATED = 1_000
 _LONG_SEGMENT = 80
+_LONGEST_EXAMPLE = 5_000
+"""Tokens. Nobody can judge such a segment, and each of its structures would keep a copy."""
 _SENTENCE_ENDS = tuple(".!?…。！？؟।")
 
 _Rank = tuple[int, int]
@@ -196,6 +198,8 @@ class _Surveyor:
         offers: dict[str, dict[_Rank, tuple[int, int]]] = defaultdict(dict)
         structures = [structure.text for structure in found.structures]
         for segment, tokens in enumerate(np.diff(found.word_bounds).tolist()):
+            if tokens > _LONGEST_EXAMPLE:
+                continue
             text = found.text(segment)
             complete = text.rstrip("\"'”’)").endswith(_SENTENCE_ENDS) and not text[:1].islower()
             effort = max(tokens, _SHORT_ENOUGH) + (0 if complete else _INCOMPLETE)

@@ -164,7 +164,8 @@ def _required(record: Mapping[str, Any], key: str) -> str:
 
 def _text(record: Mapping[str, Any], key: str) -> str:
     value = record.get(key)
-    if not isinstance(value, str | int | None):
+    is_label = key not in ("source", "translation", "source_sentence", "question")
+    if not (isinstance(value, str | None) or (is_label and type(value) is int)):
         raise ValueError(f'"{key}" must be text.')
     return "" if value is None else normalise(str(value))
 

@@ -108,7 +108,7 @@ def _item(row: Row, item_id: str, columns: _Columns) -> Item:
     return Item(
         one_line(item_id),
         _phenomenon(row, columns.levels),
-        one_line(row[columns.source]),
+        one_line(row.text(columns.source)),
         clean(row["question"]),
         clean(row["origin"]),
         {code: target for code, target in targets.items() if target != NO_TARGET},
@@ -124,7 +124,7 @@ def _phenomenon(row: Row, levels: Sequence[str]) -> Phenomenon:
 
 
 def _target(row: Row, columns: dict[str, str]) -> Target:
-    cells = {name: row[columns.get(name, "")] for name in _TARGET_FIELDS}
+    cells = {name: row.text(columns.get(name, "")) for name in _TARGET_FIELDS}
     for name in ("pass_pattern", "fail_pattern"):
         if cells[name].strip() not in ("", cells[name]):
             raise row.error(
