@@ -4,6 +4,7 @@ from pathlib import Path
 
 from transect.judging.tasks import Judgment, Origin
 from transect.methods.suites.items import Item, Suite, Target
+from transect.report.document import plain_text
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "suite"
 TARGET = Target("right", "right", "wrong")
@@ -26,3 +27,7 @@ def outputs_of(**marks):
 
 def said(item, output, value, origin=Origin.PERSON, ruling=False):
     return Judgment(item.id, item.source, item.asked, output, value, origin, ruling=ruling)
+
+
+def findings_of(result):
+    return [plain_text(each) for each in result.document().findings]

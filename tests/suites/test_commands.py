@@ -11,7 +11,6 @@ from transect import TransectError, run_suite, sample_suite
 from transect.corpus.tables import read_table, write_table
 from transect.methods.suites.accuracy import Tally
 from transect.methods.suites.formats.documents import from_document, to_document
-from transect.report.suites import suite_text
 from transect.studies.api import export_sheets, import_sheets, new_campaign
 
 SUITE = EXAMPLES / "en-de.csv"
@@ -46,7 +45,7 @@ def test_run_writes_its_files_and_gates_on_what_broke(transect, tmp_path):
 def test_a_gate_with_no_baseline_does_not_pass(transect):
     done = transect("suite", "run", SUITE, *BOTH[:2], "--fail-on-broken", status=2)
     assert "needs a baseline" in done.stderr
-    assert "than 20 such items" in " ".join(suite_text(run_suite(SUITE, BOTH[1::2])).split())
+    assert "than 20 such items" in " ".join(run_suite(SUITE, BOTH[1::2]).to_text().split())
 
 
 def test_a_late_refusal_does_not_pay_for_translations_twice(tmp_path):
@@ -88,14 +87,14 @@ def test_people_are_not_asked_what_no_answer_could_decide(tmp_path):
 
 def test_a_system_with_nothing_decided_is_named():
     result = run_suite(suite_of({"A": 1}), {"s": ["right"], "placeholder": ["####"]})
-    assert "No item is decided for placeholder." in suite_text(result)
+    assert "No item is decided for placeholder." in result.to_text()
 
 
 def test_a_refused_reply_is_named():
     refusal = completion(None, refusal="No.")
     with ChatServer(lambda prompt: refusal if "Sentence 1" in prompt else "right") as server:
         result = run_suite(suite_of({"A": 2}), [server.spec], langs="en-de")
-    assert "empty, refused or cut off for mock (item 1)." in suite_text(result)
+    assert "empty, refused or cut off for mock (item 1)." in result.to_text()
 
 
 def test_python_values_that_are_no_suite_or_no_text():
@@ -164,7 +163,7 @@ def test_a_models_labels_are_kept_apart_and_compared_with_people():
     assert result.systems[0].tally == Tally(2, 1, 2)
     assert result.systems[0].model_labelled == Tally(1, 0, 1)
     assert (result.model.compared, result.model.agreement) == (2, 0.5)
-    assert "model-labelled" in suite_text(result)
+    assert "model-labelled" in result.to_text()
 
 
 def test_a_model_that_answers_nothing_is_reported():

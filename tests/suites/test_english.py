@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
+from tests.suites.helpers import findings_of
 from transect import TransectError, check_suite, load_suite, run_suite
 from transect.methods.suites.accuracy import Tally
 from transect.methods.suites.formats.english import english_entries
 from transect.methods.suites.verdicts import Verdict, decide
-from transect.report.suites import suite_findings
 
 SUITE = load_suite("english")
 ENTRIES = [entry for _, _, entry in english_entries()]
@@ -90,7 +90,7 @@ def test_copies_and_empty_outputs_fail(language):
 def test_other_languages_stay_open(output, langs):
     result = run_suite("english", {"s": [output] * len(SUITE.items)}, langs=langs)
     assert result.systems[0].tally.open == len(SUITE.items)
-    assert "stay open" in suite_findings(result)[-1]
+    assert "stay open" in findings_of(result)[-1]
 
 
 def test_the_source_language_must_be_english():

@@ -6,12 +6,11 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from tests.suites.helpers import outputs_of, said, suite_of
+from tests.suites.helpers import findings_of, outputs_of, said, suite_of
 from transect import TransectError, comprehension_score, run_suite
 from transect.methods.suites.accuracy import Tally
-from transect.methods.suites.results import summarise, weakest_phenomena
+from transect.methods.suites.scores import summarise, weakest_phenomena
 from transect.methods.suites.verdicts import decide_all
-from transect.report.suites import suite_findings
 from transect.stats.signs import sign_test_p
 
 TREE = suite_of({"A > x": 4, "A > y > deep": 2, "B": 4})
@@ -47,7 +46,7 @@ def test_a_leaf_with_nothing_decided_widens_the_bounds_alone():
 def test_nothing_decided_is_no_accuracy():
     result = run_suite(TREE, outputs=outputs_of(s="?" * 10))
     assert math.isnan(result.systems[0].tally.accuracy.value)
-    assert "Every item is open" in suite_findings(result)[0]
+    assert "Every item is open" in findings_of(result)[0]
 
 
 def test_a_branch_shares_its_frequency_among_its_leaves():
@@ -100,7 +99,7 @@ def test_weaknesses_need_two_failures():
 
 def test_missing_outputs_are_named():
     result = run_suite(TREE, outputs=outputs_of(s="++++++++  "))
-    assert "Outputs are missing for s (2 items)." in " ".join(suite_findings(result))
+    assert "Outputs are missing for s (2 items)." in " ".join(findings_of(result))
 
 
 def test_accuracy_by_length(write):

@@ -60,7 +60,7 @@ def blame(
             typer.echo(hint, err=True)
         if out:
             result.write_table(out / "rules.csv")
-        show(result, as_json, out, top)
+        show(result, as_json, out, top=top)
         return
 
     if settings.kinds or settings.monolingual:
@@ -68,7 +68,7 @@ def blame(
     changes = api.blame_since(pair, since, *text, **vars(PairSettings.taken_from(vars(settings))))
     if tolerance is not None and changes.metric is None:
         raise TransectError("--tolerance needs a reference translation. Give it with -r FILE.")
-    show(changes, as_json, out, top)
+    show(changes, as_json, out, top=top)
     if is_gate and not changes.passes(tolerance or 0):
         cause = "the score got worse" if changes.metric else "outputs have changed"
         typer.echo(f"The gate failed: {cause}.", err=True)

@@ -6,23 +6,18 @@ from typing import Annotated
 import typer
 
 from transect.cli.file_options import reads_files, writes_files
-from transect.cli.options import CHECK_FAILED, AsJson, Seed, new_app
-from transect.cli.system_options import SystemChoice, takes_systems
+from transect.cli.groups import option_groups
+from transect.cli.options import CHECK_FAILED, AsJson, new_app
+from transect.cli.results import show
+from transect.cli.system_options import SystemChoice
 from transect.corpus.output import require_replaceable, require_report_folder
 from transect.errors import TransectError
+from transect.methods.suites.settings import SampleSettings, SuiteSettings
 
 app = new_app()
 
 SuiteName = Annotated[
     str, typer.Argument(metavar="SUITE", help="A suite's file, or english for the built-in one.")
-]
-Outputs = Annotated[
-    str | None,
-    typer.Option("--outputs", metavar="FILE", help="Outputs by item id: JSON Lines or a table."),
-]
-Store = Annotated[
-    str | None,
-    typer.Option("--db", metavar="URL", help="A store of judgments: its file or URL."),
 ]
 
 
@@ -34,23 +29,11 @@ def overview() -> None:
 @app.command()
 @reads_files
 @writes_files
-@takes_systems
+@option_groups(systems=SystemChoice, settings=SuiteSettings)
 def run(
     systems: SystemChoice,
     suite: SuiteName,
-    outputs: Outputs = None,
-    db: Store = None,
-    judge: Annotated[
-        str | None,
-        typer.Option("--judge", metavar="chat:URL#MODEL", help="A model for the open questions."),
-    ] = None,
-    weights: Annotated[
-        str | None,
-        typer.Option("--weights", metavar="TABLE", help="Phenomena and their frequencies."),
-    ] = None,
-    min_items: Annotated[
-        int, typer.Option("--min-items", min=1, help="Decided items that a paired test needs.")
-    ] = 20,
+    settings: SuiteSettings,
     depth: Annotated[
         int | None, typer.Option("--depth", min=0, help="Levels of the tree to print.")
     ] = None,
@@ -62,33 +45,20 @@ def run(
         bool,
         typer.Option("--fail-on-broken", help="Exit with 1 if an item of the first system broke."),
     ] = False,
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Measure systems on a suite, phenomenon by phenomenon."""
     from transect.cache import cache_directory
     from transect.methods.suites.api import run_suite
-    from transect.report.jsondata import to_json
-    from transect.report.suites import suite_json, suite_text, write_suite_report
 
     require_report_folder(out, "verdicts.csv")
+    folder = cache_directory("outputs")
     result = run_suite(
-        suite,
-        systems.specs,
-        outputs=outputs,
-        db=db,
-        judge=judge,
-        weights=weights,
-        fewest_items=min_items,
-        seed=seed,
-        options=systems.options,
-        folder=cache_directory("outputs"),
+        suite, systems.specs, options=systems.options, folder=folder, **vars(settings)
     )
     if out:
-        write_suite_report(result, out)
-    print(to_json(suite_json(result)) if as_json else suite_text(result, depth))
-    if out and not as_json:
-        print(f"\nThe report, with every sentence: {out / 'report.html'}")
+        result.write_table(out / "verdicts.csv")
+    show(result, as_json, out, depth=depth)
     if fail_on_broken and len(result.systems) < 2:
         raise TransectError("--fail-on-broken needs a baseline and at least one more system.")
     if fail_on_broken and any(system.changes and system.changes.broke for system in result.systems):
@@ -98,8 +68,9 @@ def run(
 @app.command()
 @reads_files
 @writes_files
-@takes_systems
+@option_groups(systems=SystemChoice, settings=SampleSettings)
 def sample(
+    settings: SampleSettings,
     systems: SystemChoice,
     suite: SuiteName,
     budget: Annotated[
@@ -109,16 +80,13 @@ def sample(
         str | None,
         typer.Option("--out", "-o", metavar="FILE.json", help="Write the suite with its sample."),
     ] = None,
-    outputs: Outputs = None,
-    db: Store = None,
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Draw a stratified sample. Once it is judged, `suite run` estimates the whole suite."""
     from transect.cache import cache_directory
+    from transect.cli.suite_summaries import sample_json, sample_text
     from transect.methods.suites.api import sample_suite, save_suite
     from transect.report.jsondata import to_json
-    from transect.report.suites.upkeep import sample_json, sample_text
 
     require_replaceable([out])
     if out and Path(out).suffix.lower() != ".json":  # said before any translation is paid for
@@ -127,11 +95,9 @@ def sample(
         suite,
         budget,
         systems.specs,
-        outputs=outputs,
-        db=db,
-        seed=seed,
         options=systems.options,
         folder=cache_directory("outputs"),
+        **vars(settings),
     )
     if out:
         save_suite(sampled, out)
@@ -146,9 +112,9 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Find duplicates, broken patterns and contradictions."""
+    from transect.cli.suite_summaries import check_json, check_text
     from transect.methods.suites.api import check_suite, load_suite
     from transect.report.jsondata import to_json
-    from transect.report.suites.upkeep import check_json, check_text
 
     loaded = load_suite(suite)
     problems = check_suite(loaded)
@@ -189,9 +155,14 @@ def comprehension(
 ) -> None:
     """Score a comprehension test from its counts."""
     from transect.methods.suites.comprehension import read_counts, score_counts
+    from transect.methods.suites.tables import comprehension_table
+    from transect.report.document_text import blocks_text
     from transect.report.jsondata import plain, to_json
-    from transect.report.suites.tables import comprehension_table
 
     scores = {name: score_counts(row) for name, row in read_counts(counts).items()}
     systems = [{"name": name, **plain(score)} for name, score in scores.items()]
-    print(to_json({"systems": systems}) if as_json else comprehension_table(scores).text())
+    print(
+        to_json({"systems": systems})
+        if as_json
+        else next(blocks_text([comprehension_table(scores)]))
+    )

@@ -8,7 +8,6 @@ from transect.authoring.learning.results import Learned
 from transect.methods.coverage.database import Database
 from transect.methods.coverage.profile import profile_of
 from transect.methods.coverage.study import Coverage
-from transect.methods.suites.results import SuiteResult
 from transect.report.coverage.page import coverage_page, profile_page
 from transect.report.coverage.results import coverage_json
 from transect.report.gisting.data import result_json
@@ -16,7 +15,6 @@ from transect.report.gisting.page import result_page
 from transect.report.gisting.results import GistResult
 from transect.report.jsondata import flattened, plain
 from transect.report.page import render_page
-from transect.report.suites import suite_json, suite_page
 from transect.result import Result
 from transect.studies.status import CampaignStatus, status_html, status_json
 
@@ -36,15 +34,11 @@ def records(result: Result) -> list[dict[str, Any]]:
 
 
 def data(result: Result) -> Any:
-    if isinstance(result, SuiteResult):
-        return suite_json(result)
     return coverage_json(result) if isinstance(result, Coverage) else plain(result)
 
 
 def _page(result: Result) -> str | None:
     match result:
-        case SuiteResult():
-            return suite_page(result)
         case Coverage():
             return coverage_page(result)
         case Database():
@@ -58,12 +52,6 @@ def _page(result: Result) -> str | None:
 
 def _rows(result: Result) -> Iterable[Any]:
     match result:
-        case SuiteResult():
-            return (
-                {"system": system["name"], **level, "phenomenon": " > ".join(level["phenomenon"])}
-                for system in suite_json(result)["systems"]
-                for level in system["phenomena"]
-            )
         case Coverage():
             return coverage_json(result)["systems"]  # type: ignore[no-any-return]
         case Database():

@@ -4,10 +4,11 @@ import shutil
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from markupsafe import Markup
 
 from transect.corpus.text import PathLike
 from transect.judging.campaigns import Campaign
@@ -22,9 +23,10 @@ from transect.methods.suites.formats.documents import from_document, to_document
 from transect.methods.suites.items import Suite
 from transect.methods.suites.languages import choose_language
 from transect.methods.suites.questions import WriteBack, open_tasks, write_back
-from transect.methods.suites.results import summarise
+from transect.methods.suites.result import SuiteResult
+from transect.methods.suites.scores import summarise
 from transect.methods.suites.verdicts import decide_all
-from transect.report.suites import suite_fragment, suite_json, suite_text
+from transect.report.html_page import fragment_html
 from transect.studies.kinds import Study, stored_study
 from transect.studies.scores import compare_scores
 from transect.studies.status import Findings
@@ -68,9 +70,9 @@ def findings(store: Store, tally: Tally) -> Findings | None:
     suite, yes_no = from_document(study["suite"]), read_judgments(store, YES_NO.name)
     verdicts = decide_all(suite, study["language"], dict(study["outputs"]), yes_no)
     comprehension = read_judgments(store, COMPREHENSION.name)
-    result = summarise(verdicts, yes_no=yes_no, comprehension=comprehension)
+    result = SuiteResult(**vars(summarise(verdicts, yes_no=yes_no, comprehension=comprehension)))
     return Findings(
-        partial(suite_text, result), partial(suite_fragment, result), partial(suite_json, result)
+        result.to_text, lambda: Markup(fragment_html(result.document())), result.to_data
     )
 
 

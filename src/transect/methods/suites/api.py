@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.text import PathLike, require_same_length
@@ -13,27 +14,27 @@ from transect.judging.tasks import Judgment, Origin
 from transect.language.codes import LanguagePair, parse_langs
 from transect.methods.suites.checking import Problem, check_items
 from transect.methods.suites.comprehension import Comprehension, score_counts
-from transect.methods.suites.differences import FEWEST_ITEMS
 from transect.methods.suites.formats import read_suite, write_suite
 from transect.methods.suites.formats.outputs import read_outputs
 from transect.methods.suites.items import Suite
 from transect.methods.suites.languages import choose_language
 from transect.methods.suites.modelling import model_tasks
 from transect.methods.suites.patterns import require_sound_patterns
-from transect.methods.suites.results import SuiteResult, summarise
+from transect.methods.suites.result import SuiteResult
 from transect.methods.suites.sampling import draw_sample
+from transect.methods.suites.scores import summarise
+from transect.methods.suites.settings import Outputs, SampleSettings, SuiteSettings
 from transect.methods.suites.tree import grow_tree
 from transect.methods.suites.verdicts import Verdicts, decide_all
 from transect.methods.suites.weights import leaf_weights, place_frequencies, read_frequencies
 from transect.remote.judge_limits import judge_limits
+from transect.settings import takes_settings
 from transect.systems.opening import SystemLike, open_systems
 from transect.systems.options import SystemOptions
 from transect.systems.results import SystemRun
 from transect.systems.running import finish_runs, run_systems
 
 Systems = Iterable[SystemLike] | Mapping[str, SystemLike]
-Outputs = Mapping[str, Sequence[str | None]]
-"""By system, in the suite's order, with None where it gave none."""
 
 
 @applies_file_options
@@ -58,87 +59,84 @@ def check_suite(
     return check_items(load_suite(suite))
 
 
+@takes_settings(SuiteSettings)
 @applies_file_options
 def run_suite(
     suite: PathLike | Suite,
     systems: Systems = (),
     *,
-    outputs: PathLike | Outputs | None = None,
     langs: str | None = None,
-    db: PathLike | None = None,
-    judge: str | None = None,
-    weights: PathLike | Mapping[str, float] | None = None,
-    fewest_items: int = FEWEST_ITEMS,
-    seed: int = 0,
     options: SystemOptions | None = None,
     folder: PathLike | None = None,
     encoding: PerFile = None,
     sheet: PerFile = None,
+    **settings: Any,
 ) -> SuiteResult:
     """Translate a suite, decide what can be decided, and measure it by phenomenon.
 
-    `outputs` is a file of outputs by item id, and `db` a store of people's judgments. `judge` is a
-    `chat:URL#MODEL` that answers the open questions. `weights` gives each phenomenon's frequency.
-    A level needs `fewest_items` to be tested. Translations are saved in `folder` as they arrive.
+    Translations are saved in `folder` as they arrive.
     """
+    chosen = SuiteSettings(**settings)
     options = _with_languages(options, langs)
     suite = load_suite(suite)
     frequencies = None
-    if weights is not None:  # a fault here must show before any translation is paid for
+    # A fault in the weights must show before any translation is paid for.
+    if (weights := chosen.weights) is not None:
         root = grow_tree(suite.items)
         if isinstance(weights, Mapping):
             frequencies = place_frequencies(weights, root)
         else:
             frequencies = read_frequencies(weights, root)
         leaf_weights(root, frequencies)
-    yes_no, comprehension = _read_store(db, YES_NO.name, COMPREHENSION.name)
-    texts, runs = translate_suite(suite, systems, outputs, options, folder)
+    yes_no, comprehension = _read_store(chosen.db, YES_NO.name, COMPREHENSION.name)
+    texts, runs = translate_suite(suite, systems, chosen.outputs, options, folder)
     found = _decide(suite, texts, options, yes_no)
-    if judge:
+    if judge := chosen.judge:
         from transect.judging.model import ask_model
 
         yes_no = [judgment for judgment in yes_no if judgment.origin != Origin.MODEL]
         with judge_limits(options):
-            yes_no += filter(None, ask_model(judge, model_tasks(found, seed)))
+            yes_no += filter(None, ask_model(judge, model_tasks(found, chosen.seed)))
     finish_runs(runs)
-    return summarise(
+    scores = summarise(
         found,
         yes_no=yes_no,
         comprehension=comprehension,
         frequencies=frequencies,
-        fewest_items=fewest_items,
+        fewest_items=chosen.fewest_items,
         model_was_asked=bool(judge),
     )
+    return SuiteResult(**vars(scores))
 
 
+@takes_settings(SampleSettings)
 @applies_file_options
 def sample_suite(
     suite: PathLike | Suite,
     budget: int,
     systems: Systems = (),
     *,
-    outputs: PathLike | None = None,
     langs: str | None = None,
-    db: PathLike | None = None,
-    seed: int = 0,
     options: SystemOptions | None = None,
     folder: PathLike | None = None,
     encoding: PerFile = None,
     sheet: PerFile = None,
+    **settings: Any,
 ) -> Suite:
     """The suite with a stratified sample marked in it, for `judge new` and then `run_suite`.
 
     With systems, `budget` counts judgments and is spent only on open outputs. Without, it counts
     items.
     """
+    chosen = SampleSettings(**settings)
     options = _with_languages(options, langs)
     suite = load_suite(suite)
     found, runs = None, list[SystemRun]()
-    if systems or outputs:
-        (yes_no,) = _read_store(db, YES_NO.name)
-        texts, runs = translate_suite(suite, systems, outputs, options, folder)
+    if systems or chosen.outputs:
+        (yes_no,) = _read_store(chosen.db, YES_NO.name)
+        texts, runs = translate_suite(suite, systems, chosen.outputs, options, folder)
         found = _decide(suite, texts, options, yes_no)
-    sample = draw_sample(suite, found, budget, seed)
+    sample = draw_sample(suite, found, budget, chosen.seed)
     finish_runs(runs)
     return replace(suite, sample=sample)
 
@@ -174,9 +172,9 @@ def translate_suite(
     require_same_length({suite.name: suite.items, **filed})
     opened = open_systems(systems, options) if systems else []
     if not opened and not filed:
-        raise TransectError("name at least one system, as in --system outputs.txt.")
+        raise TransectError("name at least one system, with `systems` or `outputs`.")
     if clash := next((system.name for system in opened if system.name in filed), None):
-        raise TransectError(f"two systems are called {clash}. Rename one with --system NAME=SPEC.")
+        raise TransectError(f"two systems are called {clash}. Rename one, as NAME=SPEC.")
     runs = run_systems(opened, suite.sources, folder=folder, finish=False)
     return {**{run.name: run.received for run in runs}, **filed}, runs
 

@@ -14,8 +14,6 @@ from transect.stats.corrections import holm
 from transect.stats.resampling import ALPHA
 from transect.stats.signs import sign_test_p
 
-FEWEST_ITEMS = 20
-
 
 @dataclass(frozen=True)
 class PairedTest:

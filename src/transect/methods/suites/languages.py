@@ -48,7 +48,7 @@ def choose_language(suite: Suite, pair: LanguagePair | None, outputs: Sequence[s
     if len(fitting) > 1 and script:
         raise TransectError(
             f"{suite.name} has translations into {', '.join(fitting)}. Say which these outputs "
-            f"are in, as in --langs {suite.source_language or 'en'}-{fitting[0]}."
+            f'are in, as in `langs="{suite.source_language or "en"}-{fitting[0]}"`.'
         )
     return fitting[0] if len(fitting) == 1 else ANY_LANGUAGE
 
@@ -66,7 +66,7 @@ def _closest(wanted: str, languages: Sequence[str]) -> str:
         return bare
     varieties = [code for code in languages if code.startswith(f"{wanted}-")]
     if len(varieties) > 1:
-        raise TransectError(f"the suite has {' and '.join(varieties)}. Name one in --langs.")
+        raise TransectError(f"the suite has {' and '.join(varieties)}. Name one in `langs`.")
     return varieties[0] if varieties else wanted
 
 

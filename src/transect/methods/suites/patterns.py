@@ -1,6 +1,8 @@
 """Users' regular expressions, held to a time limit."""
 
 import math
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import regex
@@ -41,6 +43,15 @@ def matches(pattern: str, output: str) -> bool:
             f"the pattern {pattern!r} took over {SECONDS_PER_SEARCH:g} s on one output. "
             "Look for a repeat inside a repeat."
         ) from None
+
+
+def matched_spans(patterns: Sequence[str], output: str) -> list[tuple[int, int]]:
+    """Where each pattern first matches. One that takes in the whole output points to nothing."""
+    searches = (compile_pattern(pattern).search for pattern in patterns if pattern)
+    with suppress(TimeoutError):  # the verdict stands without its marks
+        found = [search(output, timeout=SECONDS_PER_SEARCH) for search in searches]
+        return [match.span() for match in found if match and 0 < len(match[0]) < len(output)]
+    return []
 
 
 def pattern_evidence(target: Target, output: str) -> tuple[bool, bool]:

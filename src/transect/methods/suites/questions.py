@@ -64,7 +64,7 @@ def write_back(
     stored = [answers.about(item) for item in suite.items]
     language = choose_language(suite, pair, [output for known in stored for output in known])
     if language == ANY_LANGUAGE and suite.languages and any(stored):
-        raise TransectError("say which language the judged outputs are in, as in --langs en-de.")
+        raise TransectError('say which language the judged outputs are in: `langs="en-de"`.')
     items, added, contested = [], 0, 0
     for item, known in zip(suite.items, stored, strict=True):
         target = item.target(language)

@@ -99,7 +99,7 @@ def _run(
         context.notes.append(f"The suite leaves out {in_prose(absent)}, for lack of outputs.")
     outputs = {name: outputs for name, outputs in texts.items() if name not in absent}
     judges = {"db": settings.db, "judge": settings.judge, "seed": settings.seed}
-    return run_suite(suite, outputs=outputs, options=options, **judges)  # type: ignore[arg-type]
+    return run_suite(suite, outputs=outputs, options=options, **judges)
 
 
 def _language(suite: "Suite", test_set: TestSet, systems: Sequence[System]) -> str:

@@ -86,7 +86,7 @@ function card(view, segment) {
   function line(label, text, side, spans, notes = [], value = "") {
     const content = element("div", "text", ...(text.trim() ? withMarks(text, spans) : [element("i", "muted", "(empty)")]));
     Object.assign(content, { dir: directionOf(text), lang: texts.languages[side] });
-    const remarks = notes.filter((note) => note.text).map((note) => element("div", `remark ${note.tone}`, note.text));
+    const remarks = notes.filter((note) => note.text).map((note) => Object.assign(element("div", `remark ${note.tone}`, note.text), { dir: directionOf(note.text) }));
     const name = element("div", "label", element("bdi", "", label), element("span", "number", value));
     return element("div", "line", name, element("div", "", content, ...remarks));
   }

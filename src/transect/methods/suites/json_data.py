@@ -7,7 +7,7 @@ import numpy as np
 
 from transect.methods.suites.accuracy import Level, Tally
 from transect.methods.suites.items import phenomenon_name
-from transect.methods.suites.results import SuiteResult
+from transect.methods.suites.scores import SuiteScores
 from transect.methods.suites.verdicts import Basis, Verdict
 
 VERDICT_HEADINGS = (
@@ -16,7 +16,7 @@ VERDICT_HEADINGS = (
 )
 
 
-def suite_json(result: SuiteResult) -> dict[str, Any]:
+def suite_json(result: SuiteScores) -> dict[str, Any]:
     found, model = result.verdicts, result.model
     return {
         "suite": found.suite.name,
@@ -30,7 +30,7 @@ def suite_json(result: SuiteResult) -> dict[str, Any]:
     }
 
 
-def _system(result: SuiteResult, position: int) -> dict[str, Any]:
+def _system(result: SuiteScores, position: int) -> dict[str, Any]:
     system, found = result.systems[position], result.verdicts
 
     def ids(verdict: Verdict) -> list[str]:
@@ -66,7 +66,7 @@ def _tally(tally: Tally) -> dict[str, Any]:
     return {**counts, "accuracy": tally.accuracy}
 
 
-def verdict_rows(result: SuiteResult) -> Iterator[tuple[str, ...]]:
+def verdict_rows(result: SuiteScores) -> Iterator[tuple[str, ...]]:
     """One row for each item and system, under `VERDICT_HEADINGS`."""
     found = result.verdicts
     verdict_names = [verdict.name.lower() for verdict in Verdict]

@@ -2,30 +2,39 @@
 
 from collections.abc import Iterator
 
+from transect.methods.suites.browsing import Links
 from transect.methods.suites.items import NO_TARGET
-from transect.methods.suites.results import SuiteResult, SystemResult, weakest_phenomena
-from transect.methods.suites.verdicts import Basis
+from transect.methods.suites.phenomena_tables import weak_places
+from transect.methods.suites.scores import SuiteScores, SystemResult, weakest_phenomena
+from transect.methods.suites.tables import percent
+from transect.methods.suites.verdicts import Basis, Verdict
+from transect.report.document import Text, joined
 from transect.report.numbers import counted, in_prose
-from transect.report.suites.tables import percent
 
 _MOST_SYSTEMS_NAMED = 3
 _MOST_PHENOMENA_NAMED = 3
 
 
-def suite_findings(result: SuiteResult) -> list[str]:
-    ranked = sorted(result.systems, key=_rank, reverse=True)
+def best_first(result: SuiteScores) -> list[SystemResult]:
+    return sorted(result.systems, key=_rank, reverse=True)
+
+
+def suite_findings(result: SuiteScores, links: Links) -> list[Text]:
+    ranked = best_first(result)
     measured = [system for system in ranked if system.tally.decided]
-    sentences = []
+    sentences: list[Text] = []
     if measured:
-        sentences.append(_headline(result, measured[0]))
+        sentences += _headline(measured[0], links)
         sentences += _lead(result, measured)
         named = measured if len(measured) <= _MOST_SYSTEMS_NAMED else measured[:1]
-        sentences += [sentence for system in named for sentence in _weaknesses(result, system)]
+        sentences += [
+            sentence for system in named for sentence in _weaknesses(result, system, links)
+        ]
         if unmeasured := [system.name for system in ranked if not system.tally.decided]:
             sentences.append(f"No item is decided for {in_prose(unmeasured)}.")
     return [
         *sentences,
-        *_differences(result),
+        *_differences(result, links),
         *_without_output(result),
         *_empty(result),
         *_still_open(result),
@@ -37,27 +46,29 @@ def _rank(system: SystemResult) -> float:
     return system.estimate.low if system.estimate else system.tally.accuracy.low
 
 
-def _headline(result: SuiteResult, system: SystemResult) -> str:
+def _headline(system: SystemResult, links: Links) -> Iterator[Text]:
     tally, estimate = system.tally, system.estimate
     if estimate and not estimate.unknown:
-        return (
+        yield (
             f"From the sample, {system.name} passes an estimated {percent(estimate.value, 0)} of "
             f"the suite ({estimate.interval_text(0, percent=True)})."
         )
+        return
     accuracy = tally.accuracy
-    sentence = (
-        f"On the suite {result.verdicts.suite.name}, {system.name} passes {tally.passed:,} of "
-        f"{tally.decided:,} decided items ({percent(accuracy.value, 0)})."
+    yield (
+        f"{system.name} passes {tally.passed:,} of {tally.decided:,} decided items of the suite "
+        f"({percent(accuracy.value, 0)})."
     )
     if tally.open:
-        sentence += (
-            f" With {tally.open:,} still open, its accuracy on all items lies between "
-            f"{percent(accuracy.at_least, 0)} and {percent(accuracy.at_most, 0)}."
-        )
-    return sentence
+        yield [
+            "With ",
+            links.count(tally.open, system.name, Verdict.OPEN),
+            f" still open, its accuracy on all items lies between {percent(accuracy.at_least, 0)} "
+            f"and {percent(accuracy.at_most, 0)}.",
+        ]
 
 
-def _lead(result: SuiteResult, ranked: list[SystemResult]) -> Iterator[str]:
+def _lead(result: SuiteScores, ranked: list[SystemResult]) -> Iterator[str]:
     best = ranked[0].name
     tests = [t for t in result.tests if not t.phenomenon and best in (t.system, t.baseline)]
     beaten = [
@@ -76,16 +87,12 @@ def _lead(result: SuiteResult, ranked: list[SystemResult]) -> Iterator[str]:
         yield f"The decided items do not show that it is better than {other}."
 
 
-def _weaknesses(result: SuiteResult, system: SystemResult) -> Iterator[str]:
-    if weak := weakest_phenomena(result)[system.name]:
-        places = [
-            f"{level.phenomenon[-1]} ({level.tally.failed:,} of {level.tally.decided:,})"
-            for level in weak
-        ]
-        yield f"{system.name} fails most clearly at {in_prose(places)}."
+def _weaknesses(result: SuiteScores, system: SystemResult, links: Links) -> Iterator[Text]:
+    if places := weak_places(system.name, weakest_phenomena(result)[system.name], links):
+        yield [f"{system.name} fails most clearly at ", joined(places, ", "), "."]
 
 
-def _differences(result: SuiteResult) -> Iterator[str]:
+def _differences(result: SuiteScores, links: Links) -> Iterator[Text]:
     if len(result.systems) > _MOST_SYSTEMS_NAMED:
         return
     found = sorted(
@@ -94,18 +101,21 @@ def _differences(result: SuiteResult) -> Iterator[str]:
     for system in result.systems:
         if not system.changes or not (system.changes.fixed or system.changes.broke):
             continue
-        sentence = (
-            f"Against {result.systems[0].name}, {system.name} fixed "
-            f"{len(system.changes.fixed):,} and broke {len(system.changes.broke):,}."
-        )
+        sentence: list[Text] = [
+            f"Against {result.systems[0].name}, {system.name} fixed ",
+            links.changed(system.name, "fixed", system.changes.fixed),
+            " and broke ",
+            links.changed(system.name, "broken", system.changes.broke),
+            ".",
+        ]
         for word, is_better in (("better", True), ("worse", False)):
             own = [t for t in found if t.system == system.name and (t.wins > t.losses) == is_better]
             if names := [test.phenomenon[-1] for test in own[:_MOST_PHENOMENA_NAMED]]:
-                sentence += f" Beyond chance, it is {word} at {in_prose(names)}."
+                sentence.append(f" Beyond chance, it is {word} at {in_prose(names)}.")
         yield sentence
 
 
-def _without_output(result: SuiteResult) -> Iterator[str]:
+def _without_output(result: SuiteScores) -> Iterator[str]:
     by_count: dict[int, list[str]] = {}
     for system in result.systems:
         if count := system.bases[Basis.NO_OUTPUT]:
@@ -119,18 +129,18 @@ def _without_output(result: SuiteResult) -> Iterator[str]:
         yield f"Outputs are missing for {in_prose(lacking)}. Those items stay open."
 
 
-def _empty(result: SuiteResult) -> Iterator[str]:
+def _empty(result: SuiteScores) -> Iterator[str]:
     found = result.verdicts
     places = []
     for name, outputs in zip(found.systems, found.outputs, strict=True):
         pairs = zip(found.suite.items, outputs, strict=True)
         if ids := [item.id for item, output in pairs if output == ""]:
-            places.append(f"{name} (item{'s' * (len(ids) > 1)} {in_prose(ids)})")
+            places.append(f"{name} ({'items' if ids[1:] else 'item'} {in_prose(ids)})")
     if places:
         yield f"Outputs are empty, refused or cut off for {in_prose(places)}."
 
 
-def _still_open(result: SuiteResult) -> Iterator[str]:
+def _still_open(result: SuiteScores) -> Iterator[str]:
     found = result.verdicts
     suite = found.suite
     if not any(system.tally.open for system in result.systems):

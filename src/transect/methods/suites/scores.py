@@ -9,7 +9,6 @@ from transect.judging.tasks import Judgment
 from transect.methods.suites.accuracy import LengthBucket, Level, Tally, by_length, levels, tallies
 from transect.methods.suites.comprehension import Comprehension, comprehension_of
 from transect.methods.suites.differences import (
-    FEWEST_ITEMS,
     Changes,
     PairedTest,
     changes,
@@ -18,10 +17,10 @@ from transect.methods.suites.differences import (
 from transect.methods.suites.items import Phenomenon
 from transect.methods.suites.modelling import ModelLabels, model_labels
 from transect.methods.suites.sampling import SampleEstimate, estimate_suite
+from transect.methods.suites.settings import FEWEST_ITEMS
 from transect.methods.suites.tree import Node, grow_tree
 from transect.methods.suites.verdicts import Basis, Verdict, Verdicts
 from transect.methods.suites.weights import leaf_weights
-from transect.result import Result
 
 _FEWEST_FAILURES_OF_WEAKNESS = 2
 
@@ -46,7 +45,7 @@ class SystemResult:
 
 
 @dataclass(frozen=True)
-class SuiteResult(Result):
+class SuiteScores:
     systems: Sequence[SystemResult]
     tests: Sequence[PairedTest] = field(repr=False)
     fewest_items: int
@@ -63,7 +62,7 @@ def summarise(
     frequencies: Mapping[Phenomenon, float] | None = None,
     fewest_items: int = FEWEST_ITEMS,
     model_was_asked: bool = False,
-) -> SuiteResult:
+) -> SuiteScores:
     """People's yes/no answers are already in the verdicts: only a model's are read here."""
     suite = found.suite
     root = grow_tree(suite.items)
@@ -90,10 +89,10 @@ def summarise(
             )
         )
     tests = paired_tests(root, found, fewest_items)
-    return SuiteResult(systems, tests, fewest_items, found, root, model)
+    return SuiteScores(systems, tests, fewest_items, found, root, model)
 
 
-def weakest_phenomena(result: SuiteResult, most: int = 3) -> dict[str, list[Level]]:
+def weakest_phenomena(result: SuiteScores, most: int = 3) -> dict[str, list[Level]]:
     """By system, leaves below its own accuracy, ranked by the top of their intervals."""
     places = [node.phenomenon for node in result.tree.walk() if not node.children]
     weakest = {}
