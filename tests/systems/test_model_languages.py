@@ -50,7 +50,7 @@ def test_each_family_gets_its_own_codes(card, target, expected):
     ("card", "languages", "message"),
     [
         (NLLB, "en-ks", "has kas_Arab, kas_Deva"),
-        (NLLB, None, "--langs"),
+        (NLLB, None, "`langs"),
         (M2M, "en-eu", r"no code for eu \(Basque\)"),
         (M2M, "en-zh-TW", "no code"),
         (MBART, "en-zh-Hant", "no code"),

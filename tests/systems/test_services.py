@@ -109,9 +109,9 @@ def test_prompt_temperature_and_context(run):
         ({"prompt": "Translate"}, "needs {text}"),
         ({"prompt": "{txet}"}, "has {txet}"),
         ({"prompt": "{text}", "context": 2}, "go together"),
-        ({"languages": None}, "--langs"),
-        ({"concurrency": 0}, "--concurrency must be 1 or more"),
-        ({"timeout": 0}, "--timeout"),
+        ({"languages": None}, "`langs"),
+        ({"concurrency": 0}, "`concurrency` must be 1 or more"),
+        ({"timeout": 0}, "`timeout`"),
     ],
 )
 def test_bad_options_cost_nothing(run, options, message):
@@ -127,7 +127,7 @@ def test_one_key_does_not_go_to_two_hosts(run, saved, monkeypatch):
     echo = unless({"line 1": chat_error(400, f"Bad {key}"), "line 2": key})
     with ChatServer(echo, key=key) as own, ChatServer() as other:
         specs = [f"own={own.spec}", other.spec]
-        with pytest.raises(TransectError, match="--key-env NAME=VARIABLE"):
+        with pytest.raises(TransectError, match="NAME=VARIABLE"):
             run(specs, SOURCES, key_env="MINE")
         runs = run(specs, SOURCES, key_env="own=MINE")
     assert "authorization" not in other.requests[0].headers

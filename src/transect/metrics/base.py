@@ -38,6 +38,8 @@ class Metric(ABC):
     """
 
     name: str
+    variant = ""
+    """Joins the name where two metrics would share it: `comet:wmt22-cometkiwi-da`."""
     higher_is_better = True
     needs_sources = False
     needs_references = True

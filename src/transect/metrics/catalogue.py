@@ -25,13 +25,19 @@ METRICS: dict[str, type[OverlapMetric]] = {
 }
 
 
+def _comet(spec: str) -> Metric:
+    from transect.metrics.comet.metric import Comet
+
+    return Comet(spec)
+
+
 def _judge(spec: str) -> Metric:
     from transect.metrics.judge import JudgeMetric
 
     return JudgeMetric(spec)
 
 
-METRICS_WITH_ARGUMENT: dict[str, Callable[[str], Metric]] = {"judge": _judge}
+METRICS_WITH_ARGUMENT: dict[str, Callable[[str], Metric]] = {"comet": _comet, "judge": _judge}
 """Each is called with the text after the colon, as written: the empty string if there is none."""
 
 
@@ -45,7 +51,12 @@ def open_metrics(
         for item in _split_specs(each) if isinstance(each, str) else [each]:
             if item not in chosen:
                 chosen.append(item)
-    return [_open(item, tokenize) for item in chosen]
+    metrics = [_open(item, tokenize) for item in chosen]
+    names = [metric.name for metric in metrics]
+    for metric in metrics:
+        if metric.variant and names.count(metric.name) > 1:
+            metric.name += f":{metric.variant}"
+    return metrics
 
 
 def open_metric(requested: MetricLike, tokenize: str | None = None) -> Metric:

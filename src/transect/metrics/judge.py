@@ -61,6 +61,7 @@ class JudgeMetric(MeanMetric):
         if "#" not in spec:
             raise TransectError("name a model judge's address and model, as in judge:URL#MODEL.")
         self._judge = ModelJudge(spec)
+        self.variant = self._judge.client.model
 
     @property
     def signature(self) -> str:

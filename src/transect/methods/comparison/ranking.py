@@ -15,14 +15,14 @@ from transect.methods.comparison.findings import findings, where_they_differ
 from transect.methods.comparison.measurement import Measurement
 from transect.methods.comparison.scoring import Scorer, Scores
 from transect.methods.comparison.settings import RankingSettings
-from transect.metrics.base import Statistics
+from transect.metrics.base import MarkedError, Statistics
 from transect.metrics.catalogue import open_metrics
 from transect.metrics.chrf import Chrf
 from transect.report.document import Document, PageOnly, Section
 from transect.report.jsondata import plain
 from transect.report.numbers import decimals_for, metric_label
 from transect.report.result import Result
-from transect.report.segments import SegmentScores, Selection, Texts
+from transect.report.segments import Annotation, SegmentScores, Selection, Texts
 
 # These count n-grams that one segment may well lack, so they say little about it.
 _CORPUS_METRICS = ("bleu", "nist")
@@ -56,6 +56,7 @@ class Ranking(Result):
         ]
         phrases = breakdown_tables.phrase_tables(scores, breakdown, self.test_set.target_language)
         by_segment = [self._by_segment(*each) for each in self.segment_scores.items()]
+        marks = list(map(_annotation, scores.marked_errors))
         return Document(
             "Ranking",
             [
@@ -65,7 +66,7 @@ class Ranking(Result):
             ],
             findings=[*findings(scores, lead), *where_they_differ(scores, breakdown)],
             figure=tables.difference_chart(scores, lead, segments),
-            texts=[Texts.of(self.test_set, self.outputs, scores=by_segment)],
+            texts=[Texts.of(self.test_set, self.outputs, scores=by_segment, annotations=marks)],
         )
 
     def _by_segment(self, metric: str, values: Statistics) -> SegmentScores:
@@ -74,6 +75,17 @@ class Ranking(Result):
         higher = self.scores.higher_is_better.get(metric, True)
         by_system = dict(zip(self.outputs, columns, strict=True))
         return SegmentScores(metric_label(metric), higher, places, by_system)
+
+
+def _annotation(error: MarkedError) -> Annotation:
+    return Annotation(
+        error.segment,
+        error.system,
+        f"{error.category}, {error.severity} (model-labelled)",
+        "bad" if error.severity == "major" else "warning",
+        [error.in_source] if error.in_source else (),
+        [error.in_output] if error.in_output else (),
+    )
 
 
 def _plan(context: Context, settings: RankingSettings) -> Measure | None:

@@ -1,7 +1,5 @@
 """A model as a system. Its files are data: code that comes with them is never run."""
 
-import hashlib
-import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from transect.errors import MissingExtraError, TransectError
+from transect.language.hub import fingerprint, local_folder, model_folder
 from transect.language.sentences import join_sentences, split_sentences
 from transect.parallel import batched
 from transect.remote.secrets import Redactor
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
     from transect.systems.neural.decoders import Decoder
 
 _LIBRARIES = ("ctranslate2", "sentencepiece", "torch", "transformers")
-_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _MODEL_FILES = ("*.json", "*.model", "*.spm", "merges.txt", "vocab.txt", "*.safetensors")
 _PYTORCH_WEIGHTS = "pytorch_model*.bin"
 _SEARCH = {"num_beams": 1, "length_penalty": 1, "repetition_penalty": 1, "no_repeat_ngram_size": 0}
@@ -39,10 +37,9 @@ class ModelSystem(Translator):
         if not all(map(find_spec, _LIBRARIES)):
             raise MissingExtraError("model:", "neural")
         self._model = model
-        self._is_local = Path(model).expanduser().is_dir()
-        if not (self._is_local or _HUB_NAME.fullmatch(model)):
-            raise TransectError(f"model {model} is no folder and no name on Hugging Face.")
-        self._label = Path(model).expanduser().resolve().name if self._is_local else model
+        local = local_folder(model)
+        self._is_local = local is not None
+        self._label = local.resolve().name if local else model
 
     @property
     def description(self) -> str:
@@ -164,28 +161,14 @@ class ModelSystem(Translator):
 
     @cached_property
     def _folder(self) -> Path:
-        if self._is_local:
-            return Path(self._model).expanduser()
-        from huggingface_hub import snapshot_download
-
-        try:
-            folder = Path(snapshot_download(self._model, allow_patterns=list(_MODEL_FILES)))
-            if not any(folder.glob("*.safetensors")):
-                snapshot_download(self._model, allow_patterns=_PYTORCH_WEIGHTS)
-        except Exception as error:
-            cause = Redactor().message(str(error).strip().partition("\n")[0])
-            raise TransectError(
-                f"model {self._model} is no folder, and Hugging Face does not give it: {cause}"
-            ) from None
-        return folder
+        folder = model_folder(self._model, _MODEL_FILES)
+        has_weights = any(folder.glob("*.safetensors"))
+        return folder if has_weights else model_folder(self._model, [_PYTORCH_WEIGHTS])
 
     @cached_property
     def _fingerprint(self) -> str:
-        """A retrained model in the same folder is another model."""
         patterns = (*_MODEL_FILES, _PYTORCH_WEIGHTS)
-        files = sorted(file for pattern in patterns for file in self._folder.glob(pattern))
-        marks = [(str(f.resolve()), f.stat().st_size, f.stat().st_mtime_ns) for f in files]
-        return hashlib.sha256(repr(marks).encode()).hexdigest()[:20]
+        return fingerprint(file for pattern in patterns for file in self._folder.glob(pattern))
 
     @cached_property
     def _config(self) -> Any:

@@ -1,0 +1,1 @@
+"""COMET's checkpoints (Rei et al., 2020), run without its library."""
