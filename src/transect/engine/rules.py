@@ -18,7 +18,7 @@ class Rule:
     path: str
     line: int
     kind: str
-    """Such as `bilingual`, `selection`, `transfer` or `monolingual`."""
+    """Such as `bilingual`, `grammar`, `selection`, `transfer` or `monolingual`."""
     text: str
     """As in the file."""
     basic: bool
@@ -36,6 +36,17 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
+class Rejection:
+    """An analysis that a source word had, and lost."""
+
+    source: str
+    analysis: str
+    stage: str
+    """Such as `grammar` or `tagger`."""
+    rule: RuleNumber | None
+
+
+@dataclass(frozen=True, slots=True)
 class TracedWord:
     text: str
     source: tuple[str, ...]
@@ -44,6 +55,8 @@ class TracedWord:
     applied: tuple[RuleNumber, ...]
     positions: tuple[int, ...] = field(default=(), compare=False)
     """Where each source word comes among the segment's words."""
+    rejected: tuple[Rejection, ...] = ()
+    """For each source word in turn, in the order in which they were rejected."""
 
 
 @dataclass(frozen=True, slots=True)

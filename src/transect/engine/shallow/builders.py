@@ -46,6 +46,18 @@ def analysis(setup: Setup) -> Stage:
     return Analyser(setup.transducer(), dictionary_case=setup.has("w"), compounds=setup.has("e"))
 
 
+def grammar(setup: Setup) -> Stage:
+    from transect.engine.shallow.grammar.readings import Format
+    from transect.engine.shallow.grammar.stage import Disambiguator
+    from transect.engine.shallow.grammar.tags import UnsupportedFeatureError
+
+    try:
+        indexed = setup.loader.grammar(setup.path)
+    except UnsupportedFeatureError:
+        return installed_program(setup)
+    return Disambiguator(indexed, Format(*map(setup.has, "w1ng")), setup.preferences)
+
+
 def hmm_tagger(setup: Setup) -> Stage:
     return Tagger(load_tagger(setup.path), show_surface=setup.has("p"))
 

@@ -3,6 +3,7 @@
 from transect.engine.shallow.arx import AnaphoraRules, load_anaphora
 from transect.engine.shallow.automaton import Automaton
 from transect.engine.shallow.dictionary import load_dictionary
+from transect.engine.shallow.grammar.loading import IndexedGrammar, load_compiled
 from transect.engine.shallow.lexical_selection import SelectionRules, load_selection
 from transect.engine.shallow.transfer.stage import Transfer, load_transfer
 
@@ -12,6 +13,9 @@ class Loader:
 
     def dictionary(self, path: str) -> Automaton:
         return load_dictionary(path)
+
+    def grammar(self, path: str) -> IndexedGrammar:
+        return load_compiled(path)
 
     def selection(self, path: str) -> SelectionRules:
         return load_selection(path)

@@ -27,8 +27,9 @@ class StageKind(NamedTuple):
 # fmt: off
 STAGE_KINDS = (
     StageKind("analysis",        "lt-proc",               "",         "acew", plain.analysis,          "analysis:TracedAnalysis"),
-    StageKind("tagger",          "apertium-tagger",       "g",        "p",    plain.hmm_tagger,        "traced_stage:TracedStage"),
-    StageKind("tagger",          "apertium-tagger",       "gx",       "",     plain.perceptron_tagger, "traced_stage:TracedStage"),
+    StageKind("grammar",         "cg-proc",               "",         "1gnw", plain.grammar,           "grammar_rules:TracedGrammar"),
+    StageKind("tagger",          "apertium-tagger",       "g",        "p",    plain.hmm_tagger,        "choosing:TracedChooser"),
+    StageKind("tagger",          "apertium-tagger",       "gx",       "",     plain.perceptron_tagger, "choosing:TracedChooser"),
     StageKind("pretransfer",     "apertium-pretransfer",  "",         "e",    plain.pretransfer,       "traced_stage:TracedPretransfer"),
     StageKind("separable",       "lsx-proc",              "",         "w",    plain.separable,         "separable_entries:TracedSeparable"),
     StageKind("bilingual",       "lt-proc",               "b",        "c",    plain.bilingual,         "lookup:TracedBilingual"),

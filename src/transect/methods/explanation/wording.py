@@ -37,6 +37,15 @@ def explanations_data(pair: str, explanations: Iterable[Explanation]) -> dict[st
                     "source": list(word.source),
                     "analyses": list(word.analyses),
                     "rules": [named(rule) for rule in word.rules],
+                    "rejected": [
+                        {
+                            "source": each.source,
+                            "analysis": each.analysis,
+                            "stage": each.stage,
+                            "rule": each.rule and named(each.rule),
+                        }
+                        for each in word.rejected
+                    ],
                 }
                 for word in explanation.words
             ],
@@ -66,6 +75,9 @@ def _lines(explanation: Explanation) -> Iterator[str]:
         yield ""
     for word in explanation.words:
         yield _heading(word)
+        longest = max((len(each.analysis) for each in word.rejected), default=0)
+        for each in word.rejected:
+            yield f"    rejected {each.analysis:<{longest}}  by {each.by}"
         for rule in word.rules:
             yield f"    {rule.id:<{width}}  {rule_summary(rule)}"
     notes = {"Unknown words": explanation.unknown, "No bilingual entry": explanation.missing}

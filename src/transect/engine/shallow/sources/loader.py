@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from transect.engine.shallow.arx import AnaphoraRules, load_anaphora
 from transect.engine.shallow.automaton import Automaton
+from transect.engine.shallow.grammar.loading import IndexedGrammar, load_source, source_files
+from transect.engine.shallow.grammar.tags import UnsupportedFeatureError
 from transect.engine.shallow.lexical_selection import SelectionRules
 from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.sources.automaton import SourceAutomaton
@@ -17,6 +19,7 @@ from transect.engine.shallow.sources.supplement import Supplemented
 from transect.engine.shallow.sources.trimming import TrimmedAutomaton
 from transect.engine.shallow.sources.variants import Build
 from transect.engine.shallow.transfer.stage import Transfer, load_transfer
+from transect.errors import InputError
 
 
 class Source(NamedTuple):
@@ -74,6 +77,16 @@ class SourceLoader(Loader):
         if source.trimmed and self._bilingual:
             return TrimmedAutomaton(self.automaton(path), self.dictionary(self._bilingual))
         return self.automaton(path)
+
+    def grammar(self, path: str) -> IndexedGrammar:
+        source = self.source(path)
+        if source is None:
+            return super().grammar(path)
+        try:
+            return load_source(source_files(source.document.path, source.document.content))
+        except UnsupportedFeatureError as error:
+            feature, file, line = error.args
+            raise InputError(file, f"Transect does not run {feature} from source.", line) from None
 
     def selection(self, path: str) -> SelectionRules:
         if self.source(path) is None:

@@ -1,11 +1,13 @@
 """Analysis with entries off: its own, or those of the bilingual dictionary that trims it."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple, cast
 
 from transect.engine.rules import RuleNumber
 from transect.engine.shallow.automaton import STANDARD, Automaton
+from transect.engine.shallow.grammar.stage import ADDED
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.sources.trimming import survives_trimming, translation_test
 from transect.engine.shallow.stream import (
@@ -15,13 +17,15 @@ from transect.engine.shallow.stream import (
     readings,
     unescape,
 )
+from transect.engine.shallow.tracing.alignment import Lineage
 from transect.engine.shallow.tracing.catalogue import RuleFile
+from transect.engine.shallow.tracing.choosing import TracedChooser
 from transect.engine.shallow.tracing.lookup import longest_entries
 from transect.engine.shallow.tracing.paths import LivePath, Path, SwitchedDictionary
 from transect.engine.shallow.tracing.pieces import Piecewise
 from transect.engine.shallow.tracing.stage_rules import StageRules
 from transect.engine.shallow.tracing.switches import SwitchedMemo, Switches
-from transect.engine.shallow.tracing.traced_stage import Outcome, TracedStage
+from transect.engine.shallow.tracing.traced_stage import Outcome, Passage, TracedStage, passages
 
 _ESCAPE_OR_SUPERBLANK = re.compile(rf"\\(.)|{SUPERBLANK}", re.DOTALL)
 
@@ -49,8 +53,32 @@ class _Analysed(NamedTuple):
 
 class AnalysisNotes(NamedTuple):
     analysed: Stream
+    choices: list[Passage]
+    """Its way through the grammars and the tagger."""
     rules: list[tuple[RuleNumber, ...]]
     """For each unit, the entries behind the analysis that was chosen."""
+
+    def _origins(self) -> Iterator[Sequence[int]]:
+        """Before each choice and after the last: the analysed unit that each unit was."""
+        origins: Sequence[int] = range(len(self.analysed) // 2)
+        yield origins
+        for chooser, before, outcome in self.choices:
+            read = cast(TracedChooser, chooser).origins(before, outcome)
+            origins = [ADDED if unit == ADDED else origins[unit] for unit in read]
+            yield origins
+
+    def chosen(self) -> list[str]:
+        """What the choices made of each analysed unit. Empty for one that a rule removed."""
+        stream = self.choices[-1].outcome.stream if self.choices else self.analysed
+        *_, origins = self._origins()
+        units = dict(zip(origins, stream[1::2], strict=False))
+        return [units.get(unit, "") for unit in range(len(self.analysed) // 2)]
+
+    def rejected(self) -> Iterator[tuple[int, str, str, RuleNumber | None]]:
+        """Each analysed unit's lost analyses in turn, with the stage and any rule to blame."""
+        for (chooser, before, outcome), origins in zip(self.choices, self._origins(), strict=False):
+            for unit, analysis, rule in cast(TracedChooser, chooser).rejected(before, outcome):
+                yield origins[unit], analysis, chooser.name, rule
 
 
 _Trimming = tuple[Callable[[str, Switches], bool], range]
@@ -150,15 +178,17 @@ class TracedAnalysis(TracedStage):
             analysed[-1] = analysed[-1][:-1]
         else:
             analysed = self.plain(stream)
-        stream = analysed
-        for chooser in self.choosers:
-            stream = chooser.plain(stream)
-        units = stream[1::2]
-        rules: list[tuple[RuleNumber, ...]] = [()] * len(units)
-        if len(entries) == len(units):
-            rules = list(map(_chosen_rules, entries, units))
-        applied = [rule for chosen in rules for rule in chosen]
-        return Outcome(stream, applied, AnalysisNotes(analysed, rules))
+        choices = list(passages(self.choosers, analysed, switches))
+        stream = choices[-1].outcome.stream if choices else analysed
+        notes = AnalysisNotes(analysed, choices, [()] * (len(analysed) // 2))
+        if entries:
+            notes.rules[:] = map(_chosen_rules, entries, notes.chosen())
+        applied = chain(*notes.rules, *(choice.outcome.applied for choice in choices))
+        return Outcome(stream, list(applied), notes)
+
+    def carry(self, before: Stream, outcome: Outcome, lineage: Lineage) -> None:
+        for chooser, stream, chosen in outcome.notes.choices:
+            chooser.carry(stream, chosen, lineage)
 
 
 def _chosen_rules(entries: _Entries, unit: str) -> tuple[RuleNumber, ...]:

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import overload
 
 from lxml import etree
@@ -56,7 +57,18 @@ class RuleFile:
     def _starting_on(self, line: int) -> range:
         return range(bisect_left(self._first_lines, line), bisect_right(self._first_lines, line))
 
-    def around(self, line: int) -> list[int]:
+    def _shares_line(self, index: int) -> bool:
+        return len(self._starting_on(self._first_lines[index])) > 1
+
+    def path_of(self, index: int) -> Path:
+        return self.document.path
+
+    def by_path(self) -> dict[Path, Sequence[int]]:
+        return {self.document.path: range(self.count)}
+
+    def around(self, file_name: str, line: int) -> list[int]:
+        if file_name != self.document.path.name:
+            return []
         starting = self._starting_on(line)
         near = range(max(starting.start - 1, 0), starting.stop)
         return [index for index in near if self._place(index).last_line >= line]
@@ -71,8 +83,8 @@ class RuleFile:
         return repetitions
 
     def rule(self, index: int) -> Rule:
-        place, path = self._place(index), self.document.path
-        column = f":{place.column}" if len(self._starting_on(place.line)) > 1 else ""
+        place, path = self._place(index), self.path_of(index)
+        column = f":{place.column}" if self._shares_line(index) else ""
         content, summary, headword, basic = self._describe(index)
         return Rule(
             id=f"{path.name}:{place.line}{column}",
@@ -277,14 +289,14 @@ class Catalogue(Sequence[Rule]):
         return [
             first + index
             for first, file in zip(self._firsts, self.files, strict=False)
-            if file.document.path.name == file_name
-            for index in file.around(line)
+            for index in file.around(file_name, line)
         ]
 
     def by_file(self) -> dict[str, list[RuleNumber]]:
         numbers: dict[str, list[RuleNumber]] = {}
         for first, file in zip(self._firsts, self.files, strict=False):
-            numbers.setdefault(str(file.document.path), []).extend(range(first, first + file.count))
+            for path, indexes in file.by_path().items():
+                numbers.setdefault(str(path), []).extend(map(first.__add__, indexes))
         return numbers
 
     def __len__(self) -> int:

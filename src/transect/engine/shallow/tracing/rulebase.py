@@ -7,6 +7,7 @@ from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.pipeline import NamedStage
 from transect.engine.shallow.sources.loader import SourceLoader
 from transect.engine.shallow.tracing.catalogue import Catalogue
+from transect.engine.shallow.tracing.choosing import TracedChooser
 from transect.engine.shallow.tracing.lookup import TracedGeneration
 from transect.engine.shallow.tracing.stage_rules import StageRules
 from transect.engine.shallow.tracing.traced_stage import TracedStage
@@ -33,6 +34,7 @@ class RuleBase:
         stages: list[TracedStage] = []
         for rules, stage in zip(self._stages, plain, strict=True):
             traced = self._form(rules).of(rules, stage.run, marks)
+            traced.name = stage.name
             if stages and stage.command.program in stages[-1].chosen_by:
                 stages[-1].choosers.append(traced)
             else:
@@ -45,6 +47,8 @@ class RuleBase:
         elif stage.kind:
             name = stage.kind.traced
         else:
+            if stage.command.program in ("cg-proc", "apertium-tagger"):
+                return TracedChooser
             generates = stage.command.depends_on_marks and stage.command.program.startswith("hfst")
             return TracedGeneration if generates else TracedStage
         return cast(type[TracedStage], resolve_name(f"{__package__}.{name}"))

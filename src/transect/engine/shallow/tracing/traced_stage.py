@@ -32,6 +32,8 @@ class Passage(NamedTuple):
 class TracedStage:
     """As it stands, a stage with no rules of its own."""
 
+    name = ""
+    """The stage's name in its pair."""
     chosen_by: tuple[str, ...] = ()
     """The programs that become its `choosers` where they come next."""
 

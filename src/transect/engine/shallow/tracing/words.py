@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from transect.engine.rules import RuleNumber, TracedWord
+from transect.engine.rules import Rejection, RuleNumber, TracedWord
 from transect.engine.shallow.plaintext import reformat
 from transect.engine.shallow.stream import Stream, readings, unescape
 from transect.engine.shallow.tracing.alignment import Lineage, Origin, merged, output_words
+from transect.engine.shallow.tracing.analysis import AnalysisNotes
 from transect.engine.shallow.tracing.lookup import TracedBilingual
 from transect.engine.shallow.tracing.postgeneration import TracedPostgeneration
 from transect.engine.shallow.tracing.traced_stage import Passage
@@ -16,11 +17,12 @@ _UNTRANSLATED = re.compile(r"@((?:\\.|[^\\<])*)(<[^>]*>)?")
 
 class WordByWord:
     def __init__(self, passages: Sequence[Passage], output: str) -> None:
-        (_, _, analysis), *later = passages
-        analysed, self._tagged = analysis.notes.analysed, analysis.stream
-        self._analysed, self._later, self._output = analysed, later, output
-        self._lineage = Lineage(analysis.notes.rules)
-        self._last_units = self._tagged
+        (analyser, text, analysis), *later = passages
+        self._analysis: AnalysisNotes = analysis.notes
+        self._analysed, self._later, self._output = self._analysis.analysed, later, output
+        self._lineage = Lineage(self._analysis.rules)
+        analyser.carry(text, analysis, self._lineage)
+        self._last_units = analysis.stream
         self._written: Stream | None = None
         self._postgeneration: Sequence[Passage] = ()
         for position, (stage, before, outcome) in enumerate(later, 1):
@@ -59,21 +61,25 @@ class WordByWord:
         for source in sorted(left_out):
             rules = merged(origin for origin in lost if source in origin.sources).rules
             shown.append(("", Origin((source,), rules)))
+        rejected: dict[int, list[Rejection]] = {source: [] for source in surfaces}
+        for source, analysis, stage, rule in self._analysis.rejected():
+            if source in surfaces:
+                rejected[source].append(Rejection(surfaces[source], analysis, stage, rule))
         words = []
         for text, origin in shown:
             sources = [source for source in origin.sources if source in surfaces]
             read = tuple(surfaces[s] for s in sources), tuple(analyses[s] for s in sources)
-            words.append(TracedWord(text, *read, origin.rules, tuple(sources)))
+            lost_analyses = tuple(each for source in sources for each in rejected[source])
+            words.append(TracedWord(text, *read, origin.rules, tuple(sources), lost_analyses))
         return tuple(words)
 
     def _source_words(self) -> tuple[dict[int, str], list[str]]:
         """The surface forms, but for the stop that the deformatter adds, and their analyses."""
-        tagged = self._tagged
-        analyses = [unescape(readings(unit)[-1]) for unit in tagged[1::2]]
-        units = self._analysed[1::2] if len(self._analysed) == len(tagged) else tagged[1::2]
+        analysed = self._analysed
+        analyses = [unescape(readings(unit)[-1]) for unit in self._analysis.chosen()]
         surfaces = {
             number: unescape(readings(unit)[0].partition("<")[0])
-            for number, (unit, blank) in enumerate(zip(units, tagged[2::2], strict=True))
+            for number, (unit, blank) in enumerate(zip(analysed[1::2], analysed[2::2], strict=True))
             if not (unit.startswith(".") and blank.startswith("[]"))
         }
         return surfaces, analyses
