@@ -14,8 +14,9 @@ def insert(folder, program, file, before="apertium-tagger"):
 
 @pytest.fixture
 def with_grammar(tiny_copy, run, write):
-    """Its constraint grammar never lets "-ak" be a subject."""
-    grammar = write("rules.rlx", 'DELIMITERS = "<.>" ;\nSECTION\nREMOVE (post) ;\n')
+    """Its constraint grammar never lets "-ak" be a subject, and only `cg-proc` runs IFF."""
+    rules = 'DELIMITERS = "<.>" ;\nSECTION\nIFF (post) IF (0 (nothing)) ;\n'
+    grammar = write("rules.rlx", rules)
     run("cg-comp", grammar, tiny_copy / "eus-eng.rlx.bin")
     insert(tiny_copy, "cg-proc", "eus-eng.rlx.bin")
     return tiny_copy
@@ -34,15 +35,14 @@ def test_workers_start_programs_of_their_own(with_grammar, transect):
     assert done.stdout == "hello\ntoday\n" * 400
 
 
-def test_a_missing_program_names_its_package(tiny_copy, transect):
-    insert(tiny_copy, "cg-proc", "eus-eng.prob")
-    done = transect("translate", tiny_copy, env={"PATH": ""}, status=2)
+def test_a_missing_program_names_its_package(with_grammar, transect):
+    done = transect("translate", with_grammar, env={"PATH": ""}, status=2)
     assert "cg-proc" in done.stderr
     assert "apt install cg3" in done.stderr
 
 
 def test_a_program_that_fails_names_its_file(with_grammar):
-    (with_grammar / "eus-eng.rlx.bin").write_bytes(b"not a grammar")
+    (with_grammar / "eus-eng.rlx.bin").write_bytes(b"CG3B of no revision that there is")
     with pytest.raises(TransectError, match=r"cg-proc .*eus-eng\.rlx\.bin stopped"):
         load_pair(with_grammar).translate(["kaixo"])
 

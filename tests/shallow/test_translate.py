@@ -192,7 +192,7 @@ class TestFinding:
     def test_list_says_what_each_needs(self, transect, tiny_built, write, tmp_path):
         mode = self.MODE.format(tiny_built)
         write("modes/eus-eng.mode", mode)
-        write("modes/eus-spa.mode", f"{mode} | cg-proc {tiny_built}/eus-eng.prob")
+        write("modes/eus-spa.mode", f"{mode} | cg-proc -d {tiny_built}/eus-eng.prob")
         write("modes/eus-fra.mode", "lt-proc gone.bin")
         env = {"APERTIUM_DATADIR": str(tmp_path), "PATH": ""}
         pairs = {p["name"]: p for p in transect("pair", "list", "--json", env=env).json["pairs"]}

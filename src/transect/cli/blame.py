@@ -9,6 +9,7 @@ from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.results import ReportFolder, show
 from transect.corpus.output import require_report_folder
+from transect.engine.rules import COMPILED_KINDS
 from transect.errors import TransectError
 from transect.methods.rulebase.settings import BlameSettings, PairSettings
 
@@ -55,7 +56,7 @@ def blame(
         if is_gate:
             raise TransectError("a gate compares two versions. Name the earlier one with --since.")
         result = api.blame(pair, *text, **vars(settings))
-        if list(result.kinds) == ["transfer"] and not settings.kinds and not settings.sources:
+        if set(result.kinds) <= COMPILED_KINDS and not settings.kinds and not settings.sources:
             hint = "To price dictionary entries too, give their source: --sources DIR."
             typer.echo(hint, err=True)
         if out:

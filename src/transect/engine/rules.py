@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 RuleNumber = int
 """A rule's position in `Engine.rules`."""
 
+COMPILED_KINDS = frozenset(("grammar", "transfer"))
+"""The kinds of rule that an Apertium pair has even without its sources."""
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+from transect.engine.rules import COMPILED_KINDS
 from transect.evaluation.arguments import Arguments
 from transect.judging.defaults import DEFAULT_DATABASE
 from transect.language.codes import canonical_code
@@ -116,7 +117,7 @@ class _Planner:
         if not (name and self.test_set.references):
             return
         inputs = [parse_spec(self.specs[name]).target, *self.files, *self.pair_options]
-        if all(rule.kind == "transfer" for rule in engines[name].rules):
+        if all(rule.kind in COMPILED_KINDS for rule in engines[name].rules):
             self.context.notes.append(
                 f"The dictionaries of {name} were not priced: its sources were not given."
             )

@@ -16,7 +16,7 @@ Edit = tuple[int, int, Sequence[Cohort]]
 
 
 class Machinery(NamedTuple):
-    index: SetIndex
+    sets: SetIndex
     cohorts: Cohorts
     tester: Tester
 

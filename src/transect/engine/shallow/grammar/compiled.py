@@ -280,7 +280,9 @@ class _Conversion:
             flags & _CONTEXT_FLAGS,
             record.get("offset", 0),
             record.get("part", 0),
-            *(self._set(record.get(name, 0)) for name in ("set", "barrier", "careful_barrier")),
+            self._set(record.get("set", 0)),
+            self._set(record.get("barrier", 0)),
+            self._set(record.get("careful_barrier", 0)),
             self._context(record.get("link", 0)),
             tuple(map(self._context, inner)),
         )

@@ -116,7 +116,7 @@ class Grammar(NamedTuple):
 
     @classmethod
     def from_plain(cls, values: tuple[Any, ...]) -> "Grammar":
-        classes = (Tag, TagSet, Context, GrammarRule, RulePlace)
+        classes: tuple[Any, ...] = (Tag, TagSet, Context, GrammarRule, RulePlace)
         tables = (list(map(c._make, rows)) for c, rows in zip(classes, values, strict=False))
         return cls._make((*tables, *values[5:]))
 

@@ -24,7 +24,7 @@ def compiled(expression: str) -> "regex.Pattern[str]":
     try:
         return regex.compile(expression, regex.VERSION1)
     except regex.error as error:
-        raise ValueError(error.msg) from None
+        raise ValueError(str(error).partition(" at position")[0]) from None
 
 
 def _expression(tag: Tag) -> str:
