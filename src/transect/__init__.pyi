@@ -15,6 +15,7 @@ from .engine.translating import translate_html as translate_html
 from .errors import InputError as InputError
 from .errors import TransectError as TransectError
 from .evaluation.api import evaluate as evaluate
+from .evaluation.history.api import history as history
 from .evaluation.project import evaluate_project as evaluate_project
 from .methods.checks.api import check as check
 from .methods.comparison.api import score as score

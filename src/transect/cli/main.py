@@ -20,6 +20,7 @@ COMMANDS = {
     "evaluate": "Compare systems and write a report.",
     "score": "Print scores, intervals and p-values for outputs already made.",
     "check": "Find the errors that block a release, with no reference.",
+    "history": "Chart recorded runs, and find where something got worse.",
     "translate": "Translate text with a rule-based pair.",
     "pair": "List and work on rule-based pairs.",
     "blame": "Price every rule of a pair.",

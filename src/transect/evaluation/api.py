@@ -13,6 +13,13 @@ from transect.corpus.values import Columns, Texts, make_test_set
 from transect.engine.collection import collection_relaxed
 from transect.errors import TransectError
 from transect.evaluation.arguments import Arguments
+from transect.evaluation.history.recording import (
+    RecordSettings,
+    make_record,
+    recorded_baseline,
+    require_new_run,
+)
+from transect.evaluation.history.records import write_record
 from transect.evaluation.methods import METHOD_SETTINGS, METHODS
 from transect.evaluation.next_steps import next_steps
 from transect.evaluation.problems import find_problems
@@ -26,8 +33,10 @@ from transect.systems.opening import SystemLike, open_with_own
 from transect.systems.options import SystemOptions
 from transect.systems.running import finish_runs, run_on_test_set
 
+EVALUATION_SETTINGS = (*METHOD_SETTINGS, RecordSettings)
 
-@takes_settings(*METHOD_SETTINGS)
+
+@takes_settings(*EVALUATION_SETTINGS)
 @collection_relaxed()
 @applies_file_options
 def evaluate(
@@ -41,6 +50,7 @@ def evaluate(
     out: PathLike | None = None,
     options: SystemOptions | None = None,
     skip: Collection[str] = (),
+    test_set_name: str = "",
     test_set_arguments: Sequence[str] | None = None,
     encoding: PerFile = None,
     sheet: PerFile = None,
@@ -54,10 +64,13 @@ def evaluate(
     `load_test_set`. With neither sources nor references, the `suite` is the test set.
 
     `options` says how live systems run, and `skip` may name `coverage` and `blame`.
-    `test_set_arguments` name the test set's files in the commands that the report suggests.
+    `test_set_name` keeps several test sets of one recorded run apart, and `test_set_arguments` name
+    the test set's files in the commands that the report suggests.
     """
-    require_known(settings, *METHOD_SETTINGS)
-    chosen = [(method, method.settings.taken_from(settings)) for method in _methods(skip)]
+    require_known(settings, *EVALUATION_SETTINGS)
+    recording = RecordSettings.taken_from(settings)
+    require_new_run(recording, test_set_name)
+    methods = _methods(skip)
     _check_judges(settings.get("db"), settings.get("judge"))
     suite = None
     if settings.get("suite") is not None and references is None and sources is None:
@@ -76,9 +89,13 @@ def evaluate(
     if suite:
         test_set = with_model_translations(test_set, suite, opened)
 
-    context = Context(test_set, opened, options, folder and folder / "outputs")
-    with judge_limits(options):
-        plans = {method.name: method.plan(context, its_settings) for method, its_settings in chosen}
+    baseline, notes = recorded_baseline(recording, test_set_name, test_set, opened)
+    if recording.against and not baseline:
+        settings["fail_if_worse"] = False
+
+    opened = [*baseline, *opened]
+    context = Context(test_set, opened, options, folder and folder / "outputs", notes=notes)
+    plans = {each.name: each.plan(context, each.settings.taken_from(settings)) for each in methods}
     arguments = Arguments(context, test_set_arguments, folder)
     require_report_folder(folder, *arguments.files)
     context.runs = run_on_test_set(opened, test_set, context.folder)
@@ -98,6 +115,9 @@ def evaluate(
         context.notes,
         next_steps(context, results, arguments, settings),
     )
+    if recording.record is not None:
+        kept = make_record(evaluation, context, test_set_name, recording, settings.get("tokenize"))
+        write_record(kept, recording.history)
     if folder is not None:
         write_report(evaluation, folder)
     # Only now: a run that dies before its report is written must still be able to resume.

@@ -17,7 +17,12 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 _PLAIN_NAME = re.compile(r"\w[\w.+-]*")
 
 
-class ProjectFile:
+def read_project(path: str, owners: Sequence[type[Settings]]) -> dict[str, dict[str, Any]]:
+    """Each test set's settings as they are written, by the test set's name."""
+    return _ProjectFile(path, owners).test_sets
+
+
+class _ProjectFile:
     """A setting has the name and the meaning of an option. A test set's own take precedence."""
 
     def __init__(self, path: str, owners: Sequence[type[Settings]]) -> None:
@@ -39,29 +44,21 @@ class ProjectFile:
             for name in list(test_sets)
         }
 
-    def parsed(self, name: str) -> dict[str, Any]:
-        """A test set's settings, with files such as the prompt's read."""
-        by_name = {option.name: option for option in self._options.values()}
-        return {key: by_name[key].parsed(value) for key, value in self.test_sets[name].items()}
-
-    def choose(self, names: Sequence[str]) -> list[str]:
-        for name in names:
-            if name not in self.test_sets:
-                known = ", ".join(self.test_sets) or "none with a name"
-                raise InputError(self._path, f"has no test set {name}. It has: {known}.")
-        return list(dict.fromkeys(names or self.test_sets))
-
     def _settings(self, name: str, shared: Mapping[str, Any], own: Any) -> dict[str, Any]:
         if name != ONLY_TEST_SET and not _PLAIN_NAME.fullmatch(name):
             raise self._fault(name, "a test set's name is its folder's: use letters and digits.")
         tables = [dict(shared), own]
+        for table in tables:
+            if isinstance(table.get("systems"), str | list):  # a pattern, and no table of names
+                table["system"] = table.pop("systems")
+            if isinstance(table.get("langs"), list):
+                table["langs"] = ",".join(map(str, table["langs"]))
         systems = {k: spec for table in tables for k, spec in self._table(table, "systems").items()}
         settings = dict(self._setting(key, value) for t in tables for key, value in t.items())
         for system, spec in systems.items():
             if not isinstance(spec, str):
                 raise self._fault(system, f"system {system} must be text in quotes.")
-            named = f"{system}={spec}".replace("{testset}", name)
-            settings["system"] = (*settings.get("system", ()), named)
+            settings["system"] = (*settings.get("system", ()), f"{system}={spec}")
         return settings
 
     def _setting(self, key: str, value: Any) -> tuple[str, Any]:

@@ -12,6 +12,8 @@ BLUE, ORANGE, GREEN, *_, RED = PALETTE
 GREY = "#8a9099"
 
 _MOST_TICKS = 6
+_MOST_NAMES = 4
+_LONGEST_NAME = 10
 _MARGIN = 0.04
 
 
@@ -23,6 +25,8 @@ class Axis:
     """Its values are shares, written as percentages."""
     includes: Sequence[float] = ()
     """Values to keep in view, such as 0 and 1."""
+    names: Sequence[str] = ()
+    """Labels for the values 1, 2, 3 and so on."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,10 @@ class Scale:
 
     def ticks(self, most: int = _MOST_TICKS) -> list[tuple[float, str]]:
         """Round values, each as its position and its label."""
+        if names := self._axis.names:
+            every = math.ceil(len(names) / _MOST_NAMES)
+            places = (n for n in range(len(names), 0, -every) if self._start <= n <= self._end)
+            return [(self(n), escape(_shortened(names[n - 1]))) for n in places]
         rough = (self._end - self._start) / most
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
@@ -74,6 +82,11 @@ class Scale:
 
     def _along(self, value: float) -> float:
         return math.log10(value) if self._axis.log else value
+
+
+def _shortened(name: str) -> str:
+    """By its end, where the names of runs and checkpoints differ."""
+    return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
 
 
 def plot_html(plot: Plot) -> str:

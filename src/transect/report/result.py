@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from transect.corpus.file_options import applies_file_options
-from transect.corpus.output import write_texts
+from transect.corpus.output import require_report_folder, write_texts
 from transect.corpus.text import PathLike
 from transect.errors import MissingExtraError
 from transect.report.document import Document
@@ -40,6 +40,12 @@ class Result:
 
         return page_html(self.document())
 
+    def to_markdown(self) -> str:
+        """A short summary, for a pull request."""
+        from transect.report.markdown import document_markdown
+
+        return document_markdown(self.document())
+
     def to_latex(self) -> str:
         """The report's tables."""
         from transect.report.latex import document_latex
@@ -70,5 +76,10 @@ class Result:
 @applies_file_options
 def write_report(result: Result, folder: PathLike, *, overwrite: bool = False) -> None:
     """Write a result's `report.html` and `results.json` into the folder."""
-    files = {"report.html": result.to_html(), "results.json": to_json(result.to_data()) + "\n"}
+    write_report_files(folder, result.to_html(), result.to_data())
+
+
+def write_report_files(folder: PathLike, page: str, data: Any) -> None:
+    require_report_folder(folder)
+    files = {"report.html": page, "results.json": to_json(data) + "\n"}
     write_texts({Path(folder, name): text for name, text in files.items()})

@@ -61,6 +61,11 @@ class Verdicts:
     verdicts: Codes
     bases: Codes
 
+    def passes(self, system: int) -> list[bool | None]:
+        """Whether it passed each item, or None where that is still open."""
+        codes = self.verdicts[system].tolist()
+        return [None if code == Verdict.OPEN else code == Verdict.PASSED for code in codes]
+
     def distinct(self, wanted: NDArray[np.bool_]) -> dict[tuple[int, str], list[int]]:
         """The wanted outputs by item and text, each with the systems that made it."""
         found: dict[tuple[int, str], list[int]] = {}

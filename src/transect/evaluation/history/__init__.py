@@ -1,0 +1,1 @@
+"""Recorded runs, and how scores, errors and phenomena moved between them."""
