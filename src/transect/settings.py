@@ -164,7 +164,7 @@ Langs = Annotated[str | None, Option("Source and target language, as in en-de.",
 Tokenize = Annotated[
     str | None,
     Option(
-        "13a, intl, char, zh, none, zh-words, ja-mecab or ko-mecab. "
+        "13a, intl, char, zh, none, zh-words, ja-mecab, ko-mecab or spm:FILE. "
         "The default follows the target language, or else the references' script.",
         "NAME",
     ),

@@ -11,6 +11,8 @@ from transect.language.scripts import dominant_script
 from transect.metrics.kernels.splitting import ALONE, DASH, DIGIT, STOP
 from transect.metrics.tokens import Roles, Words, role_table, split_words
 
+SENTENCEPIECE = "spm:"
+
 _MTEVAL_ROLES = (
     (ALONE, list(b'!"#$%&()*+/:;<=>?@[\\]^_`{|}~')),
     (STOP, list(b".,")),
@@ -126,6 +128,14 @@ TOKENIZERS = {
 }
 
 
+def _sentencepiece(path: str) -> Tokenizer:
+    """For spBLEU. It carries the model, so that a worker on another machine needs no file."""
+    from transect.language.subwords import Pieces, read_sentencepiece
+
+    model, digest = read_sentencepiece(path)
+    return _by_segmenter(f"{SENTENCEPIECE}{digest}", Pieces(model))
+
+
 def choose_tokenizer(
     name: str | None, language: str | None, references: Sequence[Sequence[str]]
 ) -> Tokenizer:
@@ -135,6 +145,9 @@ def choose_tokenizer(
     if name is None:
         scripts = (dominant_script(reference) for reference in references)
         name = _BY_SCRIPT.get(next(filter(None, scripts), ""), "13a")
+    if name.startswith(SENTENCEPIECE):
+        return _sentencepiece(name.removeprefix(SENTENCEPIECE))
     if name not in TOKENIZERS:
-        raise TransectError(f"unknown tokeniser {name!r}. Choose from {', '.join(TOKENIZERS)}.")
+        choices = ", ".join([*TOKENIZERS, f"{SENTENCEPIECE}FILE"])
+        raise TransectError(f"unknown tokeniser {name!r}. Choose from {choices}.")
     return TOKENIZERS[name]

@@ -146,7 +146,8 @@ class History(Result):
         places = [each for each in (new.testset, new.system) if each]
         evidence = (
             f"{', '.join(places)}: from {_figure(old)} in {old.run} to {_figure(new)}; "
-            f"{counted(len(broke.segments), 'segment')} worse; adjusted {p_clause(regression.p_adjusted)}"
+            f"{counted(len(broke.segments), 'segment')} worse; "
+            f"adjusted {p_clause(regression.p_adjusted)}"
         )
         return Fix(_KINDS[new.kind], label, evidence, broke, new.run), replace(texts, name=name)
 

@@ -8,7 +8,7 @@ from transect.methods.comparison.measurement import Measurement
 from transect.methods.comparison.scoring import Scorer
 from transect.methods.comparison.slices import Slice, domain_groups, length_groups, score_slices
 from transect.methods.comparison.wording import FrequencyBand, PhraseLists, Wording
-from transect.metrics.tokenizers import TOKENIZERS
+from transect.metrics.tokenizers import SENTENCEPIECE, TOKENIZERS, choose_tokenizer
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,12 @@ def break_down(scorer: Scorer, outputs: Mapping[str, Segments], lead: Measuremen
 
     # Present references move to the front, so that the first has every segment.
     rows = [sorted((r[s] for r in scorer.references), key=lambda t: not t.strip()) for s in kept]
-    # Chinese is scored by characters, but people think of it in words.
-    tokenizer = TOKENIZERS["zh-words"] if scorer.tokenizer.name == "zh" else scorer.tokenizer
+    # Chinese is scored by characters, and spBLEU by pieces, but people think in words.
+    tokenizer = scorer.tokenizer
+    if tokenizer.name.startswith(SENTENCEPIECE):
+        tokenizer = choose_tokenizer(None, test_set.target_language, scorer.references)
+    if tokenizer.name == "zh":
+        tokenizer = TOKENIZERS["zh-words"]
     wording = Wording(
         {name: [segments[s] for s in kept] for name, segments in outputs.items()},
         list(zip(*rows, strict=True)),
