@@ -33,8 +33,8 @@ def growth(
     points: Annotated[
         str | None,
         typer.Option(
-            metavar="TABLE",
-            help="In place of a pair: a table of rules and score. -m names the score's column.",
+            metavar="TABLE_OR_DIR",
+            help="In place of a pair: a table of rules and score, or a folder of recorded runs.",
         ),
     ] = None,
     lower_is_better: Annotated[
@@ -49,7 +49,12 @@ def growth(
     from transect.methods.rulebase.points import read_points
 
     require_report_folder(out)
-    if points is not None:
+    if points is not None and Path(points).is_dir():
+        from transect.evaluation.history.api import history as read_history
+
+        runs = read_history(points, testset=testset)
+        result = runs.forecast(design.metric and str(design.metric), **vars(question))
+    elif points is not None:
         has_design = replace(design, metric=None, seed=0, jobs=1) != GrowthSettings()
         if has_design or any((pair, source, reference, testset)):
             raise TransectError("--points stands in for a pair, its text, its steps and its order.")

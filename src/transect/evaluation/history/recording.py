@@ -184,6 +184,7 @@ def _system(
         system.name,
         context.outputs[system.name],
         len(system.engine.rules) if size is None and system.engine else size,
+        "rule" if size is None else "unit",
         {metric: values[:, column].tolist() for metric, values in by_segment.items()},
         errors if system.name in context.errors else None,
         *suite,

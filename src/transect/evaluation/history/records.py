@@ -25,7 +25,8 @@ class RecordedSystem:
     name: str
     outputs: Segments
     size: float | None
-    """Its rules, or what the user counts."""
+    size_unit: str
+    """`rule` for a pair's own count, or `unit` for what the user counts."""
     segment_scores: Mapping[str, Sequence[float | None]]
     errors: Mapping[str, Sequence[int]] | None
     """By kind, the segments that have one, from 1. None if it was not checked."""

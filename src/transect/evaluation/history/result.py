@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from transect.errors import TransectError
 from transect.evaluation.history.trends import (
@@ -33,6 +33,9 @@ from transect.report.result import Result
 from transect.report.segments import Annotation, Selection, Texts
 from transect.stats.estimate import format_number
 
+if TYPE_CHECKING:
+    from transect.methods.rulebase.growth_result import Growth
+
 _KINDS: dict[Kind, str] = {"score": "Scores", "errors": "Errors", "phenomena": "Phenomena"}
 _RUNS_IN_TABLES = 8
 _TEST_SETS_UNFOLDED = 2
@@ -52,23 +55,32 @@ class History(Result):
     def rows(self) -> Sequence[Point]:
         return self.trends.points
 
-    def growth_points(self, metric: str | None = None) -> list[tuple[float, float]]:
-        """The last system's sizes and scores, for `forecast_growth`.
+    def forecast(self, metric: str | None = None, **settings: Any) -> "Growth":
+        """`forecast_growth` for the last system. Runs are counted where no sizes were recorded."""
+        from transect.methods.rulebase.api import forecast_growth
 
-        A run's number stands in for a size that was not recorded.
-        """
         scores = [point for point in self.trends.points if point.kind == "score"]
         if len({point.testset for point in scores}) > 1:
             raise TransectError("a forecast is for one test set. Choose it with `testset`.")
-        chosen = [p for p in scores if p.measure == (metric or scores[0].measure).lower()]
+        chosen = [p for p in scores if p.measure.lower() == (metric or scores[0].measure).lower()]
         if not chosen:
             raise TransectError(f"no run has a score{f' on {metric}' if metric else ''}.")
-        line = [
-            p for p in chosen if (p.system, p.edition) == (chosen[-1].system, chosen[-1].edition)
-        ]
-        if len({point.size for point in line} - {None}) < len(line):
-            return [(self.runs.index(point.run) + 1, point.value) for point in line]
-        return [(point.size or 0, point.value) for point in line]
+        last = chosen[-1]
+        line = [p for p in chosen if (p.system, p.edition) == (last.system, last.edition)]
+        step = self.trends.steps[last.testset, last.system, last.run]
+        has_sizes = len({point.size for point in line} - {None}) == len(line)
+        sizes = [p.size or 0 if has_sizes else self.runs.index(p.run) + 1 for p in line]
+        growth = forecast_growth(
+            zip(sizes, (point.value for point in line), strict=True),
+            name=last.system,
+            metric=last.measure,
+            lower_is_better=any(
+                each.name == last.measure and not each.higher_is_better
+                for each in step.record.metrics
+            ),
+            **settings,
+        )
+        return replace(growth, unit=step.system.size_unit if has_sizes else "run")
 
     def to_data(self) -> dict[str, Any]:
         found = {"points": self.trends.points, "regressions": self.regressions}

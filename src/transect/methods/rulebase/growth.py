@@ -65,6 +65,8 @@ class GrowthCurve(Prediction):
     metric: str
     experiment: Experiment | None
     """Absent where the points were given."""
+    unit: str = "rule"
+    """What sizes count. The fields are named for rules all the same."""
 
 
 def growth_from_points(

@@ -63,7 +63,7 @@ def check_chart(curve: GrowthCurve) -> Plot:
 
 
 def _plot(curve: GrowthCurve, description: str, series: Sequence[Series]) -> Plot:
-    size = Axis("Advanced rules" if curve.experiment else "Rules")
+    size = Axis("Advanced rules" if curve.experiment else f"{curve.unit.capitalize()}s")
     return Plot(description, size, Axis(metric_label(curve.metric)), series)
 
 

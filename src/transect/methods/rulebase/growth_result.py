@@ -61,7 +61,7 @@ class Growth(GrowthCurve, Result):
         return Document(
             f"The growth of {self.name}",
             [
-                Section("forecast", "What more rules will buy", list(self._forecast())),
+                Section("forecast", f"What more {self.unit}s will buy", list(self._forecast())),
                 Section("fit", "The fit", list(self._fit())),
                 Section("drops", _DROPS, [_drops(experiment)] if experiment and has_drops else []),
             ],
@@ -84,11 +84,11 @@ class Growth(GrowthCurve, Result):
     def _findings(self) -> Iterator[str]:
         first, last, metric = self.points[0], self.points[-1], metric_label(self.metric)
         if self.target:
-            yield _plan_sentence(self.target, metric)
+            yield _plan_sentence(self.target, metric, self.unit)
         farthest = max(self.forecasts, key=lambda outlook: outlook.more_rules)
         yield (
             f"{'Optimistic forecast' if self._is_optimistic else 'Forecast'}: "
-            f"{_more_rules(farthest.more_rules)} would take {metric} from {last.score:.4f} to "
+            f"{_more(farthest.more_rules, self.unit)} would take {metric} from {last.score:.4f} to "
             f"{farthest.score:.4f}."
         )
         band = format_interval(farthest.low, farthest.high, 4)
@@ -102,7 +102,7 @@ class Growth(GrowthCurve, Result):
         how = f", added {_ORDER_NAMES[self.experiment.order]}," if self.experiment else ""
         if self.experiment and self.experiment.counted_on_test_set:
             how = ", added commonest first as counted on the test set,"
-        noun = "advanced rules" if self.experiment else "more rules"
+        noun = "advanced rules" if self.experiment else f"more {self.unit}s"
         yield (
             f"So far, {format_size(last.rules - first.rules)} {noun}{how} take {metric} "
             f"from {first.score:.4f} to {last.score:.4f}."
@@ -133,7 +133,9 @@ class Growth(GrowthCurve, Result):
             [format_size(each.more_rules), f"{each.score:.4f}", _band(each.low, each.high)]
             for each in self.forecasts
         ]
-        yield Table(numbers("More rules", metric_label(self.metric), f"{self._level} band"), rows)
+        yield Table(
+            numbers(f"More {self.unit}s", metric_label(self.metric), f"{self._level} band"), rows
+        )
         shapes = [
             [_CURVE_NAMES[curve].capitalize(), f"{error:.4f}"]
             for curve, error in self.model.backtest_errors.items()
@@ -148,7 +150,7 @@ class Growth(GrowthCurve, Result):
 
     def _fit(self) -> Iterator[Block]:
         fit, metric = self.fit, metric_label(self.metric)
-        line = f"{fit.intercept:.4f} {'-' if fit.slope < 0 else '+'} {abs(fit.slope):.4g} × rules"
+        line = f"{fit.intercept:.4f} {'-' if fit.slope < 0 else '+'} {abs(fit.slope):.4g} × {self.unit}s"
         strength = "" if math.isnan(fit.r) else f"r = {fit.r:.4f}, r² = {fit.r2:.4f}, "
         yield growth_charts.fit_chart(self)
         yield Paragraph(
@@ -182,7 +184,10 @@ class Growth(GrowthCurve, Result):
             ]
             for point in self.points
         ]
-        columns = [*numbers("Rules", metric, "Transect's band"), *numbers("Zhu and Wang's")]
+        columns = [
+            *numbers(f"{self.unit.capitalize()}s", metric, "Transect's band"),
+            *numbers("Zhu and Wang's"),
+        ]
         yield PageOnly([Table(columns, rows)], "Every point")
         if self.experiment:
             yield signature_line(self.metric, self.experiment.signature)
@@ -248,17 +253,17 @@ def _order_sentence(test: OrderTest) -> str:
     )
 
 
-def _more_rules(size: float) -> str:
-    return f"{format_size(size)} more {'rule' if size == 1 else 'rules'}"
+def _more(size: float, unit: str) -> str:
+    return f"{format_size(size)} more {unit if size == 1 else f'{unit}s'}"
 
 
-def _plan_sentence(plan: Plan, metric: str) -> str:
+def _plan_sentence(plan: Plan, metric: str, unit: str) -> str:
     goal = f"{metric} {plan.score:g}"
     if plan.rules.expected == 0:
         return f"{goal} is already reached."
     if not plan.reachable:
         return f"The fitted curve never reaches {goal}."
-    rules = "{} more rule" if plan.rules.expected == 1 else "{} more rules"
+    rules = f"{{}} more {unit}" if plan.rules.expected == 1 else f"{{}} more {unit}s"
     amounts = {rules: plan.rules, "a cost of {}": plan.cost, "{} working days": plan.days}
     parts = [_range(amount, phrase) for phrase, amount in amounts.items() if amount]
     doubt = " At the band's worse edge it is never reached." if plan.rules.high is None else ""
