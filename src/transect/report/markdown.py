@@ -9,7 +9,7 @@ from transect.report.terminal import printable
 
 _MOST_LINES = 6
 _MOST_ROWS = 12
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]|^[-+#]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]|^#|^[-+](?![\d.])|(?:(?<=^\d)|(?<=^\d\d))[.)](?!\d)")
 # A forge would turn these into links, and notify whoever has the handle.
 _LINKED = re.compile(r"(?<=[@#])(?=\w)|(?<=:)(?=//)|(?<=www)(?=\.)")
 _WORD_JOINER = "\u2060"

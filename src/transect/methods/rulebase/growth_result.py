@@ -150,7 +150,8 @@ class Growth(GrowthCurve, Result):
 
     def _fit(self) -> Iterator[Block]:
         fit, metric = self.fit, metric_label(self.metric)
-        line = f"{fit.intercept:.4f} {'-' if fit.slope < 0 else '+'} {abs(fit.slope):.4g} × {self.unit}s"
+        slope = f"{'-' if fit.slope < 0 else '+'} {abs(fit.slope):.4g}"
+        line = f"{fit.intercept:.4f} {slope} × {self.unit}s"
         strength = "" if math.isnan(fit.r) else f"r = {fit.r:.4f}, r² = {fit.r2:.4f}, "
         yield growth_charts.fit_chart(self)
         yield Paragraph(
