@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from transect.corpus.icu import CHOICE, Argument, MessageSyntaxError, parse_message
 from transect.methods.checks.batch import Batch
 from transect.methods.checks.column import Column
 from transect.methods.checks.findings import Fault, Range, Severity, quoted
-from transect.methods.checks.icu import CHOICE, Argument, MessageSyntaxError, parse_message
 from transect.methods.checks.protected import BRACES, PERCENTAGE, PRINTF, URL, VARIABLE, blank
 
 _PERCENT_FIRST = ("tr", "eu", "az", "ku", "fa", "ar")
