@@ -55,7 +55,7 @@ def test_a_study_of_ntrex_from_link_to_report(transect, data, program, page, db,
         expect(page.locator("#answers li").first).to_contain_text("differs only in case")
         assert "eu-en" not in page.content()
         first = page.evaluate("entries[0]")
-        for key in "y", "y", "u", "n":
+        for key in "y", "y", "n", "u", "n":
             page.keyboard.press(key)
         expect(page.locator("#status")).to_have_attribute("aria-busy", "false")
         page.reload()

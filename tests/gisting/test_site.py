@@ -73,6 +73,11 @@ def test_places_are_given_once_and_then_again(make, database):  # noqa: F811
         }
         assert score_gist(db=database, keep_source_readers=True).people.informants == 5
 
+        status = campaign_status(database)
+        assert (status.tally.answered, status.tally.wanted, status.tally.vacant) == (32, 32, 0)
+        assert "Earlier campaigns" not in str(status) and "2.5 s" in str(status)
+        assert re.search(r"informant-2 .* replaced", str(status))
+
         leaver.fill()
         assert score_gist(db=database).people.informants == 5
         assert score_gist(db=database, leave_out=["informant-2"]).people.informants == 4
@@ -91,7 +96,7 @@ def test_the_open_link_and_the_welcome_page(make, db):
 
         first = informant.join().url
         assert informant.join().url == first
-        assert informant.join(another="").url != first
+        assert informant.join(another="").url == first
         assert informant.act("start").status_code == 400
         informant.act("start", source_level="words")
         assert informant.act("answer", turn=0, answer="x" * 101).status_code == 400
@@ -100,7 +105,8 @@ def test_the_open_link_and_the_welcome_page(make, db):
         )
 
         renew_gist_link(db, close=True)
-        assert informant.client.get(informant.open_link).status_code == 404
+        assert httpx.get(informant.open_link, trust_env=False).status_code == 404
+        assert informant.join().url == first
         assert informant.client.get(informant.link).is_success
         assert informant.client.get(site.url + renew_gist_link(db)).is_success
 

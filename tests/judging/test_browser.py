@@ -1,62 +1,15 @@
 """The pages in Chromium, against a real server."""
 
 import csv
-import re
 
 import httpx
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import transect as api
-from tests.judging.helpers import SOURCES, SYSTEMS, Judge, suite_rows
+from tests.judging.browsing import answers, assert_accessible, at_task, start
+from tests.judging.helpers import SYSTEMS, Judge, suite_rows
 from tests.serving import Site
-from transect.judging.campaigns import find_campaign
-from transect.judging.records import read_records
 from transect.judging.store import open_store
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    db = tmp_path_factory.mktemp("site") / "site.db"
-    open_store(db, create=True).close()
-    with Site("--db", db) as running:
-        running.db = db
-        yield running
-
-
-@pytest.fixture
-def begin(site, page):
-    """begin(**options) makes a campaign, and opens its first link."""
-
-    def make(segments=None, systems=SYSTEMS, **options):
-        segments = segments or api.TestSet(sources=SOURCES)
-        made = api.new_campaign(segments, systems, db=site.db, ask_again=True, **options)
-        page.goto(site.url + made.links[0].path)
-        return made
-
-    return make
-
-
-def answers(site, made):
-    with open_store(site.db) as store:
-        return [r for r in read_records(store, find_campaign(store, made.name)) if not r.undone]
-
-
-def at_task(page, number):
-    expect(page.locator("h1")).to_have_text(re.compile(rf"^\D*{number}\D+\d+$"))
-
-
-def start(page):
-    page.click("button.primary")
-    at_task(page, 1)
-
-
-def assert_accessible(page):
-    assert [violation["id"] for violation in Axe().run(page).response["violations"]] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_two_judges_from_link_to_report(transect, write, database, page, tmp_path):

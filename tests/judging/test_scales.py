@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transect import TransectError
-from transect.judging.interface import interface_words
+from transect.judging.interface import INTERFACES, interface_words
 from transect.judging.scales import COMPREHENSION, GRAMMAR, RATING_WITH_SPANS, YES_NO
 from transect.judging.spans import markable_words, typed_spans
 from transect.language.scripts import text_direction
@@ -23,6 +23,9 @@ TEXT = "the cat saw the other cat"
     [
         (COMPREHENSION, "Middling", 5),
         (COMPREHENSION, "10", 10),
+        (COMPREHENSION, "Schlecht", 0),
+        (YES_NO, "是", 1),
+        (YES_NO, "Sí", 1),
         (GRAMMAR, "0,5", 0.5),
         (RATING_WITH_SPANS, "٨٥", 85),
         (RATING_WITH_SPANS, "７０", 70),
@@ -65,7 +68,7 @@ def test_direction_follows_most_words():
     assert text_direction("The word مرحبا is a greeting") == "ltr"
 
 
-@pytest.mark.parametrize("language", ["ar", "ko"])
+@pytest.mark.parametrize("language", INTERFACES[1:])
 def test_every_phrase_is_translated(language):
     templates = files("transect.web").joinpath("templates").rglob("*.html")
     phrases = {

@@ -3,12 +3,12 @@
 import csv
 import io
 import json
-import re
 
 import pytest
 
 from tests.judging.helpers import DISTINCT_OUTPUTS, SOURCES, SYSTEMS, Judge, fair
-from transect import TransectError, campaign_status, renew_link
+from transect import TransectError, campaign_status, export_answers, renew_link
+from transect.corpus.tables import read_table
 from transect.judging import schema
 from transect.web.app import LARGEST_REQUEST
 
@@ -208,18 +208,10 @@ def test_an_open_link_seats_a_crowd_and_a_careless_judges_place_is_given_again(c
     judges = campaign(judges=2, checks=2, open_link=True)
     assert (judges.made.links, campaign_status(judges.db).tally.vacant) == ([], 2)
 
-    def join(status=200):
-        judges.client.cookies.clear()
-        ticket = re.search(r'name="ticket" value="(\w+)"', judges.client.get(link).text)[1]
-        reply = judges.client.post(link, data={"ticket": ticket})
-        assert reply.status_code == status
-        return Judge(judges.client, reply.url.path)
-
-    link = judges.made.open_path
-    first, _ = join(), join()
-    join(status=409)
+    first, _ = join(judges), join(judges)
+    join(judges, 409)
     first.finish(lambda _: 100)
-    join()
+    join(judges)
     assert [judge.counted for judge in campaign_status(judges.db).tally.judges] == [
         False,
         True,
@@ -243,3 +235,80 @@ def test_context_comes_from_the_same_document(campaign):
         "D.": None,
         "E.": "D.\nYes.",
     }
+
+
+def test_a_late_request_does_not_overwrite_its_correction(campaign):
+    judges = campaign()
+    (judge,) = judges
+    judge.post("start")
+    for attempt, value in (1, 85), (3, 20), (2, 50), (3, 20):
+        assert "Task 2" in judge.post("answer", turn=0, tab="a", attempt=attempt, answer=value)
+    judge.post("answer", 409, turn=0, tab="another", attempt=9, answer=1)
+    judge.post("retract", tab="a", attempt=5)
+    judge.post("answer", turn=judge.turn - 1, tab="a", attempt=4, answer=1)
+    assert [(r.answer.value, r.undone) for r in judges.records()] == [(85, True), (20, False)]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+def test_exported_offsets_point_at_the_marked_words(campaign, tmp_path, suffix):
+    outputs = ["- Guten Tag", "=Guten Tag", "+Guten Tag", "@Guten Tag", "'- Guten", "Ja, Guten"]
+    judges = campaign(systems={"mt": outputs}, scale="rating-spans")
+    (judge,) = judges
+    judge.post("start")
+    while judge.output:
+        start = judge.output.index("Guten")
+        judge.answer(50, spans=json.dumps([[start, start + 5, "minor"]]))
+    export_answers(path := tmp_path / f"answers{suffix}", judges.db)
+    rows = read_table(path, ["translation"]).rows
+    assert len(rows) == 6
+    for row in rows:
+        (span,) = json.loads(row["detail"])["spans"]
+        assert row["translation"][span["start"] : span["end"]] == span["text"] == "Guten"
+        assert row["errors"] == "minor: Guten"
+
+
+def join(judges, status=200):
+    judges.client.cookies.clear()
+    judges.client.get(judges.made.open_path)
+    reply = judges.client.post(judges.made.open_path)
+    assert reply.status_code == status
+    return Judge(judges.client, reply.url.path)
+
+
+def test_a_place_is_kept_until_over_a_third_of_all_its_checks_are_failed(campaign):
+    judges = campaign(checks=6, open_link=True)
+    judge, states = join(judges), {}
+    judge.post("start")
+    while 3 not in states:
+        judge.answer(100)
+        tally = campaign_status(judges.db).tally
+        states[tally.judges[0].checks_failed] = tally.judges[0].counted, tally.vacant
+        if tally.judges[0].counted:
+            join(judges, 409)
+    assert [states[failed] for failed in (1, 2, 3)] == [(True, 0), (True, 0), (False, 1)]
+    assert "0 of 17 answers are in" in str(campaign_status(judges.db))
+    join(judges).post("start")
+    assert "0 of 17 answers are in" in str(campaign_status(judges.db))
+
+
+def test_another_studys_cookie_or_a_replaced_link_offers_nothing_to_continue(campaign):
+    judges = campaign(judges=2, open_link=True)
+    link = judges.made.open_path
+    judges.client.cookies.set("ticket-1", "a" * 40)
+    assert "Continue" not in judges.client.get(link).text
+    join(judges)
+    assert "Continue" in judges.client.get(link).text
+    renew_link("informant-1", judges.db)
+    assert "Continue" not in judges.client.get(link).text
+    assert judges.client.post(link).status_code == 409
+    assert len(campaign_status(judges.db).tally.judges) == 1
+
+
+def test_progress_says_when_reused_answers_are_gone(campaign):
+    (earlier,) = campaign(systems={"old": SYSTEMS["sturdy"]})
+    earlier.finish()
+    db = campaign(name="later").db
+    assert "Earlier campaigns answered 6 more tasks" in str(campaign_status(db, "later"))
+    earlier.post("withdraw")
+    status = campaign_status(db, "later")
+    assert "Earlier campaigns" not in str(status) and status.tally.orphaned == 6

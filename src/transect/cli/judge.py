@@ -96,7 +96,7 @@ def page_options(
         str, valued("--completion-code", "CODE", "Shown on finishing, for a crowd platform.")
     ] = "",
     interface: Annotated[
-        str, valued("--interface", "en|ar|ko", "The language of the judges' buttons.")
+        str, valued("--interface", "CODE", "The judges' pages: en, ar, de, es, fr, ko or zh.")
     ] = "en",
 ) -> dict[str, Any]:
     """The fields of `Settings` that users choose."""

@@ -174,6 +174,11 @@ def write_table(path: PathLike, headings: Sequence[str], rows: Iterable[Sequence
             writer.writerows(map(_guard, row) for row in rows)
 
 
+def written_text(path: PathLike, text: str) -> str:
+    """The text as `write_table` puts it in that file, with any guard against formulas."""
+    return text if Path(path).suffix.lower() == ".xlsx" else str(_guard(text))
+
+
 def _guard(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA_START.match(cell) else cell
 

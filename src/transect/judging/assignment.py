@@ -1,4 +1,4 @@
-"""Who judges what, in which order, and with which attention checks."""
+"""Sharing tasks among judges: who gets which pages, in what order, with which attention checks."""
 
 import heapq
 import random
@@ -11,59 +11,95 @@ from transect.errors import TransectError
 from transect.judging.scales import SCALES
 from transect.judging.tasks import Task
 
+Page = list[int]
+"""The indexes of the tasks that are shown together, in their order."""
+Unit = Sequence[Sequence[int]]
+"""A segment or a document: for each distinct translation of it, its tasks in reading order."""
+
 _TRIES_FOR_AN_UNRELATED_OUTPUT = 30
 
 
-def deal(
-    tasks: Sequence[Task], wanted: Iterable[int], judges: int, per_task: int, rng: random.Random
-) -> list[list[int]]:
-    """Each judge's shuffled list of indexes into `tasks`.
+def group_into_units(tasks: Sequence[Task], indexes: Iterable[int]) -> list[Unit]:
+    """Group tasks by their item, or by their document where whole documents are judged."""
+    units: dict[str, dict[str | int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for index in indexes:
+        if document := tasks[index].extra.get("document"):
+            units[document["source"]][document["translation"]].append(index)
+        else:
+            units[tasks[index].item][index].append(index)
+    return [list(translations.values()) for translations in units.values()]
 
-    All outputs for one item go to the same judges, so that a strict judge lowers every system
+
+def assign_pages(
+    units: Iterable[Unit], judges: int, per_task: int, rng: random.Random, side_by_side: int = 1
+) -> list[list[Page]]:
+    """Make each judge's shuffled list of pages.
+
+    All translations of one unit go to the same judges, so that a strict judge lowers every system
     alike. They also stay together, so the source is read once and half a campaign is still paired.
     """
-    by_item: dict[str, list[int]] = defaultdict(list)
-    for index in wanted:
-        by_item[tasks[index].item].append(index)
-    items = list(by_item.values())
-    rng.shuffle(items)
-    items.sort(key=len, reverse=True)
+    shuffled = list(units)
+    rng.shuffle(shuffled)
+    shuffled.sort(key=_size, reverse=True)
 
-    hands: list[list[list[int]]] = [[] for _ in range(judges)]
+    shares: list[list[list[Page]]] = [[] for _ in range(judges)]
     # Ties fall at random, so that judges overlap with many others rather than with one.
     loads = sorted((0, rng.random(), judge) for judge in range(judges))
-    for item in items:
+    for unit in shuffled:
         for load, _, judge in [heapq.heappop(loads) for _ in range(per_task)]:
-            hands[judge].append(rng.sample(item, len(item)))
-            heapq.heappush(loads, (load + len(item), rng.random(), judge))
-    for hand in hands:
-        rng.shuffle(hand)
-    return [[index for item in hand for index in item] for hand in hands]
+            shares[judge].append(lay_out(unit, side_by_side, rng))
+            heapq.heappush(loads, (load + _size(unit), rng.random(), judge))
+    for share in shares:
+        rng.shuffle(share)
+    return [[page for pages in share for page in pages] for share in shares]
+
+
+def _size(unit: Unit) -> int:
+    return sum(map(len, unit))
+
+
+def lay_out(unit: Unit, side_by_side: int, rng: random.Random) -> list[Page]:
+    """Put a unit's translations in random order on pages of at most `side_by_side` columns."""
+    columns, pages = rng.sample(unit, len(unit)), -(-len(unit) // side_by_side)
+    return [
+        [index for row in zip(*columns[page::pages], strict=True) for index in row]
+        for page in range(pages)
+    ]
 
 
 def add_attention_checks(
-    tasks: list[Task], places: Sequence[list[int]], each: int, rng: random.Random
+    tasks: list[Task],
+    places: Sequence[list[Page]],
+    each: int,
+    rng: random.Random,
+    side_by_side: bool = False,
 ) -> None:
-    """Slip `each` checks into every place, beside a real task of the same item.
+    """Insert `each` checks into every place, beside a real task of the same item.
 
-    They alternate between another sentence's translation, which must score low, and the
-    reference, which must score high. Items without a reference give only the first kind, as do
+    They alternate between another sentence's translation, which must score badly, and the
+    reference, which must score well. Items without a reference give only the first kind, as do
     those whose reference some system made: the judge would see one task twice.
     """
+    if not each:
+        return
     real = list(tasks)
     made = {(task.item, task.output.strip()) for task in real}
     for place in places:
-        positions = rng.sample(range(len(place)), min(each, len(place)))
-        for number, position in enumerate(sorted(positions, reverse=True)):
-            task = real[place[position]]
-            worst, best = SCALES[task.scale].bounds
-            margin = 0.45 * (best - worst)
+        located = [(position, index) for position, page in enumerate(place) for index in page]
+        chosen = sorted(rng.sample(located, min(each, len(located))), reverse=True)
+        for number, (position, index) in enumerate(chosen):
+            task = real[index]
+            bad, good = SCALES[task.scale].check_ranges
             reference = task.reference or task.secret.get("reference")
             if number % 2 and reference and (task.item, reference) not in made:
-                output, expected = reference, (best - margin, best)
+                output, expected = reference, good
             else:
-                output, expected = _unrelated_output(task, real, rng), (worst, worst + margin)
-            place.insert(position + rng.randrange(2), len(tasks))
+                output, expected = _unrelated_output(task, real, rng), bad
+            # Inside a document, a check would spoil the context of the real tasks around it.
+            if side_by_side and "document" not in task.extra:
+                place[position].insert(rng.randrange(len(place[position]) + 1), len(tasks))
+            else:
+                place.insert(position + rng.randrange(2), [len(tasks)])
             tasks.append(replace(task, output=output, systems=(), expected=expected))
 
 

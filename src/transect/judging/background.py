@@ -17,15 +17,15 @@ SHEET_QUESTION = "can you read the source language? (yes / no)"
 
 
 def read_background(fields: Mapping[str, str]) -> dict[str, str]:
-    """From the welcome page's form."""
+    """Read an informant's languages from the welcome page's form."""
     if fields.get("source_level") not in SOURCE_LEVELS:
-        raise TransectError("please say how well you read the language.")
+        raise TransectError("Please say how well you read the language.")
     languages = fields.get("languages", "").strip()[:LONGEST_LIST]
     return {"source_level": fields["source_level"], "languages": languages}
 
 
 def sheet_background(rows: Iterable[Row]) -> dict[str, str] | None:
-    """From the first of a judge's rows that answers `SHEET_QUESTION`."""
+    """Read them from the first row of a sheet that answers `SHEET_QUESTION`."""
     for row in rows:
         if typed := row[column_key(SHEET_QUESTION)].strip():
             try:

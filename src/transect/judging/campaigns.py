@@ -3,9 +3,9 @@
 import secrets
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,12 +13,17 @@ import sqlalchemy as sa
 from transect.errors import TransectError
 from transect.judging import schema
 from transect.judging.schema import campaigns, judges, places
-from transect.judging.store import Store, StoredRow, no_campaigns
+from transect.judging.store import Store, no_campaigns
 from transect.judging.tasks import Task
 from transect.judging.tokens import new_token, token_hash
 
 JUDGE, OWNER, MODEL = "judge", "owner", "model"
 _ROWS_A_STATEMENT = 20_000
+
+
+class UnknownLinkError(TransectError):
+    def __str__(self) -> str:
+        return "This link is not valid. Check that it is whole, or ask for a new one."
 
 
 @dataclass(frozen=True)
@@ -37,13 +42,13 @@ class Settings:
 
 @dataclass(frozen=True)
 class Plan:
-    """All that makes a campaign."""
+    """The tasks, places and settings from which a campaign is created."""
 
     kind: str
     """The method that turns its answers into findings."""
     tasks: Sequence[Task]
-    places: Sequence[Sequence[int]]
-    """For each judge, the indexes of their tasks in the order to be shown."""
+    places: Sequence[Sequence[int | Sequence[int]]]
+    """Each judge's tasks in order, by index. A list of indexes shares one page."""
     study: Mapping[str, Any] = field(default_factory=dict)
     """JSON that the method needs again at the end, with a version of its own."""
     settings: Settings = Settings()
@@ -71,7 +76,7 @@ class Link:
 
 @dataclass(frozen=True)
 class NewCampaign:
-    """The only time that the tokens are known."""
+    """A new campaign's links. The store keeps only hashes, so this is their only copy."""
 
     name: str
     owner_token: str
@@ -114,23 +119,26 @@ def create_campaign(
         )
         campaign_id = connection.execute(row.returning(campaigns.c.id)).scalar_one()
         connection.execute(sa.insert(schema.studies).values((campaign_id, dict(plan.study))))
-        place_ids = _store_tasks(connection, campaign_id, plan)
+        sizes = _store_tasks(connection, campaign_id, plan)
         links = [
-            Link(judge, len(plan.places[n]), seat(connection, campaign_id, place_ids[n], judge))
-            for n, judge in enumerate(judge_names)
+            Link(judge, sizes[place_id], add_judge(connection, campaign_id, place_id, judge))
+            for judge, place_id in zip(judge_names, list(sizes)[: len(judge_names)], strict=True)
         ]
     return NewCampaign(name, owner_token, links)
 
 
-def _store_tasks(connection: sa.Connection, campaign_id: int, plan: Plan) -> list[int]:
-    """Returns the ids of the places."""
+def _store_tasks(connection: sa.Connection, campaign_id: int, plan: Plan) -> dict[int, int]:
+    """Store the tasks and places, and return each place's size by its id."""
 
     def insert(table: sa.Table, rows: Iterable[dict[str, Any]]) -> list[int]:
         insert_rows(connection, table, ({"campaign_id": campaign_id, **row} for row in rows))
         ids = sa.select(table.c.id).where(table.c.campaign_id == campaign_id).order_by(table.c.id)
         return list(connection.scalars(ids))
 
-    asked = set().union(*plan.places)
+    paged = [[_as_page(entry) for entry in place] for place in plan.places]
+    listed = [list(chain.from_iterable(pages)) for pages in paged]
+    asked = set().union(*listed)
+    checks = {index for index, task in enumerate(plan.tasks) if task.expected}
     task_ids = insert(
         schema.tasks,
         (
@@ -146,14 +154,31 @@ def _store_tasks(connection: sa.Connection, campaign_id: int, plan: Plan) -> lis
             for index, task in enumerate(plan.tasks)
         ),
     )
-    place_ids = insert(places, ({"size": len(place)} for place in plan.places))
+    sizes = ({"size": len(own), "checks": len(checks.intersection(own))} for own in listed)
+    place_ids = insert(places, sizes)
     rows = (
-        {"place_id": place_id, "position": position, "task_id": task_ids[index]}
-        for place_id, place in zip(place_ids, plan.places, strict=True)
-        for position, index in enumerate(place)
+        row
+        for place_id, pages in zip(place_ids, paged, strict=True)
+        for row in assignment_rows(place_id, ([task_ids[n] for n in page] for page in pages))
     )
     insert_rows(connection, schema.assignments, rows)
-    return place_ids
+    return dict(zip(place_ids, map(len, listed), strict=True))
+
+
+def _as_page(entry: int | Sequence[int]) -> Sequence[int]:
+    return entry if isinstance(entry, Sequence) else (entry,)
+
+
+def assignment_rows(
+    place_id: int, pages: Iterable[Sequence[int]], start: int = 0
+) -> Iterator[dict[str, Any]]:
+    """Make the rows that put these pages of task ids in a place, from position `start` on."""
+    for page in pages:
+        first, size = (start, len(page)) if len(page) > 1 else (None, None)
+        shared = {"place_id": place_id, "page_start": first, "page_size": size}
+        for position, task_id in enumerate(page, start):
+            yield {**shared, "position": position, "task_id": task_id}
+        start += len(page)
 
 
 def insert_rows(connection: sa.Connection, table: sa.Table, rows: Iterable[dict[str, Any]]) -> None:
@@ -162,53 +187,34 @@ def insert_rows(connection: sa.Connection, table: sa.Table, rows: Iterable[dict[
         connection.execute(sa.insert(table), batch)
 
 
-def seat(connection: sa.Connection, campaign_id: int, place_id: int, name: str) -> str:
-    """Put a new judge in a place. Returns their token."""
-    token = new_token()
+def add_judge(
+    connection: sa.Connection,
+    campaign_id: int,
+    place_id: int,
+    name: str,
+    token: str | None = None,
+    active_at: float | None = None,
+) -> str:
+    """Put a new judge in a place, and return their token."""
+    token = token or new_token()
     row = sa.insert(judges).values(
         campaign_id=campaign_id,
         name=name,
         role=JUDGE,
         place_id=place_id,
         token_hash=token_hash(token),
+        first_token_hash=token_hash(token),
         sheet_code="s" + secrets.token_hex(5),  # the letter keeps it text in a spreadsheet
+        active_at=active_at,
     )
     connection.execute(row)
     return token
 
 
 def lock_campaign(connection: sa.Connection, campaign: Campaign) -> None:
-    """Until the transaction ends, against others who would seat a judge or make a ruling."""
+    """Keep others from adding a judge or a ruling until the transaction ends."""
     lock = sa.select(campaigns.c.id).where(campaigns.c.id == campaign.id)
     connection.execute(lock.with_for_update(key_share=True))
-
-
-def vacant_places(connection: sa.Connection, campaign: Campaign) -> Sequence[StoredRow]:
-    """The id and size of each place that has no judge, or whose judge has left."""
-    held = sa.exists().where(judges.c.place_id == places.c.id, judges.c.released_at.is_(None))
-    vacant = sa.select(places.c.id, places.c.size).where(places.c.campaign_id == campaign.id, ~held)
-    return connection.execute(vacant.order_by(places.c.id)).all()
-
-
-def issue_link(store: Store, campaign: Campaign, name: str) -> Link:
-    """Replace a judge's link, or seat a new judge where one has withdrawn."""
-    with store.writing() as connection:
-        lock_campaign(connection, campaign)
-        judge = connection.execute(
-            sa.select(judges.c.id, judges.c.released_at, places.c.size)
-            .join_from(judges, places)
-            .where(judges.c.campaign_id == campaign.id, judges.c.name == name)
-        ).first()
-        if judge and judge.released_at:
-            raise TransectError(f"{name} has left. Give the place to a judge with a new name.")
-        if judge:
-            token = new_token()
-            renewal = sa.update(judges).where(judges.c.id == judge.id)
-            connection.execute(renewal.values(token_hash=token_hash(token)))
-            return Link(name, judge.size, token)
-        for place in vacant_places(connection, campaign):
-            return Link(name, place.size, seat(connection, campaign.id, place.id, name))
-    raise TransectError(f"{campaign.name} has no judge named {name!r}, and no vacant place.")
 
 
 def issue_owner_token(store: Store, campaign: Campaign) -> str:
@@ -230,7 +236,7 @@ def list_campaigns(store: Store) -> list[Campaign]:
 
 
 def find_campaign(store: Store, name: str | None = None) -> Campaign:
-    """The campaign of that name, or the only one."""
+    """Find the campaign of that name, or the only one."""
     found = list_campaigns(store)
     matches = [campaign for campaign in found if name in (None, campaign.name)]
     if len(matches) == 1:

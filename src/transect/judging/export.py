@@ -5,16 +5,17 @@ import random
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from transect.corpus.tables import Cell, write_table
+from transect.corpus.tables import Cell, write_table, written_text
 from transect.corpus.text import PathLike
 from transect.judging.campaigns import JUDGE, Campaign
 from transect.judging.records import Record, read_records
 from transect.judging.scales import SCALES
+from transect.judging.spans import describe_span, marked_text
 from transect.judging.store import Store
 
 _ANONYMOUS_HEADINGS = (
     *("item", "systems", "source", "translation", "question", "judge", "origin"),
-    *("answer", "value", "detail", "seconds", "status"),
+    *("answer", "value", "detail", "errors", "seconds", "status"),
 )
 _IDENTIFYING_HEADINGS = ("comment", "via", "time")
 
@@ -39,7 +40,7 @@ def export_answers(store: Store, campaign: Campaign, path: PathLike, anonymous: 
             row: list[Cell] = [
                 *(task.item, "\n".join(task.systems), task.source, task.output, task.question),
                 *(pseudonyms.get(judge.id, judge.name), judge.origin.value, label, answer.value),
-                json.dumps(answer.detail, ensure_ascii=False) if answer.detail else "",
+                *_detail_cells(record, path),
                 *(record.seconds, _status(record)),
             ]
             if not anonymous:
@@ -49,6 +50,24 @@ def export_answers(store: Store, campaign: Campaign, path: PathLike, anonymous: 
 
     write_table(path, _ANONYMOUS_HEADINGS + (() if anonymous else _IDENTIFYING_HEADINGS), rows())
     return len(records)
+
+
+def _detail_cells(record: Record, path: PathLike) -> tuple[str, str]:
+    """Write the answer's JSON, and its marked errors in words.
+
+    Offsets count in the cell as written, where a CSV file may put a `'` before the text.
+    """
+    detail, shown = dict(record.answer.detail or {}), record.task.shown()
+    spans = detail.get("spans", ())
+    if spans:
+        detail["spans"] = []
+    for span in spans:
+        text = shown["source" if span.get("side") == "source" else "output"]
+        shift = len(written_text(path, text)) - len(text)
+        moved = {"start": span["start"] + shift, "end": span["end"] + shift}
+        detail["spans"].append({**span, **moved, "text": marked_text(span, shown)})
+    errors = " | ".join(describe_span(span, shown) for span in spans)
+    return json.dumps(detail, ensure_ascii=False) if detail else "", errors
 
 
 def _status(record: Record) -> str:

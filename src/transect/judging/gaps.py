@@ -20,12 +20,12 @@ _FIELD = re.compile(r"answer_(\d{1,4})")
 
 
 def typed_word(text: str) -> str:
-    """In NFC and trimmed, whether it comes from the site, a sheet or a table of answers."""
+    """Normalise and trim an answer from the site, a sheet or a table of answers."""
     return (text if text.isascii() else normalise(_INVISIBLE.sub("", text))).strip()
 
 
 def field_name(gap: int) -> str:
-    """Of the gap with this number, from 1."""
+    """Name the form field of a gap, numbered from 1."""
     return "answer" if gap == 1 else f"answer_{gap}"
 
 
@@ -48,6 +48,7 @@ class GapScale:
     widget = "gaps"
     level: "Level" = "nominal"
     bounds = (0.0, 1.0)
+    check_ranges = (0.0, 0.0), (1.0, 1.0)
     tolerance = 0.0
 
     @property

@@ -1,12 +1,12 @@
-"""From tasks to a campaign: nothing asked twice, and the rest shared among the judges."""
+"""Creating a campaign from tasks: skip what is already answered, and share out the rest."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from transect.errors import TransectError
-from transect.judging.assignment import add_attention_checks, deal
+from transect.judging.assignment import Unit, add_attention_checks, assign_pages, group_into_units
 from transect.judging.campaigns import (
     NewCampaign,
     Plan,
@@ -43,6 +43,8 @@ class Panel:
     seed: int = 0
     open_link: bool = False
     """The judges are not known yet, and take their places through one link."""
+    side_by_side: int = 1
+    """The most translations of one source that a page shows."""
 
     def __post_init__(self) -> None:
         names = self.names
@@ -51,6 +53,8 @@ class Panel:
         require_distinct_names(names)
         if self.checks < 0:
             raise TransectError(f"the number of checks must be 0 or more, not {self.checks}.")
+        if self.side_by_side < 1:
+            raise TransectError(f"side_by_side must be 1 or more, not {self.side_by_side}.")
         if self.open_link and not isinstance(self.judges, int):
             raise TransectError("with an open link, give the number of judges, not their names.")
         if self.per_task is not None and not 1 <= self.per_task <= len(names):
@@ -77,20 +81,31 @@ def launch(
     """Make a campaign of tasks on one scale. It holds `merge_identical(tasks)`, in that order."""
     distinct = merge_identical(tasks)
     known = judged_keys(store, distinct[0].scale) if distinct and not panel.ask_again else ()
-    wanted = [index for index, task in enumerate(distinct) if not known or task.key not in known]
+    wanted = _unanswered(distinct, known, panel.side_by_side > 1)
     if not wanted:
         raise NothingToAskError
 
     names, rng = panel.names, random.Random(panel.seed)
-    places = deal(distinct, wanted, len(names), panel.per_task or min(2, len(names)), rng)
+    per_task = panel.per_task or min(2, len(names))
+    places = assign_pages(wanted, len(names), per_task, rng, panel.side_by_side)
     if not all(places):
         raise TransectError(
             f"there is work for only {sum(map(bool, places))} of the {len(names)} judges. "
             "Ask fewer, or raise --per-task."
         )
-    add_attention_checks(distinct, places, panel.checks, rng)
+    add_attention_checks(distinct, places, panel.checks, rng, panel.side_by_side > 1)
     plan = Plan(kind, distinct, places, study, settings)
     if not panel.open_link:
         return create_campaign(store, plan, names, name)
     made = create_campaign(store, plan, (), name)
     return replace(made, open_path=open_enrolment(store, find_campaign(store, made.name)))
+
+
+def _unanswered(tasks: Sequence[Task], known: Collection[bytes], together: bool) -> list[Unit]:
+    """List what is still to be judged. A document is asked whole, and so is a comparison."""
+    units: list[Unit] = []
+    for unit in group_into_units(tasks, range(len(tasks))):
+        new = [own for own in unit if not known or any(tasks[n].key not in known for n in own)]
+        if new:
+            units.append(unit if together else new)
+    return units

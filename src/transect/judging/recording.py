@@ -1,15 +1,16 @@
-"""Answers that do not come from a judge's page: from sheets, models and the owner."""
+"""Storing answers from sheets, models and the owner."""
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from transect.errors import TransectError
 from transect.judging.campaigns import JUDGE, MODEL, OWNER, Campaign, insert_rows, lock_campaign
-from transect.judging.desk import answer_row, next_task, read_answer
-from transect.judging.scales import SCALES
+from transect.judging.pages import next_task
+from transect.judging.records import is_real
+from transect.judging.scales import SCALES, read_answer
 from transect.judging.schema import answers, judges, places, standing, tasks
 from transect.judging.store import Store
 from transect.judging.tasks import Answer
@@ -19,6 +20,11 @@ class Entry(NamedTuple):
     task_id: int
     answer: Answer
     position: int | None = None
+
+
+def answer_row(judge_id: int, turn: int, answer: Answer, **others: Any) -> dict[str, Any]:
+    given = {"value": answer.value, "detail": answer.detail, "comment": answer.comment or None}
+    return {"judge_id": judge_id, "turn": turn, "answered_at": time.time(), **given, **others}
 
 
 def record(connection: sa.Connection, judge_id: int, entries: Sequence[Entry], via: str) -> None:
@@ -53,18 +59,25 @@ def record_model(store: Store, campaign: Campaign, model: str, entries: Sequence
 
 
 def settle(store: Store, campaign: Campaign, task_id: int, fields: Mapping[str, str]) -> None:
-    """Give the owner's answer, which overrules the judges'. An empty one takes it back."""
+    """Store the owner's answer, which overrules the judges'. An empty one takes it back.
+
+    Either way it replaces any ruling that another campaign has on the same question.
+    """
     with store.writing() as connection:
-        own_task = tasks.c.id == task_id, tasks.c.campaign_id == campaign.id
+        own_task = tasks.c.id == task_id, tasks.c.campaign_id == campaign.id, is_real
         task = connection.execute(sa.select(tasks).where(*own_task)).first()
         if task is None:
             raise TransectError(f"{campaign.name} has no such task.")
+        given = fields.get("answer") or fields.get("spans")
+        answer = read_answer(SCALES[task.scale], fields, task.shown) if given else None
         owner = _placeless_judge(connection, campaign, OWNER, OWNER)
-        if fields.get("answer"):
-            answer = read_answer(SCALES[task.scale], fields, task.shown)
+        owners = sa.select(judges.c.id).filter_by(role=OWNER)
+        same_question = answers.c.task_id.in_(sa.select(tasks.c.id).filter_by(key=task.key))
+        earlier = sa.update(answers).where(same_question, answers.c.judge_id.in_(owners), standing)
+        connection.execute(earlier.values(undone_at=time.time()))
+        if answer:
             record(connection, owner, [Entry(task_id, answer)], "page")
         else:
-            _undo(connection, owner, [task_id])
             connection.execute(sa.update(judges).filter_by(id=owner).values(active_at=time.time()))
 
 

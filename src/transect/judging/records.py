@@ -2,15 +2,16 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from transect.judging.background import reads_source
 from transect.judging.campaigns import JUDGE, MODEL, OWNER, Campaign
-from transect.judging.desk import stored_answer
-from transect.judging.schema import answers, judges, places, standing, tasks
+from transect.judging.pages import stored_answer
+from transect.judging.schema import answers, judges, places, rulings, standing, tasks
 from transect.judging.store import Store, StoredRow
 from transect.judging.tasks import Answer, Judgment, Origin, Task
 
@@ -29,8 +30,18 @@ class Judge:
     withdrawn: bool
     counted: bool
     """Unless the owner says otherwise, failing over a third of the checks sets a judge aside."""
-    active_at: float | None
+    started: bool
     profile: Any
+    place_id: int | None
+    replaced: bool
+    """They stopped before the end, and someone else has taken their place."""
+    tutorial_passed: int
+    tutorial_misses: int
+
+    @property
+    def fills_place(self) -> bool:
+        """Whether their answers are ones that their place was made to collect."""
+        return self.role == JUDGE and self.counted and not reads_source(self.profile)
 
     @property
     def origin(self) -> Origin:
@@ -51,31 +62,59 @@ class Record(NamedTuple):
 
 
 def read_judges(connection: sa.Connection, campaign: Campaign | None = None) -> dict[int, Judge]:
-    """People, models and owners by id, of one campaign or of all."""
+    """Read the people, models and owners of one campaign, or of all, by id."""
     passed = answers.c.value.between(tasks.c.expected_low, tasks.c.expected_high)
     checks = (
         sa.select(answers.c.judge_id, passed).join_from(tasks, answers).where(standing, ~is_real)
     )
-    seated = sa.select(judges, places.c.size).outerjoin_from(judges, places).order_by(judges.c.id)
+    people = sa.select(judges, *places.c["size", "checks", "retired"])
+    people = people.outerjoin_from(judges, places).order_by(judges.c.id)
     if campaign:
         checks = checks.where(tasks.c.campaign_id == campaign.id)
-        seated = seated.where(judges.c.campaign_id == campaign.id)
+        people = people.where(judges.c.campaign_id == campaign.id)
     outcomes: dict[int, list[bool]] = defaultdict(list)
     for judge_id, outcome in connection.execute(checks):
         outcomes[judge_id].append(bool(outcome))
 
+    rows = connection.execute(people).all()
+    newest = {row.place_id: row.id for row in rows if row.released_at is None}
+
     def judge(row: StoredRow) -> Judge:
         checked, failed = len(outcomes[row.id]), outcomes[row.id].count(False)
-        attentive = 3 * failed <= checked if row.counted is None else row.counted
+        size = row.size or 0
+        replaced = row.position < size and newest.get(row.place_id, 0) > row.id
+        # While checks are still to come, a judge may yet pass two thirds of them.
+        allowance = checked if replaced else max(checked, row.checks or 0)
+        attentive = 3 * failed <= allowance if row.counted is None else row.counted
+        total = max(size - row.retired, row.answered) if size else 0
         return Judge(
-            *(row.id, row.name, row.role, row.answered, row.size or 0, checked, failed),
+            *(row.id, row.name, row.role, row.answered, total, checked, failed),
             withdrawn=row.withdrawn_at is not None,
             counted=attentive and row.released_at is None,
-            active_at=row.active_at,
+            started=row.started_at is not None,
             profile=row.profile,
+            place_id=row.place_id,
+            replaced=replaced,
+            tutorial_passed=row.tutorial_passed,
+            tutorial_misses=row.tutorial_misses,
         )
 
-    return {row.id: judge(row) for row in connection.execute(seated)}
+    return {row.id: judge(row) for row in rows}
+
+
+def read_places(connection: sa.Connection, campaign: Campaign) -> list[StoredRow]:
+    """Read the `id` of each place, and the `total` of its tasks."""
+    total = (places.c.size - places.c.retired).label("total")
+    own = sa.select(places.c.id, total).where(places.c.campaign_id == campaign.id)
+    return list(connection.execute(own.order_by(places.c.id)))
+
+
+def vacant_places(
+    connection: sa.Connection, campaign: Campaign, people: Iterable[Judge]
+) -> list[StoredRow]:
+    """List the places that none of these people fills."""
+    filled = {judge.place_id for judge in people if judge.fills_place}
+    return [place for place in read_places(connection, campaign) if place.id not in filled]
 
 
 def read_tasks(connection: sa.Connection, *where: sa.ColumnElement[bool]) -> dict[int, Task]:
@@ -105,7 +144,7 @@ def read_records(store: Store, campaign: Campaign) -> Iterator[Record]:
 
 
 def read_judgments(store: Store, scale: str) -> list[Judgment]:
-    """What counts on one scale, from all campaigns. Where the owner has ruled, only the ruling."""
+    """Read the answers that count on one scale, in all campaigns. A ruling replaces people's."""
     with store.reading() as connection:
         counted = {key: judge for key, judge in read_judges(connection).items() if judge.counted}
         asked = read_tasks(connection, tasks.c.scale == scale, is_real)
@@ -141,9 +180,13 @@ def judged_keys(store: Store, scale: str) -> set[bytes]:
         return set(connection.scalars(known))
 
 
-def activity(store: Store, campaign: Campaign) -> str:
-    """Cheap to read, and different whenever the campaign's results may be."""
-    changing = sa.select(*judges.c["turn", "counted", "released_at", "active_at"])
+def activity(store: Store) -> str:
+    """Make a cheap fingerprint that changes whenever any campaign's results may have.
+
+    It covers the whole store, since campaigns share answers.
+    """
+    people = sa.select(*judges.c["turn", "counted", "released_at", "active_at"])
+    decisions = sa.select(sa.func.count(), sa.func.max(rulings.c.made_at))
     with store.reading() as connection:
-        own = changing.where(judges.c.campaign_id == campaign.id).order_by(judges.c.id)
-        return f"{zlib.crc32(repr(connection.execute(own).all()).encode()):08x}"
+        state = [connection.execute(q).all() for q in (people.order_by(judges.c.id), decisions)]
+    return f"{zlib.crc32(repr(state).encode()):08x}"

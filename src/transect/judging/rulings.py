@@ -13,8 +13,8 @@ from transect.judging.schema import rulings
 from transect.judging.store import Store
 
 
-def rule(store: Store, campaign: Campaign, subject: Sequence[str], ruling: Any) -> None:
-    """Takes the place of any earlier ruling on the subject. None only takes that one back."""
+def save_ruling(store: Store, campaign: Campaign, subject: Sequence[str], ruling: Any) -> None:
+    """Replace any earlier ruling on the subject. None takes that one back."""
     key = hashlib.blake2b(json.dumps(list(subject)).encode(), digest_size=16).digest()
     with store.writing() as connection:
         lock_campaign(connection, campaign)
@@ -25,7 +25,7 @@ def rule(store: Store, campaign: Campaign, subject: Sequence[str], ruling: Any) 
 
 
 def read_rulings(store: Store, campaign: Campaign) -> list[tuple[list[str], Any]]:
-    """Each subject with its ruling."""
+    """List each subject with its ruling."""
     own = sa.select(rulings.c.ruling).where(rulings.c.campaign_id == campaign.id)
     with store.reading() as connection:
         return [(subject, ruling) for subject, ruling in connection.scalars(own)]

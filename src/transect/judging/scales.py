@@ -7,17 +7,21 @@ serves the three. A new scale needs an entry in `SCALES` and a template in `web/
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
 from transect.errors import TransectError
 from transect.judging.gaps import GAPS
+from transect.judging.interface import translations_of
 from transect.judging.tasks import Answer
 
 Level = Literal["nominal", "ordinal", "interval"]
 Shown = Mapping[str, Any]
 """The result of `Task.shown`."""
 
+Range = tuple[float, float]
+
+LONGEST_COMMENT = 5000
 _TITLE = "Judging translations"
 
 
@@ -50,6 +54,10 @@ class Scale(Protocol):
         """The worst value and the best."""
 
     @property
+    def check_ranges(self) -> tuple[Range, Range]:
+        """The values that pass an attention check with a bad translation, and with a good one."""
+
+    @property
     def tolerance(self) -> float:
         """Answers further apart than this are a disagreement."""
 
@@ -69,7 +77,7 @@ class Choice:
     value: float
     meaning: str
     spellings: tuple[str, ...] = ()
-    """What else people type for it."""
+    """What else people type for it, beside its label in any interface."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +96,11 @@ class ChoiceScale:
         return self.choices[-1].value, self.choices[0].value
 
     @property
+    def check_ranges(self) -> tuple[Range, Range]:
+        worst, best = self.bounds
+        return (worst, worst), (best, best)
+
+    @property
     def guidance(self) -> list[str]:
         return [choice.meaning for choice in self.choices]
 
@@ -99,7 +112,8 @@ class ChoiceScale:
         typed = _tidy(fields.get("answer", ""))
         number = _number(typed)
         for choice in self.choices:
-            if typed == choice.label or typed in choice.spellings or number == choice.value:
+            spellings = *choice.spellings, *translations_of(choice.label)
+            if typed in spellings or number == choice.value:
                 return Answer(choice.value)
         raise TransectError(f"the answer must be {self.allowed['answer']}, not {typed!r}.")
 
@@ -122,6 +136,7 @@ class RatingScale:
     )
     widget = "rating"
     bounds = (0.0, 100.0)
+    check_ranges = (0.0, 45.0), (55.0, 100.0)
     tolerance = 33.0  # the distance between two of the scale's four anchors
 
     @property
@@ -169,13 +184,13 @@ YES_NO = ChoiceScale(
             "yes",
             1.0,
             "Yes: the translation does what the question asks, whatever its other faults.",
-            ("y", "true", "pass", "예", "네", "نعم"),
+            ("y", "true", "pass", "네", "si"),
         ),
         Choice(
             "no",
             0.0,
             "No: it does not, or it is empty, or it translates some other sentence.",
-            ("n", "false", "fail", "아니요", "아니오", "لا"),
+            ("n", "false", "fail", "아니오"),
         ),
     ),
     level="nominal",
@@ -185,9 +200,9 @@ COMPREHENSION = ChoiceScale(
     "comprehension",
     "How much of the message does the translation convey?",
     (
-        Choice("good", 10.0, "Good: the whole message comes across.", ("좋음", "جيدة")),
-        Choice("middling", 5.0, "Middling: part of it comes across.", ("보통", "متوسطة")),
-        Choice("bad", 0.0, "Bad: none of it comes across.", ("나쁨", "سيئة")),
+        Choice("good", 10.0, "Good: the whole message comes across."),
+        Choice("middling", 5.0, "Middling: part of it comes across."),
+        Choice("bad", 0.0, "Bad: none of it comes across."),
     ),
 )
 # Guessoum and Zantout's credit for a structure.
@@ -195,19 +210,9 @@ GRAMMAR = ChoiceScale(
     "grammar",
     "Is the grammar of the marked clause translated rightly? Ignore the choice of words.",
     (
-        Choice(
-            "right",
-            1.0,
-            "Right (1): the structure is right and its meaning is clear.",
-            ("맞음", "صحيحة"),
-        ),
-        Choice(
-            "roughly",
-            0.5,
-            "Roughly (0.5): an ending, agreement or a pronoun is wrong.",
-            ("대체로 맞음", "تقريبًا"),
-        ),
-        Choice("wrong", 0.0, "Wrong (0): the structure is wrong or missing.", ("틀림", "خاطئة")),
+        Choice("right", 1.0, "Right (1): the structure is right and its meaning is clear."),
+        Choice("roughly", 0.5, "Roughly (0.5): an ending, agreement or a pronoun is wrong."),
+        Choice("wrong", 0.0, "Wrong (0): the structure is wrong or missing."),
     ),
 )
 RATING = RatingScale("rating")
@@ -219,8 +224,17 @@ SCALES: dict[str, Scale] = {
 
 
 def find_scale(name: str) -> Scale:
-    """One for judging outputs. Gaps need a study of their own."""
+    """Find a scale for judging outputs. The gap scale needs a study of its own."""
     names = [each for each in SCALES if each != GAPS.name]
     if name not in names:
         raise TransectError(f"there is no scale {name!r}. The scales are: {', '.join(names)}.")
     return SCALES[name]
+
+
+def read_answer(scale: Scale, fields: Mapping[str, str], task: Shown) -> Answer:
+    """Read a form's or a spreadsheet row's answer, with its comment."""
+    comment = fields.get("comment", "").strip()
+    if len(comment) > LONGEST_COMMENT:
+        raise TransectError(f"a comment holds at most {LONGEST_COMMENT:,} characters.")
+    answer = scale.read(fields, task)
+    return replace(answer, comment=comment) if comment else answer

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 VERSION_TABLE = "transect_version"
 
 metadata = sa.MetaData()
@@ -23,6 +23,14 @@ campaigns = sa.Table(
     sa.Column("created_at", sa.Double, nullable=False),
 )
 
+# Open links that admit nobody new, but still lead back those who came through them.
+closed_links = sa.Table(
+    "closed_links",
+    metadata,
+    sa.Column("token_hash", sa.LargeBinary, primary_key=True),
+    sa.Column("campaign_id", sa.ForeignKey("campaigns.id"), nullable=False),
+)
+
 # Apart from `campaigns`, because it is large and seldom read.
 studies = sa.Table(
     "studies",
@@ -38,7 +46,7 @@ tasks = sa.Table(
     sa.Column("campaign_id", sa.ForeignKey("campaigns.id"), nullable=False),
     sa.Column("key", sa.LargeBinary, nullable=False),
     sa.Column("scale", sa.Text, nullable=False),
-    sa.Column("asked", sa.Boolean, nullable=False),  # false where an earlier campaign has answers
+    sa.Column("asked", sa.Boolean, nullable=False),  # false where no place holds it
     sa.Column("expected_low", sa.Double),  # set for attention checks
     sa.Column("expected_high", sa.Double),
     sa.Column("shown", _Json, nullable=False),
@@ -47,13 +55,15 @@ tasks = sa.Table(
     sa.Index("tasks_by_key", "key"),
 )
 
-# A place is a fixed list of tasks. It outlives its judge, so that it can be given out again.
+# A place is a list of tasks. It outlives its judge, so that it can be given out again.
 places = sa.Table(
     "places",
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("campaign_id", sa.ForeignKey("campaigns.id"), nullable=False),
-    sa.Column("size", sa.Integer, nullable=False),
+    sa.Column("size", sa.Integer, nullable=False),  # its assignments, retired ones included
+    sa.Column("checks", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("retired", sa.Integer, nullable=False, server_default="0"),
 )
 
 assignments = sa.Table(
@@ -62,6 +72,9 @@ assignments = sa.Table(
     sa.Column("place_id", sa.ForeignKey("places.id"), primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True),
     sa.Column("task_id", sa.ForeignKey("tasks.id"), nullable=False),
+    sa.Column("page_start", sa.Integer),  # both are null where the task is alone on its page
+    sa.Column("page_size", sa.Integer),
+    sa.Column("retired_at", sa.Double),  # no longer to be asked
     sqlite_with_rowid=False,
 )
 
@@ -74,12 +87,16 @@ judges = sa.Table(
     sa.Column("role", sa.Text, nullable=False),  # judge, owner or model
     sa.Column("place_id", sa.ForeignKey("places.id")),
     sa.Column("token_hash", sa.LargeBinary, unique=True),
+    sa.Column("first_token_hash", sa.LargeBinary),  # by which the open link knows a browser
     sa.Column("sheet_code", sa.Text, unique=True),
     sa.Column("profile", _Json),  # what the judge says of themselves
     sa.Column("counted", sa.Boolean),  # the owner's word, which overrides the attention checks
     sa.Column("turn", sa.Integer, nullable=False, default=0),  # answers and undos so far
     sa.Column("position", sa.Integer, nullable=False, default=0),  # the first not answered
     sa.Column("answered", sa.Integer, nullable=False, default=0),
+    sa.Column("last_submission", _Json),  # so that a correction can take its place
+    sa.Column("tutorial_passed", sa.Integer, nullable=False, server_default="0"),  # in steps
+    sa.Column("tutorial_misses", sa.Integer, nullable=False, server_default="0"),
     sa.Column("started_at", sa.Double),  # also the time of consent, where that is asked
     sa.Column("active_at", sa.Double),
     sa.Column("released_at", sa.Double),  # when the place was given up
@@ -108,6 +125,12 @@ answers = sa.Table(
         unique=True,
         sqlite_where=sa.text("undone_at IS NULL"),
         postgresql_where=sa.text("undone_at IS NULL"),
+    ),
+    sa.Index(
+        "undone_answers",
+        *("task_id", "judge_id", "undone_at"),
+        sqlite_where=sa.text("undone_at IS NOT NULL"),
+        postgresql_where=sa.text("undone_at IS NOT NULL"),
     ),
     sqlite_with_rowid=False,
 )

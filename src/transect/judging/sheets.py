@@ -15,11 +15,11 @@ from transect.corpus.text import PathLike, normalise
 from transect.errors import InputError, TransectError
 from transect.judging.background import SHEET_QUESTION, sheet_background
 from transect.judging.campaigns import JUDGE, Campaign
-from transect.judging.desk import read_answer, stored_answer
 from transect.judging.gaps import GAPS, gap_cells, gap_headings, numbered_sentence
 from transect.judging.interface import interface_words
+from transect.judging.pages import stored_answer
 from transect.judging.recording import Entry, record
-from transect.judging.scales import SCALES, Shown
+from transect.judging.scales import SCALES, Shown, read_answer
 from transect.judging.schema import answers, assignments, judges, standing, tasks
 from transect.judging.store import Store, StoredRow
 from transect.judging.tasks import Answer, bracketed_source
@@ -90,7 +90,8 @@ def unanswered_tasks(store: Store, campaign: Campaign, name: str) -> list[tuple[
 
 def _unanswered(connection: sa.Connection, judge: StoredRow) -> Sequence[StoredRow]:
     done = answers.c.task_id == tasks.c.id, answers.c.judge_id == judge.id, standing
-    return connection.execute(_assigned(judge).where(~sa.exists().where(*done))).all()
+    wanted = ~sa.exists().where(*done), assignments.c.retired_at.is_(None)
+    return connection.execute(_assigned(judge).where(*wanted)).all()
 
 
 def _code(judge: StoredRow, task: StoredRow) -> str:

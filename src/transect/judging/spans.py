@@ -1,9 +1,9 @@
 """Errors marked in a translation, after WMT's Error Span Annotation."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import regex
 
@@ -34,6 +34,16 @@ def markable_words(text: str) -> Iterator[tuple[str, int, int]]:
     for word in _WORD.finditer(text):
         yield text[previous_end : word.start()], word.start(), word.end()
         previous_end = word.end()
+
+
+def marked_text(span: Mapping[str, Any], task: Mapping[str, Any]) -> str:
+    text: str = task["source" if span.get("side") == "source" else "output"]
+    return text[span["start"] : span["end"]]
+
+
+def describe_span(span: Mapping[str, Any], task: Mapping[str, Any]) -> str:
+    """Write an error as `major: the words`."""
+    return f"{span['severity']}: {marked_text(span, task) or MISSING}"
 
 
 def clicked_spans(encoded: str, text: str) -> list[Span]:

@@ -16,13 +16,12 @@ from transect.judging.campaigns import (
     NewCampaign,
     Settings,
     find_campaign,
-    issue_link,
     issue_owner_token,
     list_campaigns,
     owner_path,
 )
 from transect.judging.defaults import DEFAULT_DATABASE
-from transect.judging.enrolment import open_enrolment
+from transect.judging.enrolment import issue_link, open_enrolment
 from transect.judging.interface import interface_words
 from transect.judging.planning import NothingToAskError, Panel, launch
 from transect.judging.scales import RATING, YES_NO, RatingScale, find_scale

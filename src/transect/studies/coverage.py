@@ -1,5 +1,7 @@
 """Grammatical coverage by the answers so far, for the outputs that a campaign was made from."""
 
+from collections.abc import Set
+from dataclasses import replace
 from functools import partial
 
 from transect.judging.campaigns import read_study
@@ -13,8 +15,14 @@ from transect.report.coverage.results import grades_json, grades_text, verdict_s
 from transect.studies.status import Findings
 
 
-def findings(store: Store, tally: Tally) -> Findings | None:
+def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
     trial = from_document(read_study(store, tally.campaign))
+    hidden = [sentence.item in withheld for sentence in trial.sentences]
+    outputs = {
+        name: [None if hide else text for hide, text in zip(hidden, column, strict=True)]
+        for name, column in trial.outputs.items()
+    }
+    trial = replace(trial, outputs=outputs)
     grades, profile = grade(trial, read_verdicts(store)), profile_of(trial.database)
     if not verdict_sets(grades):
         return None

@@ -1,5 +1,6 @@
 """A gap-filling study in the store: its results, and the answers to review."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Set
 from dataclasses import replace
 from typing import Any
@@ -66,7 +67,7 @@ def stored_result(
     return replace(result, study=study, unreviewed=unreviewed)
 
 
-def findings(store: Store, tally: Tally) -> Findings | None:
+def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
     result = stored_result(store, tally.campaign)
 
     def html() -> Markup:
@@ -82,33 +83,46 @@ def findings(store: Store, tally: Tally) -> Findings | None:
 
 
 def review_of(store: Store, campaign: Campaign) -> dict[str, Any]:
-    """People's wrong answers in context, those still open first. No hint or system is in it."""
-    study = study_of(store, campaign)
-    answers = stored.stored_answers(store, campaign, study, keep_source_readers=True)
-    verdicts = stored.stored_verdicts(store, campaign)
-    around = {
-        (sentence.id, key): gapped.around(gap)
-        for sentence in study.sentences
-        for gapped in sentence.gapped
-        for gap, key in enumerate(gapped.keys)
-    }
+    """List people's wrong answers in context, with those still open first, and no hint or system.
+
+    The counts are those of `gist score`. Answers that only readers of the source gave come last.
+    """
+    study, verdicts = study_of(store, campaign), stored.stored_verdicts(store, campaign)
+    scored, everyone = (
+        [
+            p
+            for p in stored.stored_answers(store, campaign, study, (), keep).problems
+            if not p.by_model
+        ]
+        for keep in (False, True)
+    )
+    sentences = {sentence.id: sentence for sentence in study.sentences}
+    # A sentence may have one word in two gaps, and an answer is shown in each that it was given in.
+    contexts: dict[tuple[str, str, str], dict[tuple[str, str], None]] = defaultdict(dict)
+    for problem in everyone:
+        density = study.design.densities.index(problem.condition.density)
+        gapped = sentences[problem.sentence].gapped[density]
+        for gap, (key, answer) in enumerate(zip(problem.keys, problem.answers, strict=True)):
+            if answer != key:
+                contexts[key, answer, problem.sentence][gapped.around(gap)] = None
+    counts = wrong_answers(scored)
 
     def entry(candidate: Candidate) -> dict[str, Any]:
         key, answer, sentence = candidate.synonym
-        before, after = around[sentence, key]
         verdict = {True: "accept", False: "reject", None: "open"}[verdicts.get(candidate.synonym)]
         return {
             "key": key,
             "answer": answer,
             "problem": sentence,
-            "before": before,
-            "after": after,
-            "count": candidate.times,
+            "contexts": sorted(contexts[candidate.synonym], key=lambda around: len(around[0])),
+            "count": counts[candidate.synonym],
             "difference": candidate.difference,
             "verdict": verdict,
         }
 
-    found = candidates(problem for problem in answers.problems if not problem.by_model)
-    found.sort(key=lambda candidate: candidate.synonym in verdicts)
+    found = candidates(scored) + [c for c in candidates(everyone) if c.synonym not in counts]
+    found.sort(
+        key=lambda candidate: (candidate.synonym not in counts, candidate.synonym in verdicts)
+    )
     text = " ".join(sentence.reference for sentence in study.sentences)
     return {"entries": list(map(entry, found)), "direction": text_direction(text)}

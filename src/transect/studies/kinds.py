@@ -1,6 +1,6 @@
-"""The kinds of campaign. Each module makes tasks, and has `findings(store, tally)`."""
+"""The kinds of campaign. Each module makes tasks, and has `findings(store, tally, withheld)`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -26,12 +26,15 @@ class Study:
     """Still open to resuming, in case the campaign is refused."""
 
 
-def findings_of(store: Store, tally: Tally) -> Findings | None:
-    """None for a kind whose results come from a command of its own."""
+def findings_of(store: Store, tally: Tally, withheld: Set[str] = frozenset()) -> Findings | None:
+    """Get a campaign's results from the module of its kind, or None if there are none yet.
+
+    They say nothing of the `withheld` items that could tell which system made an output.
+    """
     kind = tally.campaign.kind
     if not kind.isidentifier() or not find_spec(module := f"{__package__}.{kind}"):
         return None
-    found: Findings | None = import_module(module).findings(store, tally)
+    found: Findings | None = import_module(module).findings(store, tally, withheld)
     return found
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from transect.judging.agreement import Agreement
+from transect.judging.background import reads_source
 from transect.judging.campaigns import NewCampaign
 from transect.judging.records import Judge
 from transect.judging.scales import SCALES, ChoiceScale
@@ -107,24 +108,31 @@ def judge_state(judge: Judge) -> str:
         return "withdrawn"
     if not judge.counted:
         return "set aside"
+    if reads_source(judge.profile):
+        return "reads the source"
+    if judge.replaced:
+        return "replaced"
     if judge.answered == judge.total:
         return "finished"
-    return "judging" if judge.active_at else "not started"
+    return "judging" if judge.answered or judge.started else "not started"
 
 
 def summary(tally: Tally) -> Iterator[str]:
-    present = [judge for judge in tally.judges if not judge.withdrawn]
-    answered, total = (sum(getattr(j, name) for j in present) for name in ("answered", "total"))
-    yield f"{answered:,} of {total:,} answers are in."
-    if aside := [judge.name for judge in present if not judge.counted]:
+    yield f"{tally.answered:,} of {tally.wanted:,} answers are in."
+    if aside := [judge.name for judge in tally.judges if judge_state(judge) == "set aside"]:
         yield (
             f"Set aside, and in no result: {in_prose(aside)}. Failing over a third of the "
             "attention checks does that, and the owner's page can undo it."
         )
     if tally.vacant:
-        yield f"Places that have no judge: {tally.vacant:,}."
+        yield f"Places that still need a judge: {tally.vacant:,}."
     if tally.reused:
         yield f"Earlier campaigns answered {tally.reused:,} more tasks, which are not asked again."
+    if tally.orphaned:
+        yield (
+            f"Tasks that nobody is asked, and that have no answer: {tally.orphaned:,}. The answers "
+            "that stood for them were withdrawn or set aside. `transect judge new` asks them again."
+        )
     if tally.agreement.tasks:
         yield f"Agreement between judges {_agreement(tally.agreement)}."
     for model in tally.models:
@@ -186,8 +194,11 @@ def status_json(status: CampaignStatus) -> dict[str, Any]:
             }
             for judge in tally.judges
         ],
+        "answered": tally.answered,
+        "wanted": tally.wanted,
         "vacant": tally.vacant,
         "reused": tally.reused,
+        "orphaned": tally.orphaned,
         "agreement": plain(tally.agreement),
         "models": [{"name": m.name, "agreement": plain(m.with_people)} for m in tally.models],
         "unsettled": tally.unsettled,

@@ -2,9 +2,9 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import replace
-from itertools import count
+from itertools import compress, count
 from pathlib import Path
 from typing import Any
 
@@ -63,12 +63,17 @@ def make_study(
     return Study(KIND, asked, data, pair or (suite.source_language, language), runs)
 
 
-def findings(store: Store, tally: Tally) -> Findings | None:
+def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
     study = stored_study(store, tally.campaign, KIND, VERSION)
     if tally.campaign.scale not in (YES_NO.name, COMPREHENSION.name):
         return _mean_scores(store, tally, study)
     suite, yes_no = from_document(study["suite"]), read_judgments(store, YES_NO.name)
-    verdicts = decide_all(suite, study["language"], dict(study["outputs"]), yes_no)
+    kept = [item.id not in withheld for item in suite.items]
+    if not any(kept):
+        return None
+    suite = replace(suite, items=tuple(compress(suite.items, kept)))
+    outputs = {name: list(compress(column, kept)) for name, column in study["outputs"]}
+    verdicts = decide_all(suite, study["language"], outputs, yes_no)
     comprehension = read_judgments(store, COMPREHENSION.name)
     result = SuiteResult(**vars(summarise(verdicts, yes_no=yes_no, comprehension=comprehension)))
     return Findings(

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import partial
 
 import numpy as np
@@ -110,6 +110,6 @@ def segment_scores(store: Store, tally: Tally) -> list[tuple[str, str, float]]:
     ]
 
 
-def findings(store: Store, tally: Tally) -> Findings | None:
+def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
     study = stored_study(store, tally.campaign, KIND, VERSION)
     return compare_scores(tally, study["systems"], study["cells"], study["documents"])

@@ -1,4 +1,4 @@
-"""The site: its routes, and what holds for every request."""
+"""The site's routes, headers, size limits and error pages."""
 
 import asyncio
 import logging
@@ -11,16 +11,17 @@ from starlette.middleware import Middleware
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
-from starlette.routing import Route
+from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from transect.errors import TransectError
-from transect.judging.desk import UnknownLinkError
+from transect.judging.campaigns import UnknownLinkError
+from transect.judging.interface import error_message
 from transect.judging.store import Store, StoreError
 from transect.web.enrolment_pages import EnrolmentPages
 from transect.web.judge_pages import JudgePages
 from transect.web.owner_pages import OwnerPages
-from transect.web.rendering import render
+from transect.web.rendering import preferred_interface, render
 from transect.web.synonym_pages import SynonymPages
 
 if TYPE_CHECKING:
@@ -54,8 +55,10 @@ class Section(Protocol):
 def create_app(store: Store | None, pairs: "Sequence[Pair]" = ()) -> Starlette:
     """An ASGI application for the campaigns of a store, for translating with pairs, or both."""
     sections: list[Section] = []
+    long_routes: list[Route] = []
     if store:
-        sections += JudgePages(store), EnrolmentPages(store), OwnerPages(store), SynonymPages(store)
+        long_routes.append((judge_pages := JudgePages(store)).page_route)
+        sections += judge_pages, EnrolmentPages(store), OwnerPages(store), SynonymPages(store)
     if pairs:
         from transect.web.apy import ApyApi
         from transect.web.pairs import ServedPairs
@@ -63,7 +66,8 @@ def create_app(store: Store | None, pairs: "Sequence[Pair]" = ()) -> Starlette:
 
         served = ServedPairs(pairs)
         sections += [TranslatePage(served), ApyApi(served)]
-    routes = [*(route for section in sections for route in section.routes), Route("/", _front_door)]
+    routes = [*(route for section in sections for route in section.routes), Route("/", _home_page)]
+    limit = Middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_REQUEST)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -75,12 +79,9 @@ def create_app(store: Store | None, pairs: "Sequence[Pair]" = ()) -> Starlette:
             yield
 
     return Starlette(
-        routes=routes,
-        middleware=[
-            Middleware(_PrivateHeaders),
-            Middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_REQUEST),
-        ],
-        exception_handlers={TransectError: _refuse, ClientDisconnect: _refuse},
+        routes=[*long_routes, Mount("", routes=routes, middleware=[limit])],
+        middleware=[Middleware(_PrivateHeaders)],
+        exception_handlers={TransectError: _error_response, ClientDisconnect: _error_response},
         lifespan=lifespan,
     )
 
@@ -105,16 +106,24 @@ class _PrivateHeaders:
         await self._app(scope, receive, send_with_headers)
 
 
-async def _front_door(_: Request) -> Response:
-    return HTMLResponse(render("notice.html", text="Open the private link that you were sent."))
+async def _home_page(request: Request) -> Response:
+    return _notice(request, "Open the private link that you were sent.")
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
+async def _error_response(request: Request, error: Exception) -> Response:
     status, text = 404 if isinstance(error, UnknownLinkError) else 400, str(error)
     if isinstance(error, StoreError):
         # The cause names the database, which is the owner's business.
         logging.getLogger(__name__).error("%s", error)
         status, text = 503, "The database is not answering. Please try again."
-    if request.method == "GET":
-        return HTMLResponse(render("notice.html", text=text), status)
+    if request.method == "GET" or request.headers.get("sec-fetch-dest") == "document":
+        return _notice(request, text, status)
+    if request.url.path.startswith("/judge/"):
+        text = error_message(text, preferred_interface(request))
     return PlainTextResponse(text, status)
+
+
+def _notice(request: Request, text: str, status: int = 200) -> Response:
+    interface = preferred_interface(request)
+    page = render("notice.html", interface, text=error_message(text, interface))
+    return HTMLResponse(page, status)

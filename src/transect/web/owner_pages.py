@@ -15,11 +15,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from transect.judging.campaigns import Campaign, owned_campaign
-from transect.judging.desk import UnknownLinkError
+from transect.judging.campaigns import Campaign, UnknownLinkError, find_campaign, owned_campaign
 from transect.judging.recording import count_judge, settle
 from transect.judging.records import activity
-from transect.judging.store import Store
+from transect.judging.store import Store, open_store
 from transect.parallel.orphans import exit_with_parent
 from transect.web.forms import posted_fields, whole_number
 from transect.web.rendering import render
@@ -49,15 +48,15 @@ class OwnerPages:
 
     async def _page(self, request: Request) -> Response:
         campaign = await self._campaign(request)
-        state = await run_in_threadpool(activity, self._store, campaign)
-        return HTMLResponse(await self._apart(_owner_page, campaign, state))
+        state = await run_in_threadpool(activity, self._store)
+        return HTMLResponse(await self._in_worker(_owner_page, campaign, state))
 
     async def _activity(self, request: Request) -> Response:
-        campaign = await self._campaign(request)
-        return PlainTextResponse(await run_in_threadpool(activity, self._store, campaign))
+        await self._campaign(request)
+        return PlainTextResponse(await run_in_threadpool(activity, self._store))
 
     async def _answers(self, request: Request) -> Response:
-        table = await self._apart(_anonymous_answers, await self._campaign(request))
+        table = await self._in_worker(_anonymous_answers, await self._campaign(request))
         return Response(table, media_type="text/csv", headers={"content-disposition": "attachment"})
 
     async def _settle(self, request: Request) -> Response:
@@ -71,11 +70,11 @@ class OwnerPages:
         await run_in_threadpool(count_judge, self._store, campaign, name, counted)
         return Response(status_code=204)
 
-    async def _apart(self, work: Callable[..., bytes], campaign: Campaign, *more: str) -> bytes:
-        """In another process, so that statistics on a million answers keep no judge waiting."""
+    async def _in_worker(self, work: Callable[..., bytes], campaign: Campaign, *more: str) -> bytes:
+        """Run it in another process, so that statistics keep no judge waiting."""
         if self._worker is None:
             spawn = multiprocessing.get_context("spawn")
-            self._worker = ProcessPoolExecutor(1, spawn, _become_helper)
+            self._worker = ProcessPoolExecutor(1, spawn, _prepare_worker)
         try:
             job = self._worker.submit(work, self._store.address, campaign.name, *more)
             return await asyncio.wrap_future(job)
@@ -84,20 +83,25 @@ class OwnerPages:
             raise
 
 
-def _become_helper() -> None:
-    """Give way to the judges, and end with the server even if that is killed."""
+def _prepare_worker() -> None:
+    """Lower the worker's priority, and make it end with the server even if that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
     exit_with_parent()
 
 
-def _owner_page(db: str, campaign: str, state: str) -> bytes:
-    from transect.studies.api import campaign_status
-    from transect.studies.status import status_context
+def _owner_page(db: str, name: str, state: str) -> bytes:
+    """The owner settles blind, so the results leave out the items that are in dispute."""
+    from transect.judging.tally import disputed_items, tally
+    from transect.studies.kinds import findings_of
+    from transect.studies.status import CampaignStatus, status_context
 
-    context = status_context(campaign_status(db, campaign))
-    return render("owner.html", **context, activity=state).encode()
+    with open_store(db) as store:
+        counts = tally(store, find_campaign(store, name))
+        withheld = disputed_items(store, counts) if counts.unsettled else set()
+        status = CampaignStatus(counts, findings_of(store, counts, withheld))
+    return render("owner.html", **status_context(status), activity=state).encode()
 
 
 def _anonymous_answers(db: str, campaign: str) -> bytes:

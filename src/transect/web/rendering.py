@@ -1,13 +1,19 @@
 """The site's templates, in the judge's language."""
 
+import re
+import zlib
+from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import jinja2
+from starlette.requests import Request
 
 from transect.judging.background import SOURCE_LEVELS
 from transect.judging.gaps import field_name
-from transect.judging.interface import interface_words
+from transect.judging.interface import INTERFACES, interface_words
+from transect.judging.pages import PageTask
 from transect.judging.spans import markable_words
 from transect.judging.tasks import source_pieces
 from transect.language.scripts import text_direction
@@ -22,15 +28,36 @@ def _templates(interface: str) -> jinja2.Environment:
     environment = shared.overlay(loader=loader, auto_reload=False)
     words = interface_words(interface)
     environment.globals = shared.globals | {
+        "interface": interface,
         "t": lambda english: words.get(english, english),
         "direction": text_direction,
         "gap_field": field_name,
         "source_levels": SOURCE_LEVELS,
         "markable_words": markable_words,
         "source_pieces": source_pieces,
+        "page_rows": _page_rows,
+        "page_name": _page_name,
     }
     return environment
 
 
+def _page_rows(page: Sequence[PageTask]) -> list[list[tuple[int, PageTask]]]:
+    """Group a page's numbered tasks by their line of the document."""
+    lines = groupby(enumerate(page), lambda entry: entry[1].shown["extra"].get("line"))
+    return [list(row) for _, row in lines]
+
+
+def _page_name(page: Sequence[PageTask]) -> str:
+    """Name a page for its draft. A task's id would not do, since its order tells its system."""
+    texts = repr([page[0].shown["source"], *(task.shown["output"] for task in page)])
+    return f"{page[0].position}-{zlib.crc32(texts.encode()):08x}"
+
+
 def render(template: str, interface: str = "en", **context: Any) -> str:
     return _templates(interface).get_template(template).render(context)
+
+
+def preferred_interface(request: Request) -> str:
+    """Choose the language of a message. A judge's page asks for its own; a browser, its user's."""
+    wanted = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("accept-language", "").lower())
+    return next((language for language in wanted if language in INTERFACES), "en")

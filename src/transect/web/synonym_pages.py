@@ -6,9 +6,8 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from transect.errors import TransectError
-from transect.judging.campaigns import Campaign, owned_campaign
-from transect.judging.desk import UnknownLinkError
-from transect.judging.rulings import rule
+from transect.judging.campaigns import Campaign, UnknownLinkError, owned_campaign
+from transect.judging.rulings import save_ruling
 from transect.judging.store import Store
 from transect.web.forms import posted_fields
 from transect.web.rendering import render
@@ -25,7 +24,7 @@ class SynonymPages:
         ]
 
     def close(self) -> None:
-        """It holds nothing open."""
+        """Nothing to close."""
 
     def _campaign(self, request: Request) -> Campaign:
         if campaign := owned_campaign(self._store, request.path_params["token"]):
@@ -45,5 +44,7 @@ class SynonymPages:
         subject = [fields.get(name, "") for name in ("key", "answer", "problem")]
         if not all(subject) or fields.get("verdict") not in _VERDICTS:
             raise TransectError("the request needs a key, an answer, a problem and a verdict.")
-        await run_in_threadpool(rule, self._store, campaign, subject, _VERDICTS[fields["verdict"]])
+        await run_in_threadpool(
+            save_ruling, self._store, campaign, subject, _VERDICTS[fields["verdict"]]
+        )
         return Response(status_code=204)

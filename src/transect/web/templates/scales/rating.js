@@ -1,86 +1,59 @@
+{% include "scales/words.js" %}
+
 // The rating scale: a slider tied to the typed score, and words that can be marked as errors.
-stage.addEventListener("shown", () => {
-  const score = stage.querySelector("#score"), slider = stage.querySelector("#slider");
-  if (!score) return;
-  const follow = () => {
+// Arabic, Persian and East Asian keyboards have digits of their own.
+const digitsOf = (text) => text.normalize("NFKC").replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => digit.charCodeAt(0) % 16);
+const isScore = (box) => /^(100|\d\d?)$/.test(digitsOf(box.value).trim());
+
+widget.problem = (task) => !isScore(task.querySelector(".score")) && task.querySelector(".score");
+
+widget.prepare = (task) => {
+  const score = task.querySelector(".score"), slider = task.querySelector(".slider");
+  const follow = (event) => {
+    // An input method's letters cannot be refused as they are typed.
+    if (!event?.isComposing && /\p{L}/u.test(score.value)) score.value = score.value.replace(/\p{L}/gu, "");
     slider.classList.toggle("unset", !score.value);  // a visible start would anchor the judge
-    // Arabic and Persian keyboards have digits of their own.
-    const digits = score.value.normalize("NFKC").trim()
-      .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => digit.charCodeAt(0) % 16);
-    const valid = /^(100|\d\d?)$/.test(digits);
-    score.setCustomValidity(valid ? "" : score.labels[0].textContent.trim());
-    slider.value = valid ? digits : 50;
+    slider.value = isScore(score) ? digitsOf(score.value).trim() : 50;
   };
-  const take = () => { score.value = slider.value; follow(); keepDraft(); };
+  const take = () => {
+    score.value = slider.value;
+    score.dispatchEvent(new Event("input", { bubbles: true }));
+  };
   score.addEventListener("input", follow);
+  score.addEventListener("compositionend", follow);
   slider.addEventListener("input", take);
   slider.addEventListener("click", take);
   follow();
-  const output = stage.querySelector(".markable");
-  if (output) enableMarking(output, score.form.elements.spans);
-});
+  if (task.querySelector(".markable")) enableMarking(task.querySelector(".markable"), task.querySelector(".spans"));
+};
 
 // A digit typed anywhere starts the score.
-document.addEventListener("keydown", (event) => {
-  const score = stage.querySelector("#score");
-  if (!score || isTyping(event) || !/^(Digit|Numpad)\d$/.test(event.code)) return;
+widget.key = (event, task) => {
+  if (wordKey(event, task)) return true;
+  const { target } = event, score = task.querySelector(".score");
+  if (takesText(target) || event.ctrlKey || event.metaKey || !/^(Digit|Numpad)\d$/.test(event.code)) return false;
+  // A French keyboard's top row gives digits only with Shift.
+  if (target === score && !/^[^\p{Nd}]$/u.test(event.key)) return true;
   event.preventDefault();
-  score.value = event.code.at(-1);
+  score.value = (target === score ? score.value.slice(0, 2) : "") + event.code.at(-1);
   score.focus();
   score.dispatchEvent(new Event("input", { bubbles: true }));
-});
+  return true;
+};
 
 function enableMarking(output, field) {
-  const words = [...output.children];
-  const range = (word) => [Number(word.dataset.start), Number(word.dataset.end)];
-  const following = { "": "minor", minor: "major", major: "" };
-
-  function paint(word, severity) {
-    word.dataset.severity = severity;
-    word.setAttribute("aria-pressed", Boolean(severity));
-    word.ariaLabel = severity ? `${word.textContent}, ${output.dataset[severity]}` : null;
-  }
-
-  function mark(chosen) {
-    const severity = following[chosen[0].dataset.severity];
-    for (const word of chosen) paint(word, severity);
+  const words = [...output.children], earlier = JSON.parse(field.value);
+  for (const word of words) paintWord(word, earlier.find((span) => covers(word, ...span))?.[2] ?? "");
+  onWordsChosen(output, (chosen) => {
+    const severity = { "": "minor", minor: "major", major: "" }[chosen[0].dataset.severity];
+    for (const word of chosen) paintWord(word, severity);
     const spans = [];
     words.forEach((word, index) => {
-      const [start, end] = range(word), own = word.dataset.severity;
+      const [start, end] = wordRange(word), own = word.dataset.severity;
       if (own && start < end && words[index - 1]?.dataset.severity === own) spans.at(-1)[1] = end;
       else if (own) spans.push([start, end, own]);
     });
     field.value = JSON.stringify(spans);
-    keepDraft();
-  }
-
-  const earlier = JSON.parse(field.value);
-  for (const word of words) {
-    const [start, end] = range(word);
-    const covers = ([from, to]) => (start < end ? from < end && start < to : from === to);
-    paint(word, earlier.find(covers)?.[2] ?? "");
-  }
-
-  let pressed = null;
-  output.addEventListener("pointerdown", (event) => { pressed = event.target; });
-  output.addEventListener("click", (event) => {
-    // Dragging from one word to another marks all between.
-    const released = words.includes(event.target)
-      ? event.target : document.elementFromPoint(event.clientX, event.clientY);
-    const ends = [pressed, released].map((word) => words.indexOf(word)).filter((at) => at >= 0);
-    pressed = null;
-    if (ends.length) mark(words.slice(Math.min(...ends), Math.max(...ends) + 1));
-  });
-  output.addEventListener("keydown", (event) => {
-    const forward = output.dir === "rtl" ? -1 : 1;
-    const step = { ArrowRight: forward, ArrowLeft: -forward }[event.key];
-    const neighbour = words[words.indexOf(event.target) + step];
-    if (neighbour) {
-      event.target.tabIndex = -1;
-      neighbour.tabIndex = 0;
-      neighbour.focus();
-    } else if (event.code === "Space") mark([event.target]);
-    else return;
-    event.preventDefault();
+    field.dispatchEvent(new Event("input", { bubbles: true }));
   });
 }
