@@ -45,7 +45,7 @@ class Progress:
     def record(self, name: str, rules: int, outputs: Sequence[str]) -> None:
         self._outputs = outputs
         chosen = self._held_out.chosen_metric
-        shown = [*_METRICS, chosen] if chosen else _METRICS
+        shown: Sequence[str | Metric] = [*_METRICS, chosen] if chosen else _METRICS
         measured = map(self._held_out.measure, shown if outputs else ())
         scores = {metric.name: _score(metric, outputs) for metric in measured}
         self.stages.append(Stage(name, rules, scores))

@@ -109,7 +109,7 @@ def _sums(rows: Floats, groups: Codes) -> Floats:
 def _spearman(x: Floats, y: Floats, sentences: Codes, seed: int) -> tuple[float, float, float]:
     x, y = mid_ranks(x), mid_ranks(y)
     _, sentences = np.unique(sentences, return_inverse=True)
-    moments = np.transpose([np.bincount(sentences, each) for each in _moments(x, y)])
+    moments = np.transpose([np.bincount(sentences, each) for each in _moments(x, y)]).astype(float)
     if math.isnan(value := float(_from_moments(moments.sum(axis=0)))):
         return math.nan, math.nan, math.nan
     [drawn] = weighted_totals(bootstrap_counts(len(moments), FEWEST_RESAMPLES, seed), [moments])
