@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from transect.stats.estimate import Estimate
+
 Floats = NDArray[np.float64]
 
 ALPHA = 0.05
@@ -17,6 +19,7 @@ _Z = 1.959964
 _CELLS_PER_BLOCK = 1 << 18
 _FEWEST_ROWS_PER_BLOCK = 8
 _TIE = 1e-9
+_FEWEST_FOR_STUDENT = 10
 
 
 def resamples_for(comparisons: int) -> int:
@@ -51,7 +54,7 @@ def weighted_totals(weights: Iterable[Floats], tables: Sequence[Floats]) -> list
     ]
 
 
-def percentile_interval(resampled: Floats, units: int) -> tuple[float, float]:
+def percentile_interval(resampled: Floats, units: float) -> tuple[float, float]:
     """A 95% interval from bootstrap values. Resamples that have no value are passed over."""
     values = np.sort(resampled[np.isfinite(resampled)])
     if not len(values):
@@ -61,21 +64,51 @@ def percentile_interval(resampled: Floats, units: int) -> tuple[float, float]:
     return float(values[outside]), float(values[-1 - outside])
 
 
-def paired_p(observed: float, resampled: Floats, units: int, differing_units: int) -> float:
-    """Two-sided p-value of an observed difference, from the same difference in each resample."""
-    under_null = (resampled - observed) * small_sample_factor(units)
-    return tail_p(observed, under_null, differing_units)
+def effective_units(sizes: Floats) -> Floats:
+    """Kish's count, along the first axis: as many equal units would be as precise as these."""
+    return np.asarray(sizes.sum(axis=0) ** 2 / np.maximum((sizes**2).sum(axis=0), _TIE))
 
 
-def tail_p(observed: float, under_null: Floats, differing_units: int) -> float:
+def paired_difference(
+    observed: float, resampled: Floats, units: float, differing_units: int
+) -> tuple[Estimate, float]:
+    """A difference's 95% interval and two-sided p-value, from its value in each resample.
+
+    The bootstrap gives the standard error and Student's t the tails, so the two always agree, and
+    p can be as small as a correction for thousands of tests needs.
+    """
+    from scipy import special
+
+    values = resampled[np.isfinite(resampled)]
+    freedom = max(units - 1, 1)
+    error = float(values.std()) * math.sqrt((freedom + 1) / freedom) if len(values) else math.nan
+    margin = float(special.stdtrit(freedom, 1 - ALPHA / 2)) * error
+    p = 1.0
+    if abs(observed) > _TIE and len(values):
+        p = 2 * float(special.stdtr(freedom, -abs(observed) / max(error, _TIE)))
+    if differing_units < _FEWEST_FOR_STUDENT:
+        p = max(p, smallest_p(differing_units))
+    return Estimate(observed, observed - margin, observed + margin), p
+
+
+def randomisation_p(observed: float, under_null: Floats, differing_units: int) -> float:
     """How often chance gives a difference as large as the observed one, in either direction."""
     as_large = np.count_nonzero(~(np.abs(under_null) < abs(observed) - _TIE))
-    # No evidence is stronger than every differing unit falling the same way.
-    floor = 0.5 ** max(differing_units - 1, 0)
-    return max((int(as_large) + 1) / (len(under_null) + 1), floor)
+    return max((int(as_large) + 1) / (len(under_null) + 1), smallest_p(differing_units))
 
 
-def small_sample_factor(units: int) -> float:
+def smallest_p(differing_units: int) -> float:
+    """No evidence is stronger than every differing unit falling the same way."""
+    return 0.5 ** max(differing_units - 1, 0)
+
+
+def fewest_testable_units(tests: int, by_randomisation: bool) -> int:
+    """With fewer differing units, no difference stays significant among this many tests."""
+    needed = math.floor(math.log2(max(tests, 1) / ALPHA)) + 2
+    return needed if by_randomisation else min(needed, _FEWEST_FOR_STUDENT)
+
+
+def small_sample_factor(units: float) -> float:
     """How much too narrow the bootstrap is: it has z where Student has t, and n for n - 1."""
     freedom = max(units - 1, 1)
     t_over_z = 1 + (_Z**2 + 1) / (4 * freedom) + (5 * _Z**4 + 16 * _Z**2 + 3) / (96 * freedom**2)

@@ -19,8 +19,6 @@ from transect.report.document import Document, Section
 from transect.report.numbers import counted
 from transect.report.result import Result
 
-_FEW_UNITS = 10
-
 
 @dataclass(frozen=True)
 class Scores(Comparison, Result):
@@ -116,7 +114,7 @@ class Scorer:
             seed=scoring.seed,
         )
         numbers = [position + 1 for position in self.left_out]
-        notes = [*self._notes, *_left_out_note(numbers), *_few_units_note(comparison)]
+        notes = [*self._notes, *_left_out_note(numbers), *comparison.resampling_notes()]
         segments = len(self.test_set) - len(numbers)
         return Scores(
             **vars(comparison),
@@ -138,15 +136,3 @@ def name_segments(numbers: Sequence[int], most: int = 10) -> str:
 def _left_out_note(numbers: Sequence[int]) -> Iterator[str]:
     if numbers:
         yield f"Left out for having no reference: {name_segments(numbers)}."
-
-
-def _few_units_note(comparison: Comparison) -> Iterator[str]:
-    plan = comparison.resampling
-    if plan.units < _FEW_UNITS:
-        note = (
-            f"With only {plan.units} {plan.unit}{'s' * (plan.units > 1)} to resample, the "
-            "intervals are too narrow and the tests can show little."
-        )
-        if plan.unit == "document":
-            note += " To compare on these documents alone, use --resample segments."
-        yield note

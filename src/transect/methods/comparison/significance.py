@@ -2,24 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from transect.errors import TransectError
 from transect.methods.comparison.measurement import Measurement
+from transect.methods.comparison.units import Resampled, Unit, Units, documents_and_segments
+from transect.report.numbers import counted
 from transect.stats import resampling
 from transect.stats.corrections import holm
 from transect.stats.estimate import Estimate
-from transect.stats.resampling import ALPHA, Floats
+from transect.stats.resampling import ALPHA
 
 PairedTest = Literal["bootstrap", "randomisation"]
 
-# Beyond this, units are dealt at random into this many groups. Sums of independent units are
-# independent too, so the intervals keep their width while time and memory stop growing.
-_MOST_UNITS = 20_000
+_FEW_SEGMENTS = 10
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class SystemScores:
 
 @dataclass(frozen=True)
 class Difference:
-    """How much better `system` is than `against`. `p_adjusted` allows for all pairs."""
+    """How much better `system` scores than `against`."""
 
     system: str
     against: str
@@ -52,6 +51,9 @@ class Difference:
     high: float
     p: float
     p_adjusted: float = 1.0
+    """It allows for every pair on every metric of the comparison."""
+    unit: Unit = "segment"
+    """What was resampled: segments, where too few documents differ to be tested."""
 
     @property
     def significant(self) -> bool:
@@ -62,17 +64,19 @@ class Difference:
         return Estimate(self.gain, self.low, self.high)
 
     def reversed(self) -> "Difference":
-        gain, low, high = -self.gain, -self.high, -self.low
-        return Difference(self.against, self.system, gain, low, high, self.p, self.p_adjusted)
+        turned = replace(self, system=self.against, against=self.system)
+        return replace(turned, gain=-self.gain + 0.0, low=-self.high, high=-self.low)
 
 
 @dataclass(frozen=True)
 class Resampling:
     test: PairedTest
-    unit: Literal["segment", "document"]
+    unit: Unit
     units: int
     resamples: int
     seed: int
+    too_few_documents: int = 0
+    """The number of documents, where segments were resampled in their place."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,29 @@ class Comparison:
         both_ways = (way for pair in self.pairs[metric] for way in (pair, pair.reversed()))
         return {way.against: way for way in both_ways if way.system == system}
 
+    def resampling_notes(self) -> list[str]:
+        """What limits the tests, where there was too little to resample."""
+        plan, notes = self.resampling, []
+        limit = "so a finding holds for these documents, and may not for others."
+        if plan.too_few_documents:
+            notes.append(
+                f"The {plan.too_few_documents} documents are too few, or too unequal in size, to "
+                f"test. Segments were tested in their place, {limit}"
+            )
+        pairs = (pair for each in self.pairs.values() for pair in each if pair.unit != plan.unit)
+        if named := list(dict.fromkeys(f"{pair.system} and {pair.against}" for pair in pairs)):
+            which = named[0] if len(named) == 1 else f"{len(named)} pairs, such as {named[0]},"
+            notes.append(
+                f"The scores of {which} differ in too few documents to test. "
+                f"Segments were tested in their place, {limit}"
+            )
+        if plan.unit == "segment" and plan.units < _FEW_SEGMENTS:
+            notes.append(
+                f"With only {counted(plan.units, 'segment')} to resample, the intervals are too "
+                "narrow and the tests can show little."
+            )
+        return notes
+
 
 def compare(
     names: Sequence[str],
@@ -104,34 +131,51 @@ def compare(
 ) -> Comparison:
     """Compare the systems, of which the first is the baseline, on every measurement.
 
-    Whole documents are resampled where there are several. `left_out` segments count for nothing.
+    Whole documents are resampled where there are enough. `left_out` segments count for nothing.
     """
-    resamples = max(resamples or 0, resampling.resamples_for(len(names) * (len(names) - 1) // 2))
-    by_unit, units = [], None
+    levels: list[Units] = []
     for measurement in measurements:  # each is summed up before the next is made, to spare memory
         if test == "randomisation":
             _require_same_segments(measurement, left_out)
-        units = units or _Units(len(measurement.rows), documents, left_out, seed)
-        by_unit.append(replace(measurement, rows=units.sum(measurement.rows)))
+        levels = levels or documents_and_segments(len(measurement.rows), documents, left_out, seed)
+        for level in levels:
+            level.add(measurement)
         del measurement
-    if units is None:
+    if not levels:
         raise TransectError("there is nothing to measure with: give a reference or segment scores.")
-    plan = Resampling(test, units.kind, units.count, resamples, seed)
-    tables = [measurement.rows for measurement in by_unit]
-    size = len(tables[0])
-    drawn = resampling.weighted_totals(resampling.bootstrap_counts(size, resamples, seed), tables)
-    swapped: Sequence[Floats | None] = [None] * len(tables)
-    if test == "randomisation":
-        swapped = resampling.weighted_totals(resampling.random_swaps(size, resamples, seed), tables)
+    level, by_segment = levels[0], levels[-1]
+    pairs = list(combinations(range(len(names)), 2))
+    tests = len(pairs) * len(level.measurements)
+    swaps = test == "randomisation"
+    fewest = resampling.fewest_testable_units(tests, swaps)
+    too_few_documents = 0
+    if level is not by_segment and not level.is_testable(fewest):
+        too_few_documents, level = level.count, by_segment
+    resamples = max(resamples or 0, resampling.resamples_for(tests if swaps else 0))
+    plan = Resampling(test, level.unit, level.count, resamples, seed, too_few_documents)
 
-    scores, pairs = {}, {}
-    for each, draws, swaps in zip(by_unit, drawn, swapped, strict=True):
-        scores[each.name], pairs[each.name] = _compare_on(names, each, draws, swaps)
+    def difference(metric: int, base: int, other: int) -> Difference:
+        testable = (each for each in levels if each.can_test(metric, base, other, fewest))
+        chosen = level if level is by_segment else next(testable, level)
+        gain, p = chosen.resampled(resamples, swaps, seed)[metric].difference(base, other)
+        return Difference(
+            names[other], names[base], gain.value, gain.low, gain.high, p, unit=chosen.unit
+        )
+
+    metrics = level.measurements
+    family = [difference(metric, *pair) for metric in range(len(metrics)) for pair in pairs]
+    adjusted = holm([pair.p for pair in family]).tolist()
+    corrected = (replace(pair, p_adjusted=p) for pair, p in zip(family, adjusted, strict=True))
+    differences = {each.name: list(islice(corrected, len(pairs))) for each in metrics}
+    scores = {
+        each.name: _scores(names, resampled, differences[each.name])
+        for each, resampled in zip(metrics, level.resampled(resamples, swaps, seed), strict=True)
+    }
     return Comparison(
         [SystemScores(name, {m: scores[m][i] for m in scores}) for i, name in enumerate(names)],
-        {each.name: each.signature for each in by_unit},
-        {each.name: each.higher_is_better for each in by_unit},
-        pairs,
+        {each.name: each.signature for each in metrics},
+        {each.name: each.higher_is_better for each in metrics},
+        differences,
         plan,
     )
 
@@ -147,81 +191,16 @@ def _require_same_segments(measurement: Measurement, left_out: Sequence[int]) ->
             )
 
 
-class _Units:
-    """Which segments are drawn together."""
-
-    def __init__(
-        self, segments: int, documents: Sequence[str] | None, left_out: Sequence[int], seed: int
-    ) -> None:
-        kept = np.ones(segments, bool)
-        kept[list(left_out)] = False
-        self._kept = np.flatnonzero(kept)
-        self._unit_of: NDArray[np.int64] = np.arange(len(self._kept))
-        self.kind: Literal["segment", "document"] = "segment"
-        if documents is not None:
-            numbers: dict[str | int, int] = {}
-            # A segment that names no document stands alone.
-            labels = (documents[segment] or segment for segment in self._kept.tolist())
-            unit_of = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
-            if len(numbers) > 1:
-                self._unit_of, self.kind = unit_of, "document"
-        self.count = int(self._unit_of.max()) + 1
-        if self.count > _MOST_UNITS:
-            groups = np.random.default_rng(seed).permutation(self.count) % _MOST_UNITS
-            self._unit_of = groups[self._unit_of]
-
-    def sum(self, rows: Floats) -> Floats:
-        if self.kind == "segment" and self.count <= _MOST_UNITS:
-            return rows[self._kept]
-        columns = rows.reshape(len(rows), -1).T
-        sums = [np.bincount(self._unit_of, column[self._kept]) for column in columns]
-        return np.column_stack(sums).astype(np.float64).reshape(-1, *rows.shape[1:])
-
-
-def _compare_on(
-    names: Sequence[str], measurement: Measurement, drawn: Floats, swapped: Floats | None
-) -> tuple[list[Score], list[Difference]]:
-    rows, score = measurement.rows, measurement.score
-    totals = rows.sum(axis=0)
-    # A system that has five scores is a sample of five, however long the test set is.
-    sizes = [len(rows)] * len(names)
-    if measurement.is_mean:
-        sizes = np.count_nonzero(rows[..., -1], axis=0).tolist()
-    values, resampled = score(totals), score(drawn)
-    sign = 1 if measurement.higher_is_better else -1
-
-    def difference(base: int, other: int) -> Difference:
-        gain = float(sign * (values[other] - values[base])) + 0.0
-        gains = sign * (resampled[:, other] - resampled[:, base]) + 0.0
-        units = min(sizes[base], sizes[other])
-        differing = min(units, int((rows[:, other] != rows[:, base]).any(axis=-1).sum()))
-        if swapped is None:
-            p = resampling.paired_p(gain, gains, units, differing)
-        else:
-            moved = swapped[:, other] - swapped[:, base]
-            under_null = score(totals[other] - moved) - score(totals[base] + moved)
-            p = resampling.tail_p(gain, under_null, differing)
-        low, high = resampling.percentile_interval(gains, units)
-        return Difference(names[other], names[base], gain, low, high, p)
-
-    pairs = _adjusted([difference(*pair) for pair in combinations(range(len(names)), 2)])
-    against_baseline = [None, *_adjusted(pairs[: len(names) - 1])]
-    merit = (sign * values).tolist()
+def _scores(names: Sequence[str], metric: Resampled, pairs: Sequence[Difference]) -> list[Score]:
+    merit = (metric.sign * metric.values).tolist()
     clusters = _clusters(sorted(names, key=lambda name: -merit[names.index(name)]), pairs)
+    against_baseline = [None, *pairs[: len(names) - 1]]
     scores = []
     for index, (name, test) in enumerate(zip(names, against_baseline, strict=True)):
-        low, high = resampling.percentile_interval(resampled[:, index], sizes[index])
-        value, rank = float(values[index]), 1 + sum(other > merit[index] for other in merit)
+        score, rank = metric.score(index), 1 + sum(other > merit[index] for other in merit)
         tested = (test.p, test.p_adjusted, test.gain, test.low, test.high) if test else ()
-        scores.append(
-            Score(value, min(low, value), max(high, value), rank, clusters[name], *tested)
-        )
-    return scores, pairs
-
-
-def _adjusted(family: Sequence[Difference]) -> list[Difference]:
-    adjusted = holm([pair.p for pair in family]).tolist()
-    return [replace(pair, p_adjusted=p) for pair, p in zip(family, adjusted, strict=True)]
+        scores.append(Score(score.value, score.low, score.high, rank, clusters[name], *tested))
+    return scores
 
 
 def _clusters(ranking: Sequence[str], pairs: Sequence[Difference]) -> dict[str, int]:
