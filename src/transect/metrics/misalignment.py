@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from transect.corpus.testset import Segments, TestSet
 from transect.metrics.kernels import slips
@@ -58,7 +59,7 @@ def _fingerprints(segments: Sequence[str]) -> Prints:
     return prints
 
 
-def _likenesses(first: Prints, second: Prints) -> "np.ndarray[tuple[int], np.dtype[np.float64]]":
+def _likenesses(first: Prints, second: Prints) -> NDArray[np.float64]:
     found = np.empty(len(first))
     slips.likenesses(first, second, found)
     return found
@@ -189,7 +190,7 @@ def _misalignment(
     other = f" against {against}" if against else ""
     advice = "One of the two has slipped there" if against else f"Look there for {lines} {cause}"
     message = (
-        f"From line {slip.start + 1:,} to about line {slip.end:,}, {label} is {lines} {way}{other}. "
-        f"{advice}: until that is mended, the scores are wrong."
+        f"From line {slip.start + 1:,} to about line {slip.end:,}, {label} is {lines} {way}"
+        f"{other}. {advice}: until that is mended, the scores are wrong."
     )
     return Misalignment(kind, name, message, slip.start + 1, slip.end, slip.offset)

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from transect.corpus.testset import TestSet
@@ -11,6 +12,9 @@ from transect.metrics.base import Metric
 from transect.metrics.means import FunctionMetric, GivenScores, Numbers, ScoreFunction
 
 ScoreOrigin = PathLike | Mapping[str, Numbers] | Numbers | ScoreFunction
+
+_PEOPLE = re.compile(r"human|\b(people|raters?|ratings?|judges|mqm|esa|da|sqm)\b")
+_MODELS = re.compile(r"comet|gemba|metric|bleurt|model|llm|gpt|auto|\bjudge\b")
 
 
 def open_segment_scores(
@@ -27,9 +31,15 @@ def open_segment_scores(
         if len(systems) > 1:
             raise TransectError(f"{name} must say whose scores it has: {{system: scores}}.")
         origin = {systems[0]: origin}
-    metric = GivenScores(name, origin)
+    metric = GivenScores(name, origin, kind="people" if _names_people(name) else "other")
     metric.rows(systems, len(test_set))
     return metric
+
+
+def _names_people(name: str) -> bool:
+    """`human` and `MQM` do, but `gemba-mqm` and `wmt22-comet-da` do not."""
+    words = name.casefold().replace("_", " ")
+    return bool(_PEOPLE.search(words)) and not _MODELS.search(words)
 
 
 def by_name(metrics: Sequence[Metric], lower_is_better: Collection[str]) -> dict[str, Metric]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from transect.errors import TransectError
 from transect.methods.comparison.chosen_metrics import find_metric
 from transect.methods.comparison.significance import Comparison
-from transect.stats.resampling import ALPHA
+from transect.metrics.misalignment import Misalignment
+from transect.report.numbers import p_clause
 
 _DECIMAL_COMMA = re.compile(r"\d,\d+(,|$)")
 
@@ -35,7 +36,12 @@ class Gates:
                     raise TransectError(f"`fail_below` gives two bars for {metric}.")
         return cls(bars, fail_if_worse)
 
-    def failures(self, comparison: Comparison) -> list[str]:
+    def failures(
+        self, comparison: Comparison, misalignments: Sequence[Misalignment] = ()
+    ) -> list[str]:
+        """Files that are out of line fail any gate, since a pass would mean nothing."""
+        if misalignments and (self.bars or self.not_worse):
+            return [each.message for each in misalignments]
         return [*self._under_the_bar(comparison), *self._worse_than_baseline(comparison)]
 
     def _under_the_bar(self, comparison: Comparison) -> Iterator[str]:
@@ -51,10 +57,10 @@ class Gates:
         baseline, *others = comparison.systems
         for system in others if self.not_worse else ():
             for metric, score in system.scores.items():
-                if score.gain and score.gain < 0 and (score.p_adjusted or 1) < ALPHA:
+                if score.gain and score.gain < 0 and score.significant:
                     yield (
                         f"{system.name} is worse than {baseline.name} by {-score.gain:.4f} "
-                        f"{metric} (adjusted p = {score.p_adjusted:.3f})."
+                        f"{metric} (adjusted {p_clause(score.p_adjusted or 0)})."
                     )
 
 

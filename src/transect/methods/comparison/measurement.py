@@ -26,6 +26,10 @@ class Measurement:
     def of_segments(self, segments: Sequence[int]) -> "Measurement":
         return replace(self, rows=self.rows[segments])
 
+    def segment_merits(self) -> Statistics:
+        """Each segment's score for each system, turned so that higher is better."""
+        return self.score(self.rows) * (1 if self.higher_is_better else -1)
+
 
 def measure(metric: Metric, outputs: Mapping[str, Segments], jobs: int = 1) -> Measurement:
     """Score the named systems' outputs with a prepared metric."""

@@ -33,6 +33,10 @@ class Score(Estimate):
     gain_low: float | None = None
     gain_high: float | None = None
 
+    @property
+    def significant(self) -> bool:
+        return self.p_adjusted is not None and self.p_adjusted < ALPHA
+
 
 @dataclass(frozen=True)
 class SystemScores:

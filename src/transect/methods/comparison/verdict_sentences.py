@@ -1,0 +1,134 @@
+"""A verdict in plain sentences. They keep "scores higher" apart from "is better"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from transect.methods.comparison.significance import Comparison
+from transect.methods.comparison.verdict import PairVerdict, Verdict, VersionChanges
+from transect.metrics.misalignment import Misalignment
+from transect.report.numbers import counted, decimals_for, in_prose, metric_label
+
+_MOST_VERSIONS = 3
+
+
+def with_sentences(
+    verdict: Verdict, comparison: Comparison, misalignments: Sequence[Misalignment] = ()
+) -> Verdict:
+    if misalignments:
+        how_sure = "No winner can be declared until the files line up."
+        return replace(verdict, headline=misalignments[0].message, how_sure=how_sure)
+    writer = _Writer(verdict, comparison)
+    return replace(
+        verdict,
+        headline=writer.headline(),
+        how_sure=writer.how_sure(),
+        details=list(writer.details()),
+        to_settle=writer.to_settle(),
+    )
+
+
+class _Writer:
+    def __init__(self, verdict: Verdict, comparison: Comparison) -> None:
+        self.verdict, self.comparison = verdict, comparison
+        self.ranking = [system.name for system in comparison.ranking(verdict.basis)]
+        self.scores = {system.name: system.scores[verdict.basis] for system in comparison.systems}
+        self.label = metric_label(verdict.basis)
+        self.places = decimals_for(verdict.basis, [score.value for score in self.scores.values()])
+        self.top = self.ranking[0]
+        self.top_versions = [
+            v for v in verdict.versions if {v.system, v.against} == set(verdict.shortlist)
+        ]
+
+    def headline(self) -> str:
+        verdict, top, label = self.verdict, self.top, self.label
+        if len(self.ranking) == 1:
+            return f"{top} scores {self.scores[top].text(self.places, label=True)} on {label}."
+        rest = self.ranking[1] if len(self.ranking) == 2 else f"the other {len(self.ranking) - 1}"
+        if verdict.winner:
+            return {
+                "people": f"People rate {top} above {rest}.",
+                "references": f"People would probably prefer {top} to {rest}.",
+                "unmeasured": f"{top} scores better than {rest} on {label}.",
+            }[verdict.evidence]
+        if self.top_versions and verdict.evidence == "references":
+            return self._changes(self.top_versions[0])
+        count, names = len(verdict.shortlist), in_prose(verdict.shortlist, "or")
+        which = f"which of the {count} is best"
+        if count == 2:
+            which = f"whether {names} is {'better' if len(self.ranking) == 2 else 'best'}"
+        elif count < len(self.ranking):
+            which = f"which is best, but it narrows {len(self.ranking)} systems to {count}: "
+            which += in_prose(verdict.shortlist)
+        source = {"people": "The evidence of people's ratings", "unmeasured": label}
+        return f"{source.get(verdict.evidence, 'This test set')} cannot tell {which}."
+
+    def how_sure(self) -> str:
+        verdict = self.verdict
+        if len(self.ranking) == 1:
+            return "A score alone does not say whether people would find the translations good."
+        rivals = verdict.shortlist[1:] or self.ranking[1:]
+        pair = verdict.pair(self.top, rivals[0])
+        if verdict.winner and verdict.evidence == "references":
+            own = (each for each in verdict.pairs if each.system == self.top)
+            pair = min(own, key=lambda each: each.chance or 1)
+        sentence = self._lead(pair)
+        if verdict.evidence == "unmeasured":
+            sentence += f" How often people agree with {self.label} has not been measured here."
+        return sentence
+
+    def details(self) -> Iterator[str]:
+        verdict = self.verdict
+        if verdict.better and len(self.ranking) > 2:
+            yield f"{len(verdict.better):,} of the {len(verdict.pairs):,} pairs can be called."
+        in_headline = self.top_versions if verdict.evidence == "references" else []
+        versions = [each for each in verdict.versions if each not in in_headline]
+        yield from map(self._changes, versions[:_MOST_VERSIONS])
+        for each in verdict.metric_agreement:
+            segments = ""
+            if each.segments:
+                share = each.segments.text(0, percent=True, label=True)
+                segments = (
+                    f", and picks the translation of a segment that they prefer {share} of the time"
+                )
+            yield (
+                f"{metric_label(each.metric)} orders {each.pairs_agreed:,} of "
+                f"{counted(each.pairs, 'pair')} of systems as these people do{segments}."
+            )
+
+    def to_settle(self) -> str:
+        verdict = self.verdict
+        if verdict.judgments is None:
+            return ""
+        systems = in_prose(verdict.shortlist)
+        return f"People can settle it: allow about {verdict.judgments:,} judgments of {systems}."
+
+    def _lead(self, pair: PairVerdict) -> str:
+        system, against = pair.system, pair.against
+        on = "in people's ratings" if self.verdict.evidence == "people" else f"on {self.label}"
+        if not pair.gain.value:
+            return f"{system} and {against} have the same score {on}."
+        lead = f"{system} leads {against} by {pair.gain.text(self.places, label=True)} {on}"
+        if self.comparison.differences(self.verdict.basis, system)[against].significant:
+            lead += ", which is more than chance would give."
+        elif pair.gain.low > 0:
+            lead += ", which could be chance among so many comparisons."
+        else:
+            lead += ", which could be chance."
+        if pair.doubt == "errors":
+            ours, theirs = (self.verdict.errors.get(name, 0) for name in (system, against))
+            return f"{lead} But it has errors in {counted(ours, 'segment')}, against {theirs:,}."
+        if pair.doubt == "versions":
+            return f"{lead} How often people agree on two versions of a system is not measured."
+        if pair.chance is None:
+            return lead
+        return f"{lead} The chance that people would agree is about {pair.chance:.0%}."
+
+    def _changes(self, versions: VersionChanges) -> str:
+        if not versions.changed:
+            return f"{versions.system} and {versions.against} give the same outputs."
+        label = "chrF" if self.verdict.evidence == "references" else self.label
+        return (
+            f"{versions.system} differs from {versions.against} in only "
+            f"{counted(len(versions.changed), 'segment')}: {label} is better in "
+            f"{len(versions.higher):,} and worse in {len(versions.lower):,}."
+        )
