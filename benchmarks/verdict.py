@@ -82,7 +82,7 @@ def fit(signals):
     covariances = np.array([each.covariance for each in signals])
 
     def model(weights):
-        return ChanceModel(tuple(weights.tolist()), float(np.sqrt(np.mean((means @ weights) ** 2))))
+        return ChanceModel(tuple(weights.tolist()), float(np.mean(np.abs(means @ weights))))
 
     def loss(weights):
         return np.logaddexp(0, -model(weights).log_odds(means, covariances)).sum()

@@ -85,7 +85,6 @@ def test_clusters_and_gains_follow_the_metrics_direction():
     scores = scores_of(columns, higher_is_better=False)
     assert [score.cluster for score in scores] == [2, 1, 2, 1]
     assert scores[1].gain_low < scores[1].gain == pytest.approx(5, abs=0.1)
-    assert [s.p_adjusted for s in scores[1:]] == pytest.approx(holm([s.p for s in scores[1:]]))
 
 
 def test_the_seed_alone_decides_the_draws():

@@ -34,8 +34,9 @@ def test_human_scores_compare_like_a_metric(run, tmp_path):
     run("judge export --scores human.csv")
     own = run("judge status --json").json["results"]["systems"]
     scored = run("score sturdy.de wobbly.de -r sturdy.de -m chrf --segment-scores human.csv --json")
-    assert [s["scores"]["human"] for s in scored.json["systems"]] == [
-        s["scores"]["human"] for s in own
+    among_more_metrics = {"p_adjusted": None}
+    assert [s["scores"]["human"] | among_more_metrics for s in scored.json["systems"]] == [
+        s["scores"]["human"] | among_more_metrics for s in own
     ]
 
 

@@ -36,6 +36,7 @@ def score(
 
     scores = score_files(hypotheses or (), files.load(), files.reading, scoring)
     print(to_json(scores.to_data()) if as_json else scores.to_text())
-    for note in scores.notes if as_json else ():
+    cautions = [*(each.message for each in scores.misalignments), *scores.notes]
+    for note in cautions if as_json else ():
         print(printable(note), file=sys.stderr)
     exit_if_failed(scores.gate_failures)

@@ -11,7 +11,7 @@ from transect.judging.defaults import DEFAULT_DATABASE
 from transect.language.codes import canonical_code
 from transect.method import Context
 from transect.report.document import Command
-from transect.report.numbers import counted, metric_label
+from transect.report.numbers import counted
 from transect.systems.specs import parse_spec
 
 _MOST_SYSTEMS = 3
@@ -89,15 +89,13 @@ class _Planner:
             )
 
     def _people(self) -> Iterator[_Step]:
-        metric = self.context.metric
-        inputs = [*self.files, *self._systems(self.leaders[:2]), *self.db]
-        if metric and metric.kind != "people" and len(self.leaders) > 1:
-            best, second = self.leaders[:2]
-            yield (
-                f"Do people, like {metric_label(metric.name)}, put {best} above {second}?",
-                ["judge", "new", *inputs, "--segments", _JUDGMENTS],
-            )
+        ranking = self.results.get("ranking")
+        if ranking and (verdict := ranking.verdict).judgments:
+            inputs = [*self.files, *self._systems(verdict.shortlist), *self.db]
+            budget = ["--find-best", "--budget", str(verdict.judgments)]
+            yield verdict.to_settle, ["judge", "new", *inputs, *budget]
         elif len(self.leaders) == 1 and self.test_set.references and self.test_set.langs:
+            inputs = [*self.files, *self._systems(self.leaders), *self.db]
             yield f"How much does {self.leaders[0]} help a reader?", ["gist", "make", *inputs]
 
     def _grammar(self) -> Iterator[_Step]:

@@ -14,6 +14,7 @@ from transect.evaluation.methods import METHODS
 from transect.evaluation.problems import Problem, failed_requests
 from transect.methods.comparison.ranking import Ranking
 from transect.methods.comparison.scoring import Scores
+from transect.methods.comparison.verdict import Verdict
 from transect.report.document import (
     Block,
     Command,
@@ -63,6 +64,11 @@ class Evaluation(Result):
         return ranking.scores
 
     @property
+    def verdict(self) -> Verdict | None:
+        ranking: Ranking | None = self.ranking
+        return ranking.verdict if ranking else None
+
+    @property
     def findings(self) -> list[str]:
         """What the report opens with."""
         return list(map(plain_text, self._findings))
@@ -73,7 +79,9 @@ class Evaluation(Result):
     def to_data(self) -> dict[str, Any]:
         found = {name: result.to_data() for name, result in self.results.items()}
         unranked = {"systems": [{"name": run.name, "scores": {}} for run in self.runs]}
-        ranked = found.pop("ranking", {**unranked, "signatures": {}, "breakdown": None})
+        ranked = found.pop(
+            "ranking", {**unranked, "signatures": {}, "breakdown": None, "verdict": None}
+        )
         test_set = self.test_set
         return {
             "format_version": RESULTS_VERSION,

@@ -31,12 +31,12 @@ def open_segment_scores(
         if len(systems) > 1:
             raise TransectError(f"{name} must say whose scores it has: {{system: scores}}.")
         origin = {systems[0]: origin}
-    metric = GivenScores(name, origin, kind="people" if _names_people(name) else "other")
+    metric = GivenScores(name, origin, kind="people" if names_people(name) else "other")
     metric.rows(systems, len(test_set))
     return metric
 
 
-def _names_people(name: str) -> bool:
+def names_people(name: str) -> bool:
     """`human` and `MQM` do, but `gemba-mqm` and `wmt22-comet-da` do not."""
     words = name.casefold().replace("_", " ")
     return bool(_PEOPLE.search(words)) and not _MODELS.search(words)

@@ -17,6 +17,8 @@ from transect.stats.resampling import Floats
 _SHORT_SHARE = 0.75
 _PADDING = 10
 _MOST_CERTAIN = 0.99
+# One imagined disagreement on chrF keeps a few unanimous segments from looking certain.
+_IMAGINED_VARIANCE = np.diag([4.0, 0.0])
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Signals:
 
     means: Floats
     """The share of segments that it wins on chrF less the share that it loses, and the same for
-    not being short."""
+    segments in which the loser alone is short."""
     covariance: Floats
 
 
@@ -41,10 +43,11 @@ class SegmentSignals:
 
     def of(self, system: int, against: int) -> Signals:
         signs = np.sign(self._by_system[system] - self._by_system[against])
+        # A short output that still scores higher is concise, and has not left something out.
+        signs[1] *= signs[0] == signs[1]
         count, means = signs.shape[1], signs.mean(axis=1)
         squares = signs @ signs.T - count * np.outer(means, means)
-        # One imagined disagreement keeps a few unanimous segments from looking certain.
-        return Signals(means, (squares + np.eye(len(means))) / count**2)
+        return Signals(means, (squares + _IMAGINED_VARIANCE) / count**2)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class ChanceModel:
 
     weights: tuple[float, ...]
     spread: float
-    """The standard deviation of the log-odds among real pairs of systems."""
+    """The mean size of the log-odds among real pairs of systems."""
 
     def chance(self, signals: Signals) -> float:
         odds = float(self.log_odds(signals.means, signals.covariance))

@@ -11,10 +11,13 @@ from transect.method import Context, Measure, Method
 from transect.methods.comparison import breakdown_tables, tables
 from transect.methods.comparison.breakdown import Breakdown, break_down
 from transect.methods.comparison.chosen_metrics import find_metric
-from transect.methods.comparison.findings import findings, where_they_differ
+from transect.methods.comparison.findings import ranking_findings
 from transect.methods.comparison.measurement import Measurement
 from transect.methods.comparison.scoring import Scorer, Scores
 from transect.methods.comparison.settings import RankingSettings
+from transect.methods.comparison.verdict import Verdict
+from transect.methods.comparison.verdict_rules import reach_verdict
+from transect.methods.comparison.verdict_tables import verdict_tables
 from transect.metrics.base import MarkedError, Statistics
 from transect.metrics.catalogue import open_metrics
 from transect.metrics.chrf import Chrf
@@ -33,6 +36,7 @@ class Ranking(Result):
     scores: Scores
     lead: str
     """The metric that ranks the systems."""
+    verdict: Verdict
     breakdown: Breakdown = field(repr=False)
     segment_scores: Mapping[str, Statistics] = field(repr=False)
     """For each metric that suits single segments, the scores by segment and system."""
@@ -43,7 +47,8 @@ class Ranking(Result):
         return self.scores.rows()
 
     def to_data(self) -> dict[str, Any]:
-        return {"ranked_by": self.lead, **plain(self.scores), "breakdown": plain(self.breakdown)}
+        parts = {"verdict": plain(self.verdict), "breakdown": plain(self.breakdown)}
+        return {"ranked_by": self.lead, **plain(self.scores), **parts}
 
     def document(self) -> Document:
         scores, lead, breakdown = self.scores, self.lead, self.breakdown
@@ -51,6 +56,7 @@ class Ranking(Result):
         segments = Selection("All segments, A's largest losses first", every, order="b")
         ranking = [
             tables.ranking_table(scores, lead, segments),
+            *verdict_tables(self.verdict, scores, segments),
             *tables.pair_tables(scores, lead, segments),
             PageOnly(list(tables.baseline_tables(scores)), "Every score, with its signature"),
         ]
@@ -64,8 +70,10 @@ class Ranking(Result):
                 Section("parts", "Parts", list(breakdown_tables.part_tables(scores, breakdown))),
                 Section("phrases", "Phrases", list(phrases)),
             ],
-            findings=[*findings(scores, lead), *where_they_differ(scores, breakdown)],
-            figure=tables.difference_chart(scores, lead, segments),
+            findings=ranking_findings(self.verdict, scores, breakdown, segments),
+            figure=None
+            if scores.misalignments
+            else tables.difference_chart(scores, lead, segments),
             texts=[Texts.of(self.test_set, self.outputs, scores=by_segment, annotations=marks)],
         )
 
@@ -98,29 +106,26 @@ def _plan(context: Context, settings: RankingSettings) -> Measure | None:
     if not (context.test_set.references or is_asked_for):
         return None
     scorer = Scorer(context.test_set, [system.name for system in context.systems], settings)
-    lead = find_metric(settings.rank_by or _best_guide(scorer), scorer.metrics, "`rank_by`")
+    lead = find_metric(settings.rank_by or scorer.best_evidence, scorer.metrics, "`rank_by`")
     return lambda: _rank(context, scorer, lead)
 
 
 def _rank(context: Context, scorer: Scorer, lead: str) -> Ranking:
     outputs = context.outputs
     measurements = {each.name: each for each in scorer.measurements(outputs)}
-    scores = scorer.compare(list(outputs), measurements.values())
+    scores = scorer.compare(outputs, measurements.values())
     context.metric = scorer.metrics[lead]
     context.best_first = [system.name for system in scores.ranking(lead)]
     context.notes += scores.notes
     context.gate_failures += scores.gate_failures
     breakdown = break_down(scorer, outputs, measurements[lead])
     by_segment = _segment_scores(scorer, outputs, measurements, lead)
-    return Ranking(scores, lead, breakdown, by_segment, context.test_set, outputs)
-
-
-def _best_guide(scorer: Scorer) -> str:
-    """People's ratings and learned metrics agree with readers best, and chrF next."""
-    kinds = ("people", "learned", "other")
-    chosen = [name for kind in kinds for name, m in scorer.metrics.items() if m.kind == kind]
-    preferred = [*chosen, "chrf", "chrf++", *scorer.metrics]
-    return next(metric for metric in preferred if metric in scorer.metrics)
+    errors = {
+        system: [number for number, kinds in enumerate(found, start=1) if kinds]
+        for system, found in context.errors.items()
+    }
+    verdict = reach_verdict(scorer, outputs, measurements, scores, errors)
+    return Ranking(scores, lead, verdict, breakdown, by_segment, context.test_set, outputs)
 
 
 def _segment_scores(

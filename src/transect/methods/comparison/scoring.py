@@ -14,6 +14,7 @@ from transect.methods.comparison.significance import Comparison, compare
 from transect.methods.comparison.tables import baseline_tables
 from transect.metrics.base import MarkedError, Metric
 from transect.metrics.catalogue import open_metrics
+from transect.metrics.misalignment import Misalignment, find_misalignments
 from transect.metrics.tokenizers import Tokenizer, choose_tokenizer
 from transect.report.document import Document, Section
 from transect.report.numbers import counted
@@ -31,6 +32,8 @@ class Scores(Comparison, Result):
     gate_failures: Sequence[str] = ()
     marked_errors: Sequence[MarkedError] = field(default=(), repr=False)
     """What a model judge marked."""
+    misalignments: Sequence[Misalignment] = ()
+    """Files that are out of line. While there is one, the scores are wrong."""
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for system in self.systems:
@@ -39,7 +42,8 @@ class Scores(Comparison, Result):
 
     def document(self) -> Document:
         scores = Section("scores", "Scores", list(baseline_tables(self)))
-        return Document("Scores", [scores], counted(self.segments, "segment"), notes=self.notes)
+        about, warnings = counted(self.segments, "segment"), [m.message for m in self.misalignments]
+        return Document("Scores", [scores], about, warnings=warnings, notes=self.notes)
 
     def _repr_html_(self) -> str:
         """Plain tables, which need no frame."""
@@ -84,11 +88,19 @@ class Scorer:
         self._notes: list[str] = []
         self._marked: list[MarkedError] = []
 
+    @property
+    def best_evidence(self) -> str:
+        """The metric to rank by: people's ratings, a learned metric, the user's own, then chrF."""
+        kinds = ("people", "learned", "other")
+        chosen = [name for kind in kinds for name, m in self.metrics.items() if m.kind == kind]
+        preferred = [*chosen, "chrf", "chrf++", *self.metrics]
+        return next(name for name in preferred if name in self.metrics)
+
     def measurements(self, outputs: Mapping[str, Segments]) -> Iterator[Measurement]:
         return (self.measurement(metric, outputs) for metric in self.metrics.values())
 
     def score(self, outputs: Mapping[str, Segments]) -> Scores:
-        return self.compare(list(outputs), self.measurements(outputs))
+        return self.compare(outputs, self.measurements(outputs))
 
     def measurement(self, metric: Metric, outputs: Mapping[str, Segments]) -> Measurement:
         prepared = metric.prepare(self.test_set)
@@ -102,10 +114,12 @@ class Scorer:
             self._notes.append(f"{metric.name} is a mean of only {counts} scored segments.")
         return measurement
 
-    def compare(self, names: Sequence[str], measurements: Iterable[Measurement]) -> Scores:
+    def compare(
+        self, outputs: Mapping[str, Segments], measurements: Iterable[Measurement]
+    ) -> Scores:
         scoring = self.scoring
         comparison = compare(
-            names,
+            list(outputs),
             measurements,
             documents=self.documents,
             left_out=self.left_out,
@@ -116,12 +130,14 @@ class Scorer:
         numbers = [position + 1 for position in self.left_out]
         notes = [*self._notes, *_left_out_note(numbers), *comparison.resampling_notes()]
         segments = len(self.test_set) - len(numbers)
+        misalignments = find_misalignments(self.test_set, outputs)
         return Scores(
             **vars(comparison),
             segments=segments,
             left_out=numbers,
             notes=notes,
-            gate_failures=self._gates.failures(comparison),
+            gate_failures=self._gates.failures(comparison, misalignments),
+            misalignments=misalignments,
             marked_errors=self._marked,
         )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from transect.methods.comparison.measurement import Measurement
-from transect.methods.comparison.significance import Score, compare
+from transect.methods.comparison.significance import Difference, Score, compare
 
 _LENGTH_STARTS = (1, 10, 20, 30, 40, 60)
 _MOST_DOMAINS = 20
@@ -21,6 +21,8 @@ class Slice:
     """By system. The tests are within this slice."""
     numbers: Sequence[int]
     """Of its segments, from 1."""
+    leads: Sequence[Difference]
+    """Those of the system that scores best here, over each other one."""
 
 
 def range_labels(starts: Sequence[int]) -> list[str]:
@@ -62,7 +64,8 @@ def score_slices(
         if np.isnan(part.score(part.rows.sum(axis=0))).any():
             continue  # some system has no outside score here
         within = [documents[segment] for segment in segments] if documents else None
-        systems = compare(names, [part], documents=within, seed=seed).systems
-        scores = {system.name: system.scores[part.name] for system in systems}
-        slices.append(Slice(label, len(segments), scores, [at + 1 for at in segments]))
+        found = compare(names, [part], documents=within, seed=seed)
+        scores = {system.name: system.scores[part.name] for system in found.systems}
+        leads = found.differences(part.name, found.ranking(part.name)[0].name).values()
+        slices.append(Slice(label, len(segments), scores, [at + 1 for at in segments], list(leads)))
     return slices

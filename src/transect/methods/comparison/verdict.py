@@ -79,8 +79,6 @@ class Verdict:
     """About how many would settle the shortlist. None if it has one system, or files slip."""
     headline: str = ""
     how_sure: str = ""
-    details: Sequence[str] = ()
-    """Further findings, a sentence each."""
     to_settle: str = ""
     """Says what `judgments` would buy. It goes with `judge new --find-best --budget`."""
 

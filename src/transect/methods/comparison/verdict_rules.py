@@ -86,13 +86,14 @@ def reach_verdict(
     return with_sentences(verdict, scores)
 
 
-def verdict_of_ratings(comparison: Comparison, ratings: str) -> Verdict:
-    """The verdict of people's ratings alone, which `comparison` holds under this name."""
+def verdict_of_ratings(comparison: Comparison, ratings: str, by_people: bool = True) -> Verdict:
+    """The verdict of people's ratings, or a model's, which `comparison` holds under this name."""
     pairs = [
         PairVerdict(d.system, d.against, d.estimate, None, None if d.significant else "chance")
         for d in _leads(comparison, ratings)
     ]
-    return with_sentences(_verdict(comparison, ratings, "people", pairs), comparison)
+    evidence: Evidence = "people" if by_people else "unmeasured"
+    return with_sentences(_verdict(comparison, ratings, evidence, pairs), comparison)
 
 
 def _leads(comparison: Comparison, metric: str) -> list[Difference]:

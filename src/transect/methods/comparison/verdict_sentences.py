@@ -1,6 +1,6 @@
 """A verdict in plain sentences. They keep "scores higher" apart from "is better"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from transect.methods.comparison.significance import Comparison
@@ -8,21 +8,23 @@ from transect.methods.comparison.verdict import PairVerdict, Verdict, VersionCha
 from transect.metrics.misalignment import Misalignment
 from transect.report.numbers import counted, decimals_for, in_prose, metric_label
 
-_MOST_VERSIONS = 3
+_MOST_IN_HEADLINE = 3
 
 
 def with_sentences(
     verdict: Verdict, comparison: Comparison, misalignments: Sequence[Misalignment] = ()
 ) -> Verdict:
     if misalignments:
-        how_sure = "No winner can be declared until the files line up."
-        return replace(verdict, headline=misalignments[0].message, how_sure=how_sure)
+        first = misalignments[0]
+        place = "" if first.kind == "swapped" else f" from line {first.segment:,}"
+        headline = f"No verdict: the files are out of line{place}."
+        how_sure = " ".join(each.message for each in misalignments[:_MOST_IN_HEADLINE])
+        return replace(verdict, headline=headline, how_sure=how_sure)
     writer = _Writer(verdict, comparison)
     return replace(
         verdict,
         headline=writer.headline(),
         how_sure=writer.how_sure(),
-        details=list(writer.details()),
         to_settle=writer.to_settle(),
     )
 
@@ -51,16 +53,18 @@ class _Writer:
                 "unmeasured": f"{top} scores better than {rest} on {label}.",
             }[verdict.evidence]
         if self.top_versions and verdict.evidence == "references":
-            return self._changes(self.top_versions[0])
+            return changes_sentence(verdict, self.top_versions[0])
         count, names = len(verdict.shortlist), in_prose(verdict.shortlist, "or")
-        which = f"which of the {count} is best"
-        if count == 2:
-            which = f"whether {names} is {'better' if len(self.ranking) == 2 else 'best'}"
-        elif count < len(self.ranking):
-            which = f"which is best, but it narrows {len(self.ranking)} systems to {count}: "
-            which += in_prose(verdict.shortlist)
-        source = {"people": "The evidence of people's ratings", "unmeasured": label}
-        return f"{source.get(verdict.evidence, 'This test set')} cannot tell {which}."
+        if len(self.ranking) == 2:
+            source = {"people": "These ratings", "unmeasured": label, "references": "This test set"}
+            return f"{source[verdict.evidence]} cannot tell whether {names} is better."
+        if count == len(self.ranking):
+            names = f"any of the {count} systems"
+        elif count > _MOST_IN_HEADLINE:
+            names = f"{count} of the {len(self.ranking)} systems"
+        first = "people's first choice" if verdict.evidence == "references" else "best"
+        on = f" on {label}" if verdict.evidence == "unmeasured" else ""
+        return f"No clear winner: {names} could be {first}{on}."
 
     def how_sure(self) -> str:
         verdict = self.verdict
@@ -76,31 +80,14 @@ class _Writer:
             sentence += f" How often people agree with {self.label} has not been measured here."
         return sentence
 
-    def details(self) -> Iterator[str]:
-        verdict = self.verdict
-        if verdict.better and len(self.ranking) > 2:
-            yield f"{len(verdict.better):,} of the {len(verdict.pairs):,} pairs can be called."
-        in_headline = self.top_versions if verdict.evidence == "references" else []
-        versions = [each for each in verdict.versions if each not in in_headline]
-        yield from map(self._changes, versions[:_MOST_VERSIONS])
-        for each in verdict.metric_agreement:
-            segments = ""
-            if each.segments:
-                share = each.segments.text(0, percent=True, label=True)
-                segments = (
-                    f", and picks the translation of a segment that they prefer {share} of the time"
-                )
-            yield (
-                f"{metric_label(each.metric)} orders {each.pairs_agreed:,} of "
-                f"{counted(each.pairs, 'pair')} of systems as these people do{segments}."
-            )
-
     def to_settle(self) -> str:
         verdict = self.verdict
         if verdict.judgments is None:
             return ""
-        systems = in_prose(verdict.shortlist)
-        return f"People can settle it: allow about {verdict.judgments:,} judgments of {systems}."
+        return (
+            f"Which of the {len(verdict.shortlist)} on the shortlist would people put first? "
+            f"It is likely to take about {verdict.judgments:,} judgments."
+        )
 
     def _lead(self, pair: PairVerdict) -> str:
         system, against = pair.system, pair.against
@@ -123,12 +110,13 @@ class _Writer:
             return lead
         return f"{lead} The chance that people would agree is about {pair.chance:.0%}."
 
-    def _changes(self, versions: VersionChanges) -> str:
-        if not versions.changed:
-            return f"{versions.system} and {versions.against} give the same outputs."
-        label = "chrF" if self.verdict.evidence == "references" else self.label
-        return (
-            f"{versions.system} differs from {versions.against} in only "
-            f"{counted(len(versions.changed), 'segment')}: {label} is better in "
-            f"{len(versions.higher):,} and worse in {len(versions.lower):,}."
-        )
+
+def changes_sentence(verdict: Verdict, versions: VersionChanges) -> str:
+    if not versions.changed:
+        return f"{versions.system} and {versions.against} give the same outputs."
+    label = "chrF" if verdict.evidence == "references" else metric_label(verdict.basis)
+    return (
+        f"{versions.system} differs from {versions.against} in "
+        f"{counted(len(versions.changed), 'segment')}: {label} is better in "
+        f"{len(versions.higher):,} and worse in {len(versions.lower):,}."
+    )
