@@ -16,7 +16,8 @@ from transect.methods.checks.running import Translation, check_translations
 from transect.methods.checks.settings import CheckSettings
 from transect.methods.comparison.people_chance import FITTED, ChanceModel, SegmentSignals
 from transect.methods.comparison.score_files import read_segment_scores
-from transect.methods.comparison.scoring import Scorer, Scoring
+from transect.methods.comparison.scoring import Scorer
+from transect.methods.comparison.settings import Scoring
 from transect.methods.comparison.verdict_rules import reach_verdict
 
 SIZES = (200, 100, 50, 25)
@@ -154,8 +155,17 @@ def segments_to_settle(judged):
     return np.array(needed)
 
 
-def scored_sets():
-    return [Scored(rated, checks_errors(rated.test_set)) for rated in rated_sets()]
+def scored_sets(with_checks=True):
+    return [Scored(r, checks_errors(r.test_set) if with_checks else {}) for r in rated_sets()]
+
+
+def on_samples(trials, size, samples, rng):
+    """`trials` has each set, with the model that was fitted without it."""
+    return [
+        (each.rated, sampled(each, size, rng).verdict(model))
+        for each, model in trials
+        for _ in range(samples)
+    ]
 
 
 def main():
@@ -167,11 +177,7 @@ def main():
         print(f"  {rated.test_set.name:15}", outcome([(rated, verdict)]))
     rng, by_size = np.random.default_rng(0), {"Whole sets": judged}
     for size in SIZES:
-        by_size[f"{size} segments"] = [
-            (each.rated, sampled(each, size, rng).verdict(model))
-            for each, model in trials
-            for _ in range(SAMPLES)
-        ]
+        by_size[f"{size} segments"] = on_samples(trials, size, SAMPLES, rng)
     for label, found in by_size.items():
         print(f"{label}: {outcome(found)}")
         print(

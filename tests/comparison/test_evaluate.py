@@ -48,7 +48,7 @@ def test_the_report_opens_with_the_finding_and_fits_the_screen(page, example, wi
     page.set_viewport_size({"width": width, "height": 800})
     page.goto((example / "report.html").as_uri())
     finding = page.locator(".finding").inner_text()
-    assert finding.startswith("careful is the best system on chrF")
+    assert finding.startswith("No clear winner: careful or free")
     assert page.locator(".figure").bounding_box()["y"] < 800
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert len(requests) == 1
@@ -101,15 +101,7 @@ def test_phrases_and_rare_words_show_what_a_system_gets_wrong():
     rare, common = breakdown.by_frequency
     assert (rare.label, rare.words, rare.f_scores) == ("1", 30, {"poor": 0, "good": 100})
     assert common.f_scores["poor"] == pytest.approx(100 * 2 * 5 / (5 + 7))
-    assert evaluation.findings[0].startswith("good is the best system on chrF, with 100.00.")
-
-
-def test_a_lead_that_may_be_chance_is_called_that():
-    references = [f"this is sentence number {n}" for n in range(30)]
-    close = ["something else", *references[1:]]
-    systems = {"poor": ["this"] * 30, "close": close, "good": references}
-    verdict = evaluate(systems, references).findings[0]
-    assert "cannot tell it from close" in verdict and "significantly better than poor" in verdict
+    assert evaluation.findings[0] == "People would probably prefer good to poor."
 
 
 def test_a_live_system_is_run_kept_and_gated(transect, tmp_path):

@@ -71,7 +71,7 @@ class ChanceModel:
         return np.asarray(trust * (means @ weights) / np.sqrt(1 + np.pi / 8 * trust * noise))
 
 
-FITTED = ChanceModel(weights=(5.12, 51.0), spread=5.93)
+FITTED = ChanceModel(weights=(5.0, 59.85), spread=3.22)
 
 
 def _lengths(columns: Sequence[Segments]) -> Floats:
