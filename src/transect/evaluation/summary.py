@@ -140,13 +140,18 @@ class Project(dict[str, Evaluation], Result):
 
 
 def _standings(name: str, evaluation: Evaluation) -> Iterator[Standing]:
-    ranking, rates = evaluation.ranking, evaluation.error_rates
+    ranking, checks = evaluation.ranking, evaluation.results.get("checks")
+    rates, changes = (checks.error_rates(), checks.error_changes()) if checks else ({}, {})
     scores = {each.name: each.scores for each in ranking.scores.systems} if ranking else {}
     for run in evaluation.runs:
         own = scores.get(run.name, {})
         lead = own[ranking.lead] if ranking else None
-        gains = {metric_label(m): s.gain for m, s in own.items() if s.significant}
-        gains |= evaluation.error_changes.get(run.name, {})
+        gains = {
+            metric_label(m): s.gain
+            for m, s in own.items()
+            if s.p_adjusted is not None and s.p_adjusted < 0.05
+        }
+        gains |= changes.get(run.name, {})
         yield Standing(
             name,
             run.name,
