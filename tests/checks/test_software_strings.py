@@ -66,7 +66,7 @@ def test_sound_translations_pass(kinds, source, output):
         ("Read [it](a.md)", "Lies [es] (a.md)", "markup", ["[it](a.md)"]),
         ("Do it **now**", "Tu es ** jetzt **", "markup", ["**now**"]),
         ("Run `install`", "Starte `installieren`", "markup", ["`install`", "`installieren`"]),
-        ("Thanks, @user4", "Danke, @Nutzer4", "link", ["@user4", "@Nutzer4"]),
+        ("Thanks, @cook4", "Danke, @Koch4", "link", ["@cook4", "@Koch4"]),
         ("Thanks, @user4", "Danke, @user44", "link", ["@user4", "@user44"]),
         ("Write to info@acme.fr", "Schreib uns doch", "link", ["info@acme.fr"]),
         ("See www.a.fr/help", "Siehe www.a.fr/hilfe", "link", ["www.a.fr/help", "www.a.fr/hilfe"]),
@@ -83,6 +83,7 @@ def test_broken_ones_are_errors_with_their_words_marked(found, source, output, k
     [
         ("See https://a.org/en/help", "Siehe https://a.org/de/help", "link"),
         ("Like name@example.com", "Etwa name@beispiel.de", "link"),
+        ("Thanks, @user4", "Danke, @Nutzer4", "link"),
         ("One line<br>and more", "Eine Zeile und mehr", "markup"),
     ],
 )

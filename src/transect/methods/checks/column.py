@@ -15,17 +15,20 @@ from transect.methods.checks.protected import PROTECTED_SIGNS, blank_protected
 Value = TypeVar("Value")
 
 # How many letters of an alphabet say as much as one character of these scripts.
-_LETTERS_A_CHARACTER = {"Han": 3.2, "Kana": 1.7, "Hangul": 2.3, "Ethiopic": 1.6}
+_LETTERS_A_CHARACTER = {"Han": 2.9, "Kana": 1.4, "Hangul": 2.1, "Ethiopic": 1.6}
+STOPS = ".!?。！？।؟۔։።…"
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_OWNER_BITS = np.uint64(20)
 
 
 @cache
 def character_size(character: str) -> float:
-    return _LETTERS_A_CHARACTER.get(script_of(character) or "", 1.0)
+    return 0.0 if character.isspace() else _LETTERS_A_CHARACTER.get(script_of(character) or "", 1.0)
 
 
 def size_of(text: str) -> float:
-    """A length that means about the same in every script."""
-    return len(text) if text.isascii() else sum(map(character_size, text))
+    """A length that means about the same in every script. Spaces do not count."""
+    return sum(map(len, text.split())) if text.isascii() else sum(map(character_size, text))
 
 
 def fold(text: str) -> str:
@@ -85,6 +88,32 @@ class Column:
     def sizes(self) -> NDArray[np.float32]:
         """`size_of` each text."""
         return self.total(character_size)
+
+    @cached_property
+    def stops(self) -> NDArray[np.intp]:
+        """For each text, about how many sentences end in it."""
+        codes, following = self._codes[:-1], self._codes[1:]
+        table = np.zeros(ord(self.alphabet[-1]) + 2, np.uint8)
+        for character in self.alphabet:
+            table[ord(character)] = 2 if character in STOPS else character.isalnum()
+        # Not the point of 3.5, and only the last of "?!" or "...". Chinese needs no space.
+        ends = np.flatnonzero(table.take(codes) == 2)
+        after = table.take(following[ends])
+        ends = ends[(after == 0) | ((after == 1) & (codes[ends] > 0x3000))]
+        return np.bincount(np.searchsorted(self._starts, ends, "right") - 1, minlength=len(self))
+
+    @cached_property
+    def repeated(self) -> NDArray[np.intp]:
+        """For each text, how many runs of a few characters come a second time in it."""
+        # A run is the characters' low bytes, read as one number: 8 letters, or 4 of Chinese.
+        is_dense = self.sizes.sum() > 1.2 * len(self._codes)
+        low = np.append(self._codes, [0] * 8).astype(np.uint16 if is_dense else np.uint8)
+        runs = np.ndarray(len(self._codes), np.uint64, low, strides=low.itemsize)
+        owners = np.repeat(np.arange(len(self), dtype=np.uint64), np.diff(self._starts))
+        keys = (runs * _MIXER >> _OWNER_BITS) | (owners << np.uint64(64) - _OWNER_BITS)
+        keys = np.sort(keys[runs != np.full(8, ord(" "), low.dtype).view(np.uint64)[0]])
+        again = keys[1:][keys[1:] == keys[:-1]] >> np.uint64(64) - _OWNER_BITS
+        return np.bincount(again.astype(np.intp), minlength=len(self))
 
     @cached_property
     def with_protected(self) -> set[int]:

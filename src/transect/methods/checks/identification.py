@@ -8,6 +8,7 @@ import pycld2
 
 # CLD2 keeps some withdrawn codes.
 _CODES = {"iw": "he", "jw": "jv", "no": "nb", "zh-Hant": "zh"}
+_CODES_OF_LISTS = {"nb": "no"}
 _UNKNOWN = "un"
 # CLD2 refuses control characters and non-characters.
 _UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff\U00010000-\U0010ffff]")
@@ -24,7 +25,7 @@ _CLOSE_LANGUAGES = (
     {"xh", "zu", "ss", "nr"},
     {"rw", "rn"},
     {"zh", "ja"},
-    {"tl", "fil", "ceb", "war"},
+    {"tl", "ceb", "war"},
 )
 
 
@@ -33,7 +34,15 @@ def _hints() -> dict[str, str]:
     """CLD2's own code for each language that it detects."""
     codes = dict(pycld2.LANGUAGES)
     known = [codes[name] for name in pycld2.DETECTED_LANGUAGES]
-    return {**{_CODES.get(code, code): code for code in known}, "zh": "zh", "no": "no", "fil": "tl"}
+    return {**{_CODES.get(code, code): code for code in known}, "zh": "zh"}
+
+
+@cache
+def common_words(language: str) -> frozenset[str]:
+    """Articles, pronouns and the like. Empty where there is no list."""
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(_CODES_OF_LISTS.get(language, language)))
 
 
 def can_identify(language: str | None) -> bool:
@@ -54,6 +63,15 @@ def language_shares(text: str, expected: str | None = None, guess: bool = False)
     hint = {"hintLanguage": _hints()[expected]} if expected in _hints() else {}
     details = pycld2.detect(text, isPlainText=True, bestEffort=guess, **hint)[2]
     return {_CODES.get(code, code): share for _, code, share, _ in details if code != _UNKNOWN}
+
+
+def first_languages(texts: Sequence[str]) -> list[str]:
+    """Each text's main language, quickly. Whatever is in doubt has a code of no language."""
+    codes = [
+        pycld2.detect(text if text.isprintable() else _UNREADABLE.sub(" ", text), True)[2][0][1]
+        for text in texts
+    ]
+    return [_CODES.get(code, code) for code in codes]
 
 
 def main_language(texts: Sequence[str]) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from transect.corpus.language_tags import implied_script, parse_tag
 from transect.corpus.testset import TestSet
 from transect.language.codes import canonical_code
 from transect.language.scripts import dominant_script
@@ -14,10 +15,57 @@ from transect.methods.checks.identification import main_language
 _SAMPLED_SEGMENTS = 400
 _LONGEST_SAMPLED = 1_000
 _SHORTEST_MEASURED = 30
-# The ratio starts at 1, with the weight of this many segments, and stays in the range that
-# languages span. So a system that drops half of everything cannot make that look usual.
+# A human translation's size over that of its English source, from NTREX and WMT's references.
+_SIZES = {
+    "ar": 0.92,
+    "cs": 1.02,
+    "de": 1.18,
+    "en": 1.0,
+    "es": 1.14,
+    "eu": 1.17,
+    "hi": 1.0,
+    "ja": 0.98,
+    "ko": 0.98,
+    "uk": 1.1,
+    "zh": 0.9,
+}
+# The test set's own ratio may differ from the languages' by this factor and no more, so that a
+# system that drops half of everything cannot make that look usual.
+_LEEWAY = 1.2
+_LEEWAY_IF_UNKNOWN = 1.35
 _PRIOR_SEGMENTS = 5
-_USUAL_RATIOS = (0.75, 1.3)
+# Translations into and out of these vary more in length.
+_FREER_LENGTHS = ("zh", "ja", "ko", "ar", "th")
+# ISO 15924's codes, and what `script_of` calls them.
+_SCRIPT_OF_CODE = {
+    "Latn": "Latin",
+    "Cyrl": "Cyrillic",
+    "Grek": "Greek",
+    "Arab": "Arabic",
+    "Hebr": "Hebrew",
+    "Hans": "Han",
+    "Hant": "Han",
+    "Jpan": "Japanese",
+    "Kore": "Hangul",
+    "Hang": "Hangul",
+    "Deva": "Devanagari",
+    "Beng": "Bengali",
+    "Guru": "Gurmukhi",
+    "Gujr": "Gujarati",
+    "Taml": "Tamil",
+    "Telu": "Telugu",
+    "Knda": "Kannada",
+    "Mlym": "Malayalam",
+    "Sinh": "Sinhala",
+    "Thai": "Thai",
+    "Laoo": "Lao",
+    "Khmr": "Khmer",
+    "Mymr": "Myanmar",
+    "Armn": "Armenian",
+    "Geor": "Georgian",
+    "Ethi": "Ethiopic",
+}
+_PARTS_OF_SCRIPT = {"Japanese": ("Kana", "Han"), "Hangul": ("Hangul", "Han")}
 
 
 @dataclass(frozen=True)
@@ -25,11 +73,12 @@ class Profile:
     source_language: str | None
     target_language: str | None
     """Bare codes such as `zh`: as given, or else as detected."""
-    target_tag: str | None
-    """As the user wrote it, with any script or region."""
-    reference_script: str | None
+    scripts: tuple[str, ...]
+    """Those that the target language is written in, main one first. Empty if unknown."""
     ratio: float
     """The usual size of a translation, over its source's."""
+    freedom: float
+    """How widely sound translations vary from that, where 1 is as between European languages."""
 
 
 def profile_of(test_set: TestSet, outputs: Sequence[Sequence[str | None]]) -> Profile:
@@ -56,22 +105,42 @@ def profile_of(test_set: TestSet, outputs: Sequence[Sequence[str | None]]) -> Pr
     return Profile(
         source_language,
         target_language,
-        test_set.target_language,
-        dominant_script(translated) if test_set.references else None,
-        _usual_ratio(sources, targets),
+        _scripts(test_set, target_language, translated),
+        _usual_ratio(sources, targets, source_language, target_language),
+        1.25 if {source_language, target_language}.intersection(_FREER_LENGTHS) else 1.0,
     )
 
 
 def _language(given: str | None, texts: Sequence[str]) -> str | None:
-    return canonical_code(given) if given else main_language(texts)
+    code = canonical_code(given) if given else main_language(texts)
+    return {"no": "nb", "fil": "tl"}.get(code, code) if code else None
 
 
-def _usual_ratio(sources: Column, targets: Sequence[Column]) -> float:
-    measured = (sources.sizes >= _SHORTEST_MEASURED) & (sources.sizes < _LONGEST_SAMPLED / 2)
-    ratios = [(column.sizes[measured] / sources.sizes[measured]).tolist() for column in targets]
-    known = sorted(ratio for column in ratios for ratio in column if ratio > 0)
-    if not known:
-        return 1.0
-    trust = measured.sum() / (measured.sum() + _PRIOR_SEGMENTS)
+def _scripts(test_set: TestSet, language: str | None, texts: Sequence[str]) -> tuple[str, ...]:
+    """The script of the references, or else of the language's tag, or else of most outputs."""
+    script = dominant_script(texts) if test_set.references else None
+    if not script and (tag := test_set.target_language or language):
+        code = implied_script(parse_tag(tag))
+        script = _SCRIPT_OF_CODE.get(code) or (dominant_script(texts) if not code else None)
+    return _PARTS_OF_SCRIPT.get(script, (script,)) if script else ()
+
+
+def _usual_ratio(
+    sources: Column, targets: Sequence[Column], source: str | None, target: str | None
+) -> float:
+    """The median of translations that look whole, drawn towards what the languages lead to."""
+    prior = _SIZES.get(target or "", 1.05) / _SIZES.get(source or "", 1.05)
+    leeway = _LEEWAY if source in _SIZES and target in _SIZES else _LEEWAY_IF_UNKNOWN
+    is_measurable = (sources.sizes >= _SHORTEST_MEASURED) & (sources.sizes < _LONGEST_SAMPLED / 2)
+    ratios: list[float] = []
+    for column in targets:
+        is_whole = is_measurable & (column.sizes > 0) & (column.stops == sources.stops)
+        ratios += (column.sizes[is_whole] / sources.sizes[is_whole]).tolist()
+    if not ratios:
+        return prior
+    count = len(ratios) / len(targets)
+    departure = np.clip(np.median(ratios) / prior, 1 / leeway, leeway)
+    # Where few translations have their source's sentences, those few may be so by chance.
+    trust = count / (count + _PRIOR_SEGMENTS + 0.1 * is_measurable.sum())
     # Rounded, so that editing a few segments leaves the others' findings as they were.
-    return round(float(np.clip(known[len(known) // 2], *_USUAL_RATIOS) ** trust) * 50) / 50
+    return round(prior * float(departure**trust) * 50) / 50

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from transect.corpus.testset import TestSet
+from transect.language.codes import language_name
 from transect.methods.checks.batch import Batch
 from transect.methods.checks.column import Column
 from transect.methods.checks.consistency import inconsistencies
 from transect.methods.checks.findings import KINDS, Fault, Finding, Side, Span, SystemChecks
+from transect.methods.checks.identification import can_identify
 from transect.methods.checks.kinds import FINDERS
+from transect.methods.checks.phrases import has_phrases
 from transect.methods.checks.profile import Profile, profile_of
 from transect.methods.checks.result import Checks
 from transect.methods.checks.settings import CheckSettings
@@ -176,5 +179,9 @@ def _notes(test_set: TestSet, profile: Profile, settings: CheckSettings) -> Iter
         yield "With no sources, only empty outputs, refusals, loops and the language were checked."
     if off := [kind for kind, level in settings.severity.items() if level == "off"]:
         yield f"Switched off: {', '.join(off)}."
-    if profile.target_language is None:
+    if (target := profile.target_language) and not has_phrases(target):
+        yield f"Refusals and chatter were sought in English, but not in {language_name(target)}."
+    if target and not can_identify(target):
+        yield f"{language_name(target)} cannot be told from other languages in its script."
+    if target is None:
         yield "The target language was not given and is not clear, so it was not checked."

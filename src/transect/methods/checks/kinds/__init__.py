@@ -9,12 +9,29 @@ from collections.abc import Callable, Iterable
 from transect.methods.checks.batch import Batch
 from transect.methods.checks.column import Column
 from transect.methods.checks.findings import Fault
-from transect.methods.checks.kinds import empty, link, markup, placeholder
+from transect.methods.checks.kinds import (
+    commentary,
+    completeness,
+    empty,
+    language,
+    link,
+    markup,
+    number,
+    placeholder,
+    repetition,
+    untranslated,
+)
 
 Finder = Callable[[Batch, Column], Iterable[Fault]]
 
 FINDERS: tuple[Finder, ...] = (
     empty.find,
+    commentary.find,
+    untranslated.find,
+    language.find,
+    repetition.find,
+    completeness.find,
+    number.find,
     placeholder.find,
     markup.find,
     link.find,

@@ -25,7 +25,8 @@ _PATTERNS = (
     ("domain", DOMAIN, DOMAIN_ENDINGS),
 )
 _LOCALE = re.compile(r"(?<=[/=.])[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=[/.&]|$)[/.]?")
-_EXAMPLE = re.compile(r"example|domain|company|your|^@(?:user)?name$", re.IGNORECASE)
+# A stand-in is there to be read, not followed, so translators may translate it.
+_STAND_IN = re.compile(r"example|domain|company|your|^@(?:user|name|username)\d*$", re.IGNORECASE)
 
 
 class _Link(NamedTuple):
@@ -64,22 +65,27 @@ def _compare(
     for link in lost:
         others = [other for other in new if other.noun == link.noun]
         other = max(others, key=lambda each: _likeness(link, each), default=None)
-        is_doubtful = link.noun == "domain" or bool(_EXAMPLE.search(link.text))
         if other is None:
             message = f"The {link.noun} {quoted(link.text)} is missing."
+            is_doubtful = link.noun == "domain"
         else:
             new.remove(other)
             message = f"The {link.noun} {quoted(link.text)} became {quoted(other.text)}."
-            is_doubtful = (
-                bool(_EXAMPLE.search(link.text)) and link.noun != "address"
-            ) or _LOCALE.sub("", link.text) == _LOCALE.sub("", other.text)
-            is_doubtful |= any(other.text in reference for reference in batch.references_at(at))
+            is_kept = any(other.text in reference for reference in batch.references_at(at))
+            is_doubtful = is_kept or _is_localised(link, other)
         severity: Severity = "warning" if is_doubtful else "error"
         yield Fault(at, "link", severity, message, [link.span], [other.span] if other else [])
     for link in new:
         if link.noun in ("address", "e-mail address") and not lost:
             message = f"The {link.noun} {quoted(link.text)} is not in the source."
             yield Fault(at, "link", "warning", message, (), [link.span])
+
+
+def _is_localised(link: _Link, other: _Link) -> bool:
+    """A page in the reader's language, or a translated stand-in that keeps its number."""
+    if link.noun != "address" and _STAND_IN.search(link.text):
+        return re.findall(r"\d+", link.text) == re.findall(r"\d+", other.text)
+    return _LOCALE.sub("", link.text) == _LOCALE.sub("", other.text)
 
 
 def _is_in(link: _Link, text: str) -> bool:

@@ -1,0 +1,208 @@
+"""Omissions and additions: dropped sentences, cut-off outputs and invented text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from transect.corpus.icu import CHOICE
+from transect.language.sentences import sentence_spans
+from transect.methods.checks.alignment import MOST_SENTENCES, spread, unmatched_sentences
+from transect.methods.checks.batch import Batch
+from transect.methods.checks.column import STOPS, Column, fold, size_of
+from transect.methods.checks.findings import Fault, Range, Severity, quoted
+
+_CLOSERS = " \"'”’“»«)]）」』*"
+_SHORTEST_SENTENCE = 12
+# In standard deviations of a sound translation's size.
+_READ_CLOSELY = 0.3
+_PERHAPS_CUT_OFF = 0.9
+_CLEAR = 1.6
+_DOUBTFUL = 3.0
+_SURE = 4.5
+# As log-ratios, from the alignment of sentences: enough for a warning, and for an error.
+# Translators split sentences more often than they merge them, so an addition needs more.
+_EVIDENCE_OF_OMISSION = (-1.3, 1.5)
+_EVIDENCE_OF_ADDITION = (-0.3, 2.5)
+_GLOSS = re.compile(r"[(（]([^()（）]+)[)）]")
+_ANCHOR = re.compile(r"\d{2,}|[^\W\d_]{5,}")
+
+
+class _Text(NamedTuple):
+    text: str
+    spans: list[Range]
+    """Of its sentences."""
+    sizes: list[float]
+
+
+def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
+    sources, prose = batch.sources.prose, outputs.prose
+    references = tuple(column.prose for column in batch.references)
+    expected = sources.once(_expected_sizes, batch.profile.ratio, references)
+    deviations = np.log((prose.sizes + 1) / (expected + 1)) / sources.once(_spreads)
+    deviations /= batch.profile.freedom
+    fewer_stops = sources.stops - prose.stops
+    is_suspect = (np.abs(deviations) >= _DOUBTFUL) | (
+        (np.abs(deviations) >= _READ_CLOSELY) & (fewer_stops * deviations < 0)
+    )
+    for at in np.flatnonzero(is_suspect).tolist():
+        # Languages differ in how many plural forms they spell out.
+        has_forms = CHOICE.search(outputs[at] + batch.sources[at])
+        if not batch.sources[at].strip() or has_forms or "|" in batch.sources[at]:
+            continue
+        source = batch.sources.once(_split, at, batch.profile.source_language)
+        output = _split(outputs, at, batch.profile.target_language)
+        ratio = float((expected[at] + 1) / (sources.sizes[at] + 1))
+        if (deviation := float(deviations[at])) < 0:
+            fault = _omission(batch, at, source, output, ratio, -deviation)
+        else:
+            fault = _addition(at, source, output, ratio, deviation)
+        if fault:
+            size = prose.sizes[at]
+            is_shared = any(0.85 * size < each.sizes[at] < 1.18 * size for each in references)
+            yield fault._replace(severity="warning") if is_shared else fault
+
+
+def _expected_sizes(
+    sources: Column, ratio: float, references: Sequence[Column]
+) -> NDArray[np.float32]:
+    """From the source, and from each reference that is not plainly a text of another length."""
+    usual = sources.sizes * np.float32(ratio)
+    total, count = usual.copy(), np.ones_like(usual)
+    for reference in references:
+        is_fit = (reference.sizes > usual / 2) & (reference.sizes < usual * 2)
+        total += reference.sizes * is_fit
+        count += is_fit
+    return total / count
+
+
+def _spreads(sources: Column) -> NDArray[np.float64]:
+    return np.array(list(map(spread, sources.sizes.tolist())))
+
+
+def _split(column: Column, at: int, language: str | None) -> _Text:
+    text = column[at]
+    has_inner_stop = any(stop in text.rstrip(STOPS + _CLOSERS) for stop in STOPS)
+    spans = sentence_spans(text, language) if has_inner_stop else [(0, len(text))]
+    return _Text(text, spans, [size_of(column.prose[at][start:end]) for start, end in spans])
+
+
+def _omission(
+    batch: Batch, at: int, source: _Text, output: _Text, ratio: float, deviation: float
+) -> Fault | None:
+    share = sum(output.sizes) / (ratio * sum(source.sizes) or 1)
+    missing = sum(source.sizes) * (1 - share)
+    if missing < _SHORTEST_SENTENCE:
+        return None
+    presence = _presence(source, output.text, _reference_sentences(batch, at, source))
+    spans, evidence = _unmatched(source, output, ratio, presence)
+    is_unfinished = _is_finished(source.text) and not _is_finished(output.text)
+    if (
+        is_unfinished
+        and deviation >= _PERHAPS_CUT_OFF
+        and output.text.rstrip()[-1:] not in _CLOSERS
+    ):
+        start = source.text.rfind(" ", 0, int(len(source.text) * share)) + 1
+        start = start if start > len(source.text) * share - 20 else int(len(source.text) * share)
+        severity: Severity = "error" if deviation >= _CLEAR else "warning"
+        verb = "is" if severity == "error" else "seems to be"
+        message = f"The output {verb} cut off, with {share:.0%} of the expected length."
+        ending = max(output.text.rfind(" ") + 1, len(output.text) - 20), len(output.text)
+        return Fault(at, "omission", severity, message, [(start, len(source.text))], [ending])
+    is_sure = deviation >= _SURE and missing >= 2 * _SHORTEST_SENTENCE
+    if spans and evidence >= _EVIDENCE_OF_OMISSION[0]:
+        is_sure |= evidence >= _EVIDENCE_OF_OMISSION[1] and deviation >= _CLEAR
+        first = quoted(source.text[slice(*spans[0])])
+        verb = "has" if is_sure else "seems to have"
+        message = f"The sentence {first} {verb} no translation."
+        if len(spans) > 1:
+            verb = "have" if is_sure else "seem to have"
+            message = f"{len(spans)} sentences {verb} no translation, starting with {first}."
+        return Fault(at, "omission", "error" if is_sure else "warning", message, spans)
+    if deviation < _DOUBTFUL:
+        return None
+    message = f"The output has only {share:.0%} of the expected length."
+    return Fault(
+        at, "omission", "error" if is_sure else "warning", message, [(0, len(source.text))]
+    )
+
+
+def _addition(
+    at: int, source: _Text, output: _Text, ratio: float, deviation: float
+) -> Fault | None:
+    expected = ratio * sum(source.sizes)
+    # Translators give a name's own spelling in brackets.
+    glosses = sum(size_of(m[0]) for m in _GLOSS.finditer(output.text) if m[1] in source.text)
+    added = sum(output.sizes) - expected - glosses
+    deviation *= added / (added + glosses) if added > 0 else 0
+    if added < 1.5 * _SHORTEST_SENTENCE:
+        return None
+    spans, evidence = _unmatched(output, source, 1 / ratio, _presence(output, source.text))
+    is_sure = deviation >= _SURE and added >= 4 * _SHORTEST_SENTENCE
+    if spans and evidence >= _EVIDENCE_OF_ADDITION[0]:
+        is_long = deviation >= _CLEAR and added >= 2.5 * _SHORTEST_SENTENCE
+        is_sure |= evidence >= _EVIDENCE_OF_ADDITION[1] and is_long
+        verb = "has" if is_sure else "seems to have"
+        message = f"{quoted(output.text[slice(*spans[0])])} {verb} no counterpart in the source."
+    elif deviation >= _DOUBTFUL:
+        message = "The output has words, and the source has none."
+        if expected >= 1:
+            message = f"The output is {1 + added / expected:.1f} times the expected length."
+        spans = [(0, len(output.text))]
+    else:
+        return None
+    return Fault(at, "addition", "error" if is_sure else "warning", message, (), spans)
+
+
+def _is_finished(text: str) -> bool:
+    return text.rstrip(_CLOSERS)[-1:] in STOPS
+
+
+def _unmatched(
+    text: _Text, other: _Text, ratio: float, presence: Sequence[float]
+) -> tuple[list[Range], float]:
+    if not 1 < len(text.spans) <= MOST_SENTENCES or len(other.spans) > MOST_SENTENCES:
+        return [], 0.0
+    found = unmatched_sentences([size * ratio for size in text.sizes], other.sizes, presence)
+    if sum(text.sizes[each] for each in found.sentences) < _SHORTEST_SENTENCE:
+        return [], 0.0
+    return [text.spans[each] for each in found.sentences], found.evidence
+
+
+def _reference_sentences(batch: Batch, at: int, source: _Text) -> list[str]:
+    """A reference's sentences, if it has one for each of the source's."""
+    for column in batch.references if len(source.spans) > 1 else ():
+        reference = column.once(_split, at, batch.profile.target_language)
+        if len(reference.spans) == len(source.spans):
+            return [reference.text[start:end] for start, end in reference.spans]
+    return []
+
+
+def _presence(text: _Text, other: str, translations: Sequence[str] = ()) -> list[float]:
+    """For each sentence, evidence that the other text has it: shared names, numbers and wording."""
+    if len(text.spans) == 1:
+        return [0.0]
+    other = fold(other)
+    anchors = [
+        {word[:5] for word in _ANCHOR.findall(fold(text.text[start:end]))}
+        for start, end in text.spans
+    ]
+    presence = []
+    for position, own in enumerate(anchors):
+        unique = own.difference(*anchors[:position], *anchors[position + 1 :])
+        shared = sum(anchor in other for anchor in unique)
+        lost_numbers = sum(anchor.isdigit() and anchor not in other for anchor in unique)
+        presence.append(min(1.5 * shared, 6.0) - min(1.5 * lost_numbers, 3.0))
+    if translations:
+        recalls = [_recall(fold(sentence), other) for sentence in translations]
+        best = max(recalls) or 1.0
+        presence = [p + 6 * (r / best - 0.55) for p, r in zip(presence, recalls, strict=True)]
+    return presence
+
+
+def _recall(sentence: str, other: str) -> float:
+    width = 5 if size_of(sentence) < 1.3 * len(sentence) else 2
+    grams = [sentence[start : start + width] for start in range(max(1, len(sentence) - width + 1))]
+    return sum(gram in other for gram in grams) / len(grams)

@@ -1,0 +1,1 @@
+"""Reading numbers in any language, and telling when two say the same."""
