@@ -13,8 +13,8 @@ import numpy as np
 
 import transect
 from benchmarks.timing import data_folder
+from transect.methods.coverage.choosing_sentences import TestSentence, free_signals
 from transect.methods.coverage.grammatical import Design
-from transect.methods.coverage.selection import TestSentence, free_signals
 
 CREDITS = {"no-error": 1.0, "neutral": 1.0, "minor": 0.5, "major": 0.0}
 JUDGMENTS = 100

@@ -64,7 +64,7 @@ def test_build_extend_merge_and_show(transect, write, tmp_path):
     shown = transect("coverage", "show", a, "--out", tmp_path / "report").stdout
     assert "Good-Turing" in shown
     assert "Frequency curve" in shown
-    assert (tmp_path / "report/report.html").read_text().count("<svg") == 2
+    assert (tmp_path / "report/report.html").read_text().count("<figure") == 2
 
 
 def test_an_empty_corpus_is_refused(write):

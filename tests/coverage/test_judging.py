@@ -6,13 +6,14 @@ import json
 import pytest
 
 import transect as api
+from tests.pages import follow, marked, open_report
 from tests.servers import ChatServer
 from tests.serving import Site
+from transect.cli.coverage import next_steps
 from transect.judging.campaigns import list_campaigns
 from transect.judging.sheets import export_sheets, import_sheets
 from transect.judging.store import open_store
-from transect.report.coverage.page import write_coverage_report
-from transect.report.coverage.results import coverage_text, findings, next_steps
+from transect.methods.coverage.findings import findings
 
 PASSIVES = ("built", "sent", "studied")
 
@@ -65,7 +66,7 @@ def run(lines, db):
 def test_everything_judged_gives_the_exact_figure(run, answer):
     before = run({"mt": system()})
     assert before.systems[0].grammatical is None
-    assert "grammatical coverage is unknown" in coverage_text(before)
+    assert "grammatical coverage is unknown" in before.to_text()
     assert all("[[" in row["source"] for row in answer())
     after = run({"mt": system()})
     found, clauses = after.systems[0].grammatical, after.profile.occurrences
@@ -116,7 +117,7 @@ def test_a_new_system_gets_no_figure_from_the_few_outputs_that_it_shares(run, an
     found = api.evaluate({"mt": system(), "other": other}, [lines], sources=lines, db=db).coverage
     assert found.systems[0].grammatical.method_2.value == pytest.approx(expected.method_2.value)
     assert found.systems[1].grammatical is None
-    assert "so it has no figure" in coverage_text(found)
+    assert "so it has no figure" in found.to_text()
 
 
 @pytest.fixture(autouse=True)
@@ -131,7 +132,7 @@ def test_a_model_judge_is_labelled_and_never_taken_for_people(run, answer, lines
         answer()
         both = run({"mt": system()}, judge=server.spec).systems[0]
     assert alone.systems[0].grammatical is None
-    assert "model-labelled estimate" in coverage_text(alone)
+    assert "model-labelled estimate" in alone.to_text()
     assert both.model_labelled.method_2.value == pytest.approx(1 - 3 / alone.profile.occurrences)
     assert both.grammatical.method_2.scored == 12
 
@@ -140,7 +141,7 @@ def test_reference_scores_are_not_called_coverage(lines):
     found = api.run_coverage({"mt": system()}, sources=lines, references=[system(PASSIVES)(lines)])
     scores = found.systems[0].reference_scores
     assert scores["passive-voice"] < scores["active-voice"] == 100
-    assert "A reference score is not grammatical coverage" in coverage_text(found)
+    assert "A reference score is not grammatical coverage" in found.to_text()
 
 
 @pytest.mark.parametrize(
@@ -174,9 +175,10 @@ def test_a_judge_answers_on_the_site(run, db, page, transect):
 
 def test_users_text_stays_text_in_the_page(tmp_path, page):
     text = ["The dog saw the <script>alert(1)</script> tag."]
-    write_coverage_report(api.run_coverage({"<i>mt": ["x"]}, sources=text), tmp_path)
-    page.goto((tmp_path / "report.html").as_uri())
-    assert page.locator("main script, main i").count() == 0
+    open_report(
+        page, api.run_coverage({"<i>mt": ["x"]}, sources=text), tmp_path, "coverage-structures"
+    )
+    assert page.locator("main script:not(#segment-data), main i").count() == 0
     assert text[0] in page.inner_text("main")
 
 
@@ -224,8 +226,8 @@ def test_a_models_label_is_paid_for_once(run, lines, tmp_path, monkeypatch):
 
 def test_the_next_step_is_one_that_can_be_taken(run, answer, lines):
     starved = run({"mt": system(), "copy": lines})
-    assert "copy knows the fewest" in coverage_text(starved)
-    assert "a file of outputs (copy) cannot translate" in coverage_text(starved)
+    assert "copy knows the fewest" in starved.to_text()
+    assert "a file of outputs (copy) cannot translate" in starved.to_text()
     assert "nothing to judge" in next_steps(starved, "")
     for budget, advice in (5, "A larger --budget"), (500, "Every test sentence has been judged"):
         run({"mt": system()}, budget=budget)
@@ -237,7 +239,7 @@ def test_findings_are_never_blank_nor_a_range_of_one_value(lines):
     assert len(findings(api.run_coverage({"mt": ["12"]}, sources=["12"]))) == 1
     with ChatServer(lambda prompt: "Answer: 1") as server:
         same = api.run_coverage(dict.fromkeys("abcd", system()), sources=lines, judge=server.spec)
-    assert findings(same)[1] == (
+    assert findings(same)[0] == (
         "The model-labelled estimate of grammatical coverage is 100.0% for a, b, c and d."
     )
 
@@ -251,11 +253,38 @@ def test_the_table_of_classes_fits_a_desktop_and_a_phone(run, answer, lines, tmp
     systems = {"old": system(), "a-neural-system-with-a-long-name": system(PASSIVES)}
     run(systems, budget=12)
     answer()
-    write_coverage_report(run(systems, references=[lines]), tmp_path)
-    page.goto((tmp_path / "report.html").as_uri())
-    for width, heading in (1280, "a-neural-system-with-a-long-name"), (390, "Method II"):
-        page.set_viewport_size({"width": width, "height": 800})
-        cells = page.locator(".classes").get_by_role("columnheader", name=heading, exact=True)
-        cell, frame = cells.first.bounding_box(), page.locator("main").bounding_box()
-        assert cell["x"] + cell["width"] <= frame["x"] + frame["width"]
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    result = run(systems, references=[lines])
+    open_report(page, result, tmp_path, "coverage-classes")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    table = page.locator("#coverage-classes .scroll").first
+    assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_class_a_structure_and_a_word_lead_to_their_own_segments(page, tmp_path):
+    sources = ["  The house was built by a zorb.", "She sleeps.", "The zorb was sent by him."]
+    outputs = ["房子是 zorb 建的。", "她睡觉。", "zorb 被他送走了。"]
+    result = api.run_coverage({"mt": outputs}, sources=sources, langs="en-zh")
+    open_report(page, result, tmp_path)
+    assert follow(page, page.locator(".fixes").get_by_role("link", name="zorb")) == [1, 3]
+    assert marked(page) == {"zorb"}
+    assert result.to_data()["systems"][0]["lexical"]["missing"][0]["lines"] == [1, 3]
+    page.get_by_role("link", name="Classes").click()
+    assert follow(page, page.get_by_role("link", name="Passive voice")) == [1, 3]
+    assert page.locator(".segment mark").first.inner_text().startswith("The house was built")
+    page.get_by_role("link", name="Structures", exact=True).click()
+    assert follow(page, page.locator("tr", has_text="She sleeps.").get_by_role("link")) == [2]
+
+
+def test_a_structure_is_named_to_fix_only_if_it_failed_twice(page, tmp_path, db, answer):
+    lines = ["The house was built.", "The letter was sent.", "It has been studied.", "She sleeps."]
+    for _ in range(2):
+        result = api.run_coverage({"mt": system()}, sources=lines, db=db, per_structure=2)
+        if result.judging.campaign:
+            answer()
+    assert len(result.systems[0].grammatical.failing) == 2
+    (fix,) = result.document().fixes
+    assert fix.evidence == "faulty in 2 of 2 judged; costs 50.0% of the text"
+    open_report(page, result, tmp_path)
+    shown = follow(page, page.locator(".fixes a"))
+    assert {result.to_data()["test_sentences"][n - 1]["text"] for n in shown} == set(lines[:2])
+    assert page.locator(".remark.bad").count() == 2

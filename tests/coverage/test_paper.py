@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from transect.methods.coverage.choosing_sentences import TestSentence
 from transect.methods.coverage.database import Database, Entry
 from transect.methods.coverage.grammatical import Design
-from transect.methods.coverage.selection import TestSentence
 from transect.methods.coverage.unfolding import Level
 
 TABLE_1 = {

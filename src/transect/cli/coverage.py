@@ -1,44 +1,35 @@
 """`transect coverage`: how much of a corpus's grammar and vocabulary a system handles."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from transect.cli import results
 from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.judge import Address, page_options
-from transect.cli.options import AsJson, Jobs, Scheduler, Seed, new_app, valued
+from transect.cli.options import AsJson, Scheduler, new_app
+from transect.cli.results import ReportFolder
 from transect.cli.system_options import SystemChoice, takes_systems
 from transect.corpus.file_options import current_file_options
 from transect.corpus.output import require_report_folder
 from transect.errors import InputError
 from transect.evaluation.inputs import TestFiles
 from transect.judging.defaults import DEFAULT_ADDRESS
+from transect.methods.coverage.settings import CorpusSettings, CoverageSettings
+from transect.report.terminal import printable
 
 if TYPE_CHECKING:
-    from transect.methods.coverage.database import Database
+    from transect.methods.coverage.result import Coverage
+    from transect.methods.coverage.unfolding import Unfolded
 
 app = new_app()
 
 
-class LevelName(StrEnum):
-    clause = "clause"
-    sentence = "sentence"
-    features = "features"
-
-
-Level = Annotated[
-    LevelName | None, typer.Option("--level", help="How much detail.  [default: clause]")
-]
-ParserName = Annotated[
-    str | None, valued("--parser", "MODEL", "A spaCy pipeline's name or folder. Default: English.")
-]
-RunningText = Annotated[
-    bool, typer.Option("--running-text", help="Split the text into sentences, whatever its lines.")
-]
 Replace = Annotated[
     bool, typer.Option("--replace", help="Replace a database of other corpora, and nothing else.")
 ]
@@ -49,9 +40,6 @@ AllowRepeats = Annotated[
     bool, typer.Option("--allow-repeats", help="Count a corpus again that is already in.")
 ]
 Top = Annotated[int, typer.Option("--top", min=0, help="Rows to print in each list.")]
-ReportFolder = Annotated[
-    Path | None, valued("--out", "DIR", "Write report.html and results.json into this folder.")
-]
 
 
 @app.callback()
@@ -61,55 +49,44 @@ def overview() -> None:
 
 @app.command()
 @reads_files
+@option_groups(settings=CorpusSettings)
 def structures(
     file: Annotated[str, typer.Argument(metavar="FILE", help="Text or CoNLL-U; - to pipe it in.")],
-    level: Level = None,
-    parser: ParserName = None,
-    running_text: RunningText = False,
-    jobs: Jobs = 1,
+    settings: CorpusSettings,
     as_json: AsJson = False,
 ) -> None:
     """Print each line's unfolded grammatical structures and their classes."""
     from transect.methods.coverage.api import find_structures
-    from transect.report.coverage.corpus import structures_json, structures_text
 
-    found = find_structures(
-        file,
-        level or "clause",
-        parser=parser,
-        running_text=running_text,
-        jobs=jobs,
-    )
+    found = find_structures(file, **vars(settings))
     print(structures_json(found) if as_json else structures_text(found))
 
 
 @app.command()
 @reads_files
 @writes_files
+@option_groups(settings=CorpusSettings)
 def build(
+    settings: CorpusSettings,
     corpora: Annotated[list[str], typer.Argument(metavar="CORPUS...", help="Text or CoNLL-U.")],
     out: DatabaseOut,
     extend: Annotated[bool, typer.Option("--extend", help="Add to the database.")] = False,
     replace: Replace = False,
     allow_repeats: AllowRepeats = False,
-    level: Level = None,
-    parser: ParserName = None,
-    running_text: RunningText = False,
     top: Top = 10,
-    jobs: Jobs = 1,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Stream corpora into a database of structures, weights, examples and words."""
     from transect.corpus.text import display_name, open_binary
     from transect.methods.coverage import api as coverage
-    from transect.methods.coverage.database import Database
+    from transect.methods.coverage.result import StructureDatabase
     from transect.methods.coverage.unfolding import Level
 
-    database = Database(Level(level or "clause"))
+    database = StructureDatabase(Level(settings.level or "clause"))
     if extend and out.exists():
         database = coverage.load_structure_database(out)
-        database.require_level(Level(level or database.level))
+        database.require_level(Level(settings.level or database.level))
     else:
         _refuse_to_lose(out, list(map(display_name, corpora)), replace, "--extend or --overwrite")
     for corpus in corpora:
@@ -117,15 +94,11 @@ def build(
             pass
     for corpus in corpora:
         part = coverage.build_structure_database(
-            corpus,
-            database.level,
-            parser=parser,
-            running_text=running_text,
-            jobs=jobs,
+            corpus, **vars(settings) | {"level": database.level}
         )
         database.merge(part, allow_repeats)
     coverage.save_structure_database(database, out, overwrite=True)  # checked above
-    _print_profile(database, top, as_json)
+    results.show(database, as_json, top=top)
 
 
 @app.command()
@@ -146,7 +119,7 @@ def merge(
         database.merge(load_structure_database(other), allow_repeats)
     _refuse_to_lose(out, [corpus.name for corpus in database.corpora], replace, "--overwrite")
     save_structure_database(database, out, overwrite=True)  # checked above
-    _print_profile(database, top, as_json)
+    results.show(database, as_json, top=top)
 
 
 @app.command()
@@ -160,65 +133,33 @@ def show(
     """Show a database's commonest structures, its frequency curve and what it has not yet seen."""
     from transect.methods.coverage.api import load_structure_database
 
-    loaded = load_structure_database(database)
-    if out:
-        from transect.methods.coverage.profile import profile_of
-        from transect.report.coverage.page import write_profile_report
-
-        write_profile_report(profile_of(loaded), out)
-    _print_profile(loaded, top, as_json)
+    results.show(load_structure_database(database), as_json, out, top=top)
 
 
 @app.command()
 @reads_files
 @writes_files
 @takes_systems
-@option_groups(files=TestFiles, pages=page_options)
+@option_groups(files=TestFiles, settings=CoverageSettings, pages=page_options)
 def run(
     systems: SystemChoice,
     files: TestFiles,
+    settings: CoverageSettings,
     pages: dict[str, Any],
     database: Annotated[
         Path | None, typer.Argument(metavar="[DATABASE]", help="Or give the text itself with -s.")
     ] = None,
-    db: Annotated[
-        str | None, valued("--db", "URL", "The store of judgments: its file or URL.")
-    ] = None,
-    budget: Annotated[
-        int | None,
-        typer.Option("--budget", min=1, help="Outputs to judge in all. Default: every one."),
-    ] = None,
-    judges: Annotated[
-        str, valued("--judges", "N|NAMES", "How many share the work, or their names with commas.")
-    ] = "1",
-    per_task: Annotated[int, typer.Option("--per-task", min=1, help="Judges for each output.")] = 1,
-    judge: Annotated[
-        str | None, valued("--judge", "chat:URL#MODEL", "A model that labels the sentences too.")
-    ] = None,
-    model_budget: Annotated[
-        int, typer.Option("--model-budget", min=1, help="Tasks for the model judge.")
-    ] = 1000,
-    per_structure: Annotated[
-        int | None,
-        typer.Option("--per-structure", min=1, help="Test sentences. Default: by its weight."),
-    ] = None,
-    words: Annotated[
-        int, typer.Option("--words", min=1, help="A database's words to try on a black box.")
-    ] = 3000,
-    level: Level = None,
-    parser: ParserName = None,
     out: ReportFolder = None,
     top: Top = 10,
     url: Address = DEFAULT_ADDRESS,
-    seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Measure lexical coverage, ask for judgments, and report grammatical coverage."""
     from transect.cache import cache_directory
     from transect.methods.coverage.api import run_coverage
     from transect.methods.coverage.reading import is_treebank
-    from transect.report.coverage.results import coverage_json, coverage_text, next_steps
     from transect.report.jsondata import to_json
+    from transect.report.result import write_report
 
     require_report_folder(out)
     treebank = files.source if files.source and is_treebank(files.source) else None
@@ -229,35 +170,23 @@ def run(
         database,
         references=files.load() if files.source or files.testset or files.reference else None,
         treebank=treebank,
-        level=level,
-        db=db,
-        budget=budget,
-        judges=int(judges) if judges.isdecimal() else [name.strip() for name in judges.split(",")],
-        per_task=per_task,
-        judge=judge,
-        model_budget=model_budget,
-        per_structure=per_structure,
-        words=words,
-        parser=parser,
-        seed=seed,
         options=systems.options,
         folder=out / "outputs" if out else cache_directory("outputs"),
         **pages,
+        **vars(settings),
     )
     # The links come first: they are shown only once, and the folder may prove unwritable.
     if as_json:
-        document = coverage_json(result)
+        document = result.to_data()
         if result.judging and result.judging.campaign:
             from transect.studies.status import links_json
 
             document["judging"] |= links_json(result.judging.campaign, url)
         print(to_json(document))
     else:
-        print(coverage_text(result, top), next_steps(result, url), sep="\n\n")
+        print(result.to_text(top), next_steps(result, url), sep="\n\n")
     if out:
-        from transect.report.coverage.page import write_coverage_report
-
-        write_coverage_report(result, out)
+        write_report(result, out)
 
 
 def _refuse_to_lose(out: Path, names: list[str], replace: bool, remedy: str) -> None:
@@ -278,10 +207,38 @@ def _refuse_to_lose(out: Path, names: list[str], replace: bool, remedy: str) -> 
         )
 
 
-def _print_profile(database: "Database", top: int, as_json: bool) -> None:
-    from transect.methods.coverage.profile import profile_of
-    from transect.report.coverage.corpus import profile_json, profile_text
-    from transect.report.jsondata import to_json
+def structures_json(found: "Sequence[Unfolded]") -> str:
+    """A line for each sentence, since there may be millions."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    keys = "text", "structures", "classes", "marked"
+    rows = (encode({key: getattr(each, key) for key in keys}) for each in found)
+    return '{"sentences": [\n' + ",\n".join(rows) + "\n]}"
 
-    profile = profile_of(database)
-    print(to_json(profile_json(profile)) if as_json else profile_text(profile, top))
+
+def structures_text(found: "Sequence[Unfolded]") -> str:
+    return "\n\n".join(
+        "\n    ".join(map(printable, [each.text, *each.structures, f"[{', '.join(each.classes)}]"]))
+        for each in found
+        if each.structures
+    )
+
+
+def next_steps(coverage: "Coverage", address: str) -> str:
+    """`address` is where judges will reach the site."""
+    if coverage.trial and not coverage.trial.sentences:
+        return "With no test sentence, there is nothing to judge."
+    if not (judging := coverage.judging):
+        return "To have people judge a sample, add: --db judgments.db --budget 100"
+    if judging.campaign:
+        from transect.studies.status import links_text
+
+        return (
+            f"{links_text(judging.campaign, address)}\n"
+            "Give the same --db to `transect serve` for the judging site, or to "
+            "`transect judge export` for spreadsheets.\nThen run this command again."
+        )
+    if judging.waiting:
+        return "`transect judge status` shows who has yet to answer."
+    if judging.unasked:
+        return "A larger --budget asks for more judgments, and keeps these."
+    return "Every test sentence has been judged."

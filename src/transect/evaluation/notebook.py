@@ -5,11 +5,6 @@ from typing import Any
 
 from transect.authoring.checking.findings import PairCheck
 from transect.authoring.learning.results import Learned
-from transect.methods.coverage.database import Database
-from transect.methods.coverage.profile import profile_of
-from transect.methods.coverage.study import Coverage
-from transect.report.coverage.page import coverage_page, profile_page
-from transect.report.coverage.results import coverage_json
 from transect.report.gisting.data import result_json
 from transect.report.gisting.page import result_page
 from transect.report.gisting.results import GistResult
@@ -34,15 +29,11 @@ def records(result: Result) -> list[dict[str, Any]]:
 
 
 def data(result: Result) -> Any:
-    return coverage_json(result) if isinstance(result, Coverage) else plain(result)
+    return plain(result)
 
 
 def _page(result: Result) -> str | None:
     match result:
-        case Coverage():
-            return coverage_page(result)
-        case Database():
-            return profile_page(profile_of(result))
         case GistResult():
             return result_page(result)
         case CampaignStatus():
@@ -52,10 +43,6 @@ def _page(result: Result) -> str | None:
 
 def _rows(result: Result) -> Iterable[Any]:
     match result:
-        case Coverage():
-            return coverage_json(result)["systems"]  # type: ignore[no-any-return]
-        case Database():
-            return profile_of(result).structures
         case GistResult():
             return result_json(result)["conditions"]  # type: ignore[no-any-return]
         case CampaignStatus():

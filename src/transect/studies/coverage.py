@@ -2,16 +2,17 @@
 
 from collections.abc import Set
 from dataclasses import replace
-from functools import partial
+
+from markupsafe import Markup
 
 from transect.judging.campaigns import read_study
 from transect.judging.store import Store
 from transect.judging.tally import Tally
 from transect.methods.coverage.profile import profile_of
+from transect.methods.coverage.result import JudgedCoverage
 from transect.methods.coverage.trials import from_document, grade
 from transect.methods.coverage.verdicts import read_verdicts
-from transect.report.coverage.page import grades_fragment
-from transect.report.coverage.results import grades_json, grades_text, verdict_sets
+from transect.report.html_page import fragment_html
 from transect.studies.status import Findings
 
 
@@ -23,11 +24,9 @@ def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
         for name, column in trial.outputs.items()
     }
     trial = replace(trial, outputs=outputs)
-    grades, profile = grade(trial, read_verdicts(store)), profile_of(trial.database)
-    if not verdict_sets(grades):
+    result = JudgedCoverage(profile_of(trial.database), grade(trial, read_verdicts(store)))
+    if not any(each.people or each.model for each in result.grades.values()):
         return None
     return Findings(
-        partial(grades_text, profile, grades),
-        partial(grades_fragment, profile, grades),
-        partial(grades_json, grades),
+        result.to_text, lambda: Markup(fragment_html(result.document())), result.to_data
     )

@@ -1,9 +1,9 @@
 """Grammatical and lexical coverage: structures, their database, and what systems make of them."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.testset import TestSet
@@ -14,63 +14,64 @@ from transect.errors import TransectError
 from transect.language.codes import canonical_code, language_name, parse_langs
 from transect.methods.coverage import storage
 from transect.methods.coverage.database import EXAMPLES_KEPT, Database
-from transect.methods.coverage.plan import MODEL_BUDGET, WORDS_TO_TRY, Plan
+from transect.methods.coverage.plan import Plan
 from transect.methods.coverage.reading import Batch, read_batches, text_batches, unfold_corpus
+from transect.methods.coverage.result import Coverage, StructureDatabase
+from transect.methods.coverage.settings import CorpusSettings, CoverageSettings
 from transect.methods.coverage.survey import Survey, survey_corpus
 from transect.methods.coverage.unfolding import Level, Unfolded
 from transect.remote.judge_limits import judge_limits
+from transect.settings import takes_settings
 from transect.systems.options import SystemOptions
 
 if TYPE_CHECKING:
-    from transect.methods.coverage.study import Coverage
     from transect.systems.opening import SystemLike
 
 Corpus = PathLike | Texts
 """A file of lines, running text or CoNLL-U, or a list of segments."""
 
 
+@takes_settings(CorpusSettings)
 @collection_relaxed()
 @applies_file_options
 def find_structures(
     corpus: Corpus,
-    level: str = "clause",
+    level: str | None = "clause",
     *,
-    parser: str | None = None,
-    running_text: bool = False,
     encoding: PerFile = None,
     sheet: PerFile = None,
-    jobs: int = 1,
+    **settings: Any,
 ) -> list[Unfolded]:
     """The structures and classes of each line, or of each sentence of running text or CoNLL-U.
 
-    `level` is `clause`, `sentence` or `features`. `parser` names a spaCy pipeline.
+    `level` is `clause`, `sentence` or `features`.
     """
-    batches, name = _batches(corpus, running_text)
-    return list(unfold_corpus(batches, name, _level(level), parser, running_text, jobs))
+    chosen = CorpusSettings(level, **settings)  # type: ignore[arg-type]
+    batches, name = _batches(corpus, chosen.running_text)
+    options = chosen.parser, chosen.running_text, chosen.jobs
+    return list(unfold_corpus(batches, name, Level(level or Level.CLAUSE), *options))
 
 
+@takes_settings(CorpusSettings)
 @collection_relaxed()
 @applies_file_options
 def build_structure_database(
     corpus: Corpus,
-    level: str = "clause",
+    level: str | None = "clause",
     *,
-    parser: str | None = None,
-    running_text: bool = False,
     encoding: PerFile = None,
     sheet: PerFile = None,
-    jobs: int = 1,
-) -> Database:
+    **settings: Any,
+) -> StructureDatabase:
     """Stream a corpus into a database. Its `merge` method adds another database to it."""
-    batches, name = _batches(corpus, running_text)
-    survey = survey_corpus(
-        batches, name, _level(level), parser=parser, running_text=running_text, jobs=jobs
-    )
-    return survey.database
+    chosen = CorpusSettings(level, **settings)  # type: ignore[arg-type]
+    batches, name = _batches(corpus, chosen.running_text)
+    survey = survey_corpus(batches, name, Level(level or Level.CLAUSE), **settings)
+    return StructureDatabase(**vars(survey.database))
 
 
-def load_structure_database(path: PathLike) -> Database:
-    return storage.load_database(path)
+def load_structure_database(path: PathLike) -> StructureDatabase:
+    return StructureDatabase(**vars(storage.load_database(path)))
 
 
 @applies_file_options
@@ -78,6 +79,7 @@ def save_structure_database(database: Database, path: PathLike, *, overwrite: bo
     storage.save_database(database, path)
 
 
+@takes_settings(CoverageSettings)
 @collection_relaxed()
 @applies_file_options
 def run_coverage(
@@ -87,18 +89,7 @@ def run_coverage(
     sources: Texts | None = None,
     references: Columns | TestSet | None = None,
     treebank: PathLike | None = None,
-    level: str | None = None,
     langs: str | None = None,
-    db: PathLike | None = None,
-    budget: int | None = None,
-    judges: int | Sequence[str] = 1,
-    per_task: int = 1,
-    judge: str | None = None,
-    model_budget: int = MODEL_BUDGET,
-    per_structure: int | None = None,
-    words: int = WORDS_TO_TRY,
-    parser: str | None = None,
-    seed: int = 0,
     options: SystemOptions | None = None,
     folder: PathLike | None = None,
     instructions: str = "",
@@ -107,14 +98,15 @@ def run_coverage(
     interface: str = "en",
     encoding: PerFile = None,
     sheet: PerFile = None,
-) -> "Coverage":
+    **settings: Any,
+) -> Coverage:
     """Measure lexical coverage, and grammatical coverage as far as it has been judged.
 
     The text is a `database`, or `sources`, or a CoNLL-U `treebank`. With both, the database gives
     the weights. `references` may be a whole test set. With the store `db`, up to `budget`
     judgments are asked for, and `result.judging.campaign` has the judges' links: call again
     once they have answered. `judge` is a `chat:URL#MODEL`. Outputs are saved under
-    `folder`. The last four arguments are those of any campaign.
+    `folder`. `instructions` and the three after it are those of any campaign.
     """
     from transect.methods.coverage.study import Source, measure_coverage, pair_languages
     from transect.systems.opening import open_systems, open_with_own
@@ -122,23 +114,22 @@ def run_coverage(
     options = options or SystemOptions()
     if langs:
         options = replace(options, languages=parse_langs(langs))
-    if budget is not None and not db:
-        raise TransectError(
-            "judgments need a store to be kept in. Name one, as in --db judgments.db."
-        )
-    if min(n for n in (budget, model_budget, per_structure, words) if n is not None) < 1:
-        raise TransectError("budgets and counts must be 1 or more.")
+    chosen = CoverageSettings(**settings)
+    if chosen.budget is not None and not chosen.db:
+        raise TransectError('judgments need a store to be kept in, as in `db="judgments.db"`.')
     if isinstance(database, str | os.PathLike):
         database = storage.load_database(database)
-    chosen_level = _level(level) if level else database.level if database else Level.CLAUSE
+    chosen_level = (
+        Level(chosen.level) if chosen.level else database.level if database else Level.CLAUSE
+    )
     if database:
         database.require_level(chosen_level)
 
     def survey_of(corpus: Corpus) -> Survey:
         batches, name = _batches(corpus, running_text=False)
-        keep, jobs = max(EXAMPLES_KEPT, 2 * (per_structure or 0)), options.jobs
+        keep, jobs = max(EXAMPLES_KEPT, 2 * (chosen.per_structure or 0)), options.jobs
         return survey_corpus(
-            batches, name, chosen_level, parser=parser, aligned=True, keep=keep, jobs=jobs
+            batches, name, chosen_level, parser=chosen.parser, aligned=True, keep=keep, jobs=jobs
         )
 
     survey = test_set = None
@@ -150,18 +141,18 @@ def run_coverage(
     if sources is not None or references is not None:
         test_set = make_test_set(references, sources, None, None, langs)
         if test_set.sources is None:
-            raise TransectError("references need their source text. Give it with -s.")
+            raise TransectError("references need their source text. Give the source too.")
     elif database is None:
-        raise TransectError("name a database from `transect coverage build`, or a text with -s.")
+        raise TransectError("name a database of structures, or give a source text.")
 
     if test_set is None:
         opened = open_systems(systems, options)
     else:
         opened = open_with_own(systems, options, test_set)
     if not opened:
-        raise TransectError("name a system with --system.")
+        raise TransectError("name a system with `systems`.")
     languages = options.languages or (test_set and test_set.langs) or pair_languages(opened)
-    if languages and test_set is not None and survey is None and parser is None:
+    if languages and test_set is not None and survey is None and chosen.parser is None:
         _check_language(languages[0], Database(chosen_level, "en"))  # before the long parse
     source = None
     if test_set is not None:
@@ -174,27 +165,15 @@ def run_coverage(
 
     pages = {"instructions": instructions, "consent": consent}
     pages |= {"completion_code": completion_code, "interface": interface}
-    plan = Plan(
-        db,
-        pages=pages,
-        budget=budget,
-        judge=judge,
-        model_budget=model_budget,
-        per_structure=per_structure,
-        words=words,
-        parser=parser,
-        languages=languages,
-        seed=seed,
-        folder=folder,
-    )
-    if db:
+    plan = Plan(**vars(chosen), pages=pages, languages=languages, folder=folder)
+    if chosen.db:
         from transect.judging.campaigns import Settings
         from transect.judging.planning import Panel
 
         Settings(**pages)  # refuses bad ones before the long work
-        plan = replace(plan, panel=Panel(judges, per_task, seed=seed))
+        plan = replace(plan, panel=Panel(chosen.judges, chosen.per_task, seed=chosen.seed))
     with judge_limits(options):
-        return measure_coverage(database, opened, plan, source)
+        return Coverage(**vars(measure_coverage(database, opened, plan, source)))
 
 
 def _check_language(translated: str, text: Database) -> None:
@@ -205,7 +184,7 @@ def _check_language(translated: str, text: Database) -> None:
         raise TransectError(
             f"the systems translate from {language_name(translated)}, but the structures would be "
             f"those of {language_name(parsed)}.\n"
-            "Give the text as CoNLL-U, or name a spaCy parser for it with --parser."
+            "Give the text as CoNLL-U, or name a spaCy parser for it with `parser`."
         )
 
 
@@ -213,9 +192,3 @@ def _batches(corpus: Corpus, running_text: bool) -> tuple[Iterator[Batch], str]:
     if isinstance(corpus, str | os.PathLike):
         return read_batches(corpus, running_text), display_name(corpus)
     return text_batches(segments_of(corpus, "the corpus"), running_text), "the text"
-
-
-def _level(name: str) -> Level:
-    if name not in list(Level):
-        raise TransectError(f"the level is one of {', '.join(Level)}, not {name!r}.")
-    return Level(name)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from transect.errors import TransectError
 from transect.methods.coverage.skeletons import in_table_order
 from transect.methods.coverage.unfolding import Level, Spans, looks_english
-from transect.result import Result
 
 EXAMPLES_KEPT = 20
 
@@ -51,7 +50,7 @@ class Corpus:
 
 
 @dataclass(repr=False)
-class Database(Result):
+class Database:
     level: Level
     language: str = ""
     """Empty if only treebanks went in."""
@@ -109,7 +108,7 @@ class Database(Result):
             if corpus.digest in held and not allow_repeats:
                 raise TransectError(
                     f"the text of {corpus.name} is already in the database, as "
-                    f"{held[corpus.digest]}.\nTo count it twice, use --allow-repeats."
+                    f"{held[corpus.digest]}.\nTo count it twice, use `allow_repeats=True`."
                 )
         self.language = self.language or other.language
         self.corpora += other.corpora

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from transect.methods.coverage.choosing_sentences import TestSentence
 from transect.methods.coverage.database import Database
-from transect.methods.coverage.selection import TestSentence
 from transect.methods.coverage.skeletons import CLASSES
 from transect.methods.coverage.unfolding import Spans
 from transect.stats.assisted import (
@@ -20,6 +20,7 @@ from transect.stats.assisted import (
     size_bands,
 )
 
+_MOST_TO_FIX = 3
 _MOST_CHANGED = 0.25
 """With more of a sample changed and unjudged, the rest says too little to give a figure."""
 
@@ -43,6 +44,13 @@ class FailingStructure:
     source: str
     marked: Spans
     output: str
+    test_sentences: tuple[int, ...]
+    """The judged ones, numbered from 1, the worst first."""
+    credits: tuple[float, ...]
+
+    @property
+    def faulty(self) -> int:
+        return sum(credit < 1 for credit in self.credits)
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,11 @@ class GrammaticalCoverage:
     """E1 over the judged structures alone, as in the paper. Under a budget they are common ones."""
     classes: Sequence[ClassCoverage] = field(repr=False)
     failing: Sequence[FailingStructure] = field(repr=False)
+
+
+def structures_to_fix(coverage: GrammaticalCoverage | None) -> list[FailingStructure]:
+    """The costliest of those that were judged faulty twice or more: once may be the sentence."""
+    return [each for each in coverage.failing if each.faulty > 1][:_MOST_TO_FIX] if coverage else []
 
 
 @dataclass(frozen=True)
@@ -164,11 +177,12 @@ class Design:
         failing = []
         for group, credit in means.items():
             if credit < 1:
-                worst = min(judged[group], key=credits.__getitem__)
+                worst, *_ = own = sorted(judged[group], key=credits.__getitem__)
+                verdicts = tuple(at + 1 for at in own), tuple(credits[own].tolist())
                 weight, sentence = float(self._weights[group]), self.sentences[worst]
                 figures = weight, credit, weight * (1 - credit), len(judged[group])
                 example = sentence.text, sentence.marked, outputs[worst] or ""
-                failing.append(FailingStructure(sentence.structure, *figures, *example))
+                failing.append(FailingStructure(sentence.structure, *figures, *example, *verdicts))
         failing.sort(key=lambda each: (-each.cost, each.structure))
 
         def both_methods(within: str | None) -> tuple[SampledMean, SampledMean]:

@@ -3,12 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
 from transect.methods.coverage.database import Database, Word
 from transect.methods.coverage.vocabularies import BlackBoxVocabulary
 from transect.stats.assisted import SampledMean, draw_order, estimate_mean, size_bands
+
+_MOST_TO_ADD = 5
+# Above this coverage, the words that a black box leaves as they were are mostly right to leave.
+_ONLY_LOANWORDS = 0.99
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +24,8 @@ class MissingWord:
     """Those that the system fails on."""
     weight: float
     forms: tuple[str, ...]
+    lines: tuple[int, ...]
+    """Of the test set, where the system fails on it."""
 
 
 @dataclass(frozen=True)
@@ -31,24 +38,46 @@ class LexicalCoverage:
     """The costliest first."""
 
 
+def is_telling(lexical: LexicalCoverage) -> bool:
+    """Whether its missing words are more than names and loanwords."""
+    return lexical.basis != "untranslated words" or (lexical.coverage.value or 0) < _ONLY_LOANWORDS
+
+
+def words_to_add(lexical: LexicalCoverage) -> list[MissingWord]:
+    """The costliest lemmas that were missed twice or more."""
+    repeated = [word for word in lexical.missing if word.occurrences >= 2 and is_telling(lexical)]
+    costliest = {word.lemma: word for word in reversed(repeated)}
+    return [word for word in repeated if costliest[word.lemma] is word][:_MOST_TO_ADD]
+
+
 def lexical_coverage(
-    counts: Mapping[Word, int], known: Mapping[Word, float], basis: str
+    counts: Mapping[Word, int],
+    known: Mapping[Word, float],
+    basis: str,
+    missed: Mapping[Word, Sequence[int]],
 ) -> LexicalCoverage:
-    """`known` gives, for every word or for a sample by frequency, the share of its uses known."""
+    """`known` gives, for every word or for a sample by frequency, the share of its uses known.
+
+    `missed` has the test set's lines in which the system fails on each word.
+    """
     weights = np.array(list(counts.values()), dtype=float)
     scores = np.array([known.get(word, np.nan) for word in counts], dtype=float)
     total = int(weights.sum())
     # Unknown words are rare words, so the rare ones are estimated apart from the common ones.
     coverage = estimate_mean(scores, weights, weights, size_bands(weights, weights))
     lost: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+    lines: dict[tuple[str, str], set[int]] = defaultdict(set)
     for word, share in known.items():
         if share < 1 and word in counts:
             form, lemma, pos = word
             forms = lost[lemma.lower(), pos]
             forms[form] = forms.get(form, 0.0) + counts[word] * (1 - share)
+            lines[lemma.lower(), pos].update(missed.get(word, ()))
     missing = [
-        MissingWord(lemma, pos, (n := sum(forms.values())), n / total, tuple(sorted(forms)))
-        for (lemma, pos), forms in lost.items()
+        MissingWord(
+            *key, (n := sum(forms.values())), n / total, (*sorted(forms),), (*sorted(lines[key]),)
+        )
+        for key, forms in lost.items()
     ]
     missing.sort(key=lambda word: (-word.occurrences, word.lemma, word.pos))
     return LexicalCoverage(basis, coverage, total, missing)
@@ -58,16 +87,19 @@ def known_in_context(
     vocabulary: BlackBoxVocabulary,
     sentences: Iterable[tuple[str, Sequence[Word]]],
     outputs: Mapping[str, str],
-) -> dict[Word, float]:
-    """An empty output says nothing about any word."""
+) -> tuple[dict[Word, float], dict[Word, list[int]]]:
+    """The share of each word's uses that is known, and the lines of the others.
+
+    An empty output says nothing about any word.
+    """
     met: Counter[Word] = Counter()
-    lost: Counter[Word] = Counter()
-    for text, words in sentences:
+    missed: dict[Word, list[int]] = defaultdict(list)
+    for line, (text, words) in enumerate(sentences, start=1):
         if outputs.get(text, "").strip():
             met.update(words)
-            verdicts = zip(words, vocabulary.unknown(text, words), strict=True)
-            lost.update(word for word, unknown in verdicts if unknown)
-    return {word: 1 - lost[word] / count for word, count in met.items()}
+            for word in compress(words, vocabulary.unknown(text, words)):
+                missed[word].append(line)
+    return {word: 1 - len(missed.get(word, ())) / count for word, count in met.items()}, missed
 
 
 def words_to_try(database: Database, most: int, seed: int) -> dict[str, list[Word]]:

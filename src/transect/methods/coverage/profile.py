@@ -1,13 +1,16 @@
 """What a database says of its corpus, before any system is involved."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 from transect.methods.coverage.database import Corpus, Database
 from transect.methods.coverage.skeletons import CLASSES
 from transect.methods.coverage.unfolding import Level, Spans
+from transect.report.jsondata import not_in_json
 
+COMMONEST = 200
+"""The structures that a report lists."""
 _CURVE_STEP = 1.12
 
 
@@ -19,6 +22,10 @@ class WeightedStructure:
     classes: tuple[str, ...]
     example: str
     marked: Spans
+    lines: Sequence[int] = ()
+    """Of the segments that hold it: those of the test set, or else of the profile's `examples`."""
+    marks: Sequence[Spans] = not_in_json(default=())
+    """Its words in each of `lines`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,13 +53,25 @@ class Profile:
     classes: Sequence[WeightedClass] = field(repr=False)
     curve: Sequence[CurvePoint] = field(repr=False)
     structures: Sequence[WeightedStructure] = field(repr=False)
+    examples: Sequence[str] = field(repr=False)
+    """Sentences of the commonest structures. Empty where there is a test set."""
+    language: str | None
 
     def covered_by(self, commonest: int) -> float:
         return sum(row.count for row in self.structures[:commonest]) / self.occurrences
 
 
-def profile_of(database: Database) -> Profile:
-    total = database.occurrences
+def profile_of(
+    database: Database, places: Mapping[str, Mapping[int, Spans]] | None = None
+) -> Profile:
+    """`places` has each structure's words in a test set, by line."""
+    total, ranked = database.occurrences, database.ranked()
+    examples: dict[str, int] = {}
+    if places is None:
+        places = {
+            text: {examples.setdefault(e.text, len(examples) + 1): e.marked for e in entry.examples}
+            for text, entry in ranked[:COMMONEST]
+        }
     rows = [
         WeightedStructure(
             text,
@@ -60,8 +79,10 @@ def profile_of(database: Database) -> Profile:
             entry.count / total,
             entry.classes,
             *(entry.examples[0][2:4] if entry.examples else ("", ())),
+            tuple(places.get(text, ())),
+            tuple(places.get(text, {}).values()),
         )
-        for text, entry in database.ranked()
+        for text, entry in ranked
     ]
     members = {name: [row.count for row in rows if name in row.classes] for name in CLASSES}
     classes = [WeightedClass(name, len(n), sum(n) / total) for name, n in members.items()]
@@ -70,5 +91,5 @@ def profile_of(database: Database) -> Profile:
     while ranks[-1] < len(rows):
         ranks.append(min(len(rows), max(ranks[-1] + 1, round(ranks[-1] * _CURVE_STEP))))
     curve = [CurvePoint(rank, rows[rank - 1].count, covered[rank - 1] / total) for rank in ranks]
-    unseen = database.unseen_share()
-    return Profile(database.level, tuple(database.corpora), total, unseen, classes, curve, rows)
+    about = database.level, tuple(database.corpora), total, database.unseen_share()
+    return Profile(*about, classes, curve, rows, tuple(examples), database.language or None)

@@ -80,7 +80,7 @@ def choose_parser(
         raise InputError(
             name,
             "does not look like English. Give CoNLL-U, or name a spaCy parser for its language "
-            f"with --parser.\nIf it is English, use --parser {ENGLISH_MODEL}.",
+            f'with `parser`.\nIf it is English, use `parser="{ENGLISH_MODEL}"`.',
         )
     return Parser(model), chain([first], batches)
 

@@ -1,18 +1,17 @@
 """Coverage as part of an evaluation."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
 from transect.errors import DownloadError
 from transect.method import Context, Measure, Method
-from transect.settings import Database, Jobs, ModelJudge, Option, Seed, Settings
+from transect.methods.coverage.settings import ParserName
+from transect.settings import Database, Jobs, ModelJudge, Seed, Settings
 
 
 @dataclass(frozen=True)
 class CoverageStepSettings(Settings):
-    parser: Annotated[
-        str | None, Option("For coverage of a source other than English.", "MODEL")
-    ] = None
+    parser: ParserName = None
     db: Database = None
     judge: ModelJudge = None
     seed: Seed = 0
@@ -21,14 +20,16 @@ class CoverageStepSettings(Settings):
 
 def _plan(context: Context, settings: CoverageStepSettings) -> Measure | None:
     def measure() -> Any:
+        from transect.methods.coverage.result import Coverage
         from transect.methods.coverage.study import cover_test_set
 
         inputs = context.test_set, context.systems, context.runs
         try:
-            return cover_test_set(*inputs, folder=context.folder, **vars(settings))
+            found = cover_test_set(*inputs, folder=context.folder, **vars(settings))
         except DownloadError as error:  # an offline machine still gets the rest
             context.notes.append(f"Coverage was not measured: {' '.join(str(error).splitlines())}")
             return None
+        return found and Coverage(**vars(found))
 
     return measure if context.systems and context.test_set.sources else None
 

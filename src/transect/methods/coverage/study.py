@@ -1,8 +1,10 @@
 """One coverage study, from a corpus and some systems to the findings."""
 
+from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +15,13 @@ from transect.errors import TransectError
 from transect.language.codes import canonical_code
 from transect.language.parser import Parser
 from transect.language.parser_model import ENGLISH_MODEL
-from transect.methods.coverage.database import Database
+from transect.methods.coverage.choosing_sentences import (
+    TestSentence,
+    candidates_of,
+    choose_examples,
+    sentences_wanted,
+)
+from transect.methods.coverage.database import Database, Word
 from transect.methods.coverage.grammatical import Design, Grades, GrammaticalCoverage, Trial
 from transect.methods.coverage.lexical import (
     LexicalCoverage,
@@ -24,18 +32,12 @@ from transect.methods.coverage.lexical import (
 from transect.methods.coverage.plan import Plan
 from transect.methods.coverage.profile import Profile, profile_of
 from transect.methods.coverage.reading import text_batches
-from transect.methods.coverage.selection import (
-    TestSentence,
-    candidates_of,
-    choose_examples,
-    sentences_wanted,
-)
 from transect.methods.coverage.substitution import Substituter
 from transect.methods.coverage.survey import Survey, survey_corpus
 from transect.methods.coverage.translations import Translations
-from transect.methods.coverage.unfolding import Level, looks_english
+from transect.methods.coverage.unfolding import Level, Spans, looks_english
 from transect.methods.coverage.vocabularies import PairVocabulary
-from transect.result import Result
+from transect.report.segments import Texts
 from transect.systems.protocol import System
 from transect.systems.results import SystemRun
 from transect.systems.running import finish_runs, run_systems
@@ -72,7 +74,7 @@ class SystemCoverage:
 
 
 @dataclass(frozen=True)
-class Coverage(Result):
+class Measurements:
     profile: Profile
     systems: Sequence[SystemCoverage]
     trial: Trial | None
@@ -80,6 +82,8 @@ class Coverage(Result):
     languages: tuple[str, str] | None
     files: Sequence[str]
     """The systems given as outputs, which cannot translate a reworded sentence."""
+    texts: Texts | None = field(repr=False)
+    """The test set and its outputs, if there is one."""
 
     @property
     def grades(self) -> dict[str, Grades]:
@@ -97,7 +101,7 @@ def cover_test_set(
     seed: int = 0,
     jobs: int = 1,
     folder: PathLike | None = None,
-) -> Coverage | None:
+) -> Measurements | None:
     """Coverage as part of an evaluation, or None if there is no parser for the source.
 
     Nothing more is translated unless there is a store of judgments or a model judge.
@@ -116,7 +120,7 @@ def cover_test_set(
     )
     if db and not _holds_coverage(db):
         db = None
-    plan = Plan(db, judge=judge, parser=parser, languages=languages, seed=seed, folder=folder)
+    plan = Plan(db=db, judge=judge, parser=parser, languages=languages, seed=seed, folder=folder)
     source = Source(survey, test_set, runs)
     return measure_coverage(survey.database, systems, plan, source, test=False)
 
@@ -140,7 +144,7 @@ def measure_coverage(
     plan: Plan,
     source: Source | None = None,
     test: bool = True,
-) -> Coverage:
+) -> Measurements:
     """The database gives the weights. The sentences come from `source`, or else from it too.
 
     Without `test`, test sentences are chosen only if there is someone to judge them.
@@ -158,7 +162,20 @@ def measure_coverage(
         for name, scores in study.class_scores.items()
     ]
     files = study.translations.files
-    return Coverage(profile_of(database), found, trial, judging, plan.languages, files)
+    profile = profile_of(database, _places(source) if source else None)
+    return Measurements(profile, found, trial, judging, plan.languages, files, study.texts)
+
+
+def _places(source: Source) -> dict[str, dict[int, Spans]]:
+    """Each structure's words in the test set, by line."""
+    places: dict[str, dict[int, Spans]] = defaultdict(dict)
+    segments = zip(source.test_set.sources or (), source.survey.segments, strict=True)
+    for line, (text, segment) in enumerate(segments, start=1):
+        indent = max(text.find(segment.text), 0)
+        for structure, spans in zip(segment.structures, segment.marked, strict=True):
+            shifted = tuple((a + indent, b + indent) for a, b in spans) if indent else spans
+            places[structure][line] = places[structure].get(line, ()) + shifted
+    return places
 
 
 class _Study:
@@ -175,12 +192,13 @@ class _Study:
         self.translations = Translations(systems, references, plan.folder)
         self.class_scores: dict[str, dict[str, float]] = {system.name: {} for system in systems}
         self.segment_scores: dict[str, dict[str, float]] = {}
+        self.texts: Texts | None = None
         if source:
             self._take_outputs(source)
         elif self.translations.files:
             raise TransectError(
                 "a file of outputs cannot translate a database's test sentences.\n"
-                "Give the text that it translates with -s, or name a live system."
+                "Give the source text that it translates, or name a live system."
             )
 
     def _take_outputs(self, source: Source) -> None:
@@ -193,6 +211,7 @@ class _Study:
                 folder=self.plan.folder,
                 finish=False,
             )
+        self.texts = Texts.of(test_set, {run.name: run.outputs for run in runs})
         self.translations.record([(each.text, each.words) for each in segments], runs)
         if test_set.references:
             from transect.methods.coverage.references import ReferenceScores
@@ -212,12 +231,19 @@ class _Study:
             translations.translate(words)
             sentences = [(text, tuple(found)) for text, found in words.items()]
         found = {}
+        missed: dict[Word, list[int]]
         for name, vocabulary in translations.vocabularies.items():
             if isinstance(vocabulary, PairVocabulary):
                 known = {word: float(vocabulary.knows(word)) for word in counts}
+                missed = defaultdict(list)
+                for line, (_, own) in enumerate(sentences, start=1):
+                    for word in filterfalse(vocabulary.knows, own):
+                        missed[word].append(line)
             else:
-                known = known_in_context(vocabulary, sentences, translations.outputs[name])
-            found[name] = lexical_coverage(counts, known, vocabulary.basis)
+                known, missed = known_in_context(vocabulary, sentences, translations.outputs[name])
+            found[name] = lexical_coverage(
+                counts, known, vocabulary.basis, missed if self.source else {}
+            )
         return found
 
     def judge(self) -> tuple[Trial, Mapping[str, Grades], "Round | None"]:

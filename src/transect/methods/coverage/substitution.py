@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from transect.language.parser import Parser
 from transect.language.syntax import Tree, word_set
-from transect.methods.coverage.selection import TestSentence
+from transect.methods.coverage.choosing_sentences import TestSentence
 from transect.methods.coverage.survey import vocabularies
 from transect.methods.coverage.translations import Translations
 from transect.methods.coverage.unfolding import Level, parse, unfold

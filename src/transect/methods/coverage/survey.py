@@ -24,7 +24,7 @@ from transect.methods.coverage.database import (
     checksum,
 )
 from transect.methods.coverage.reading import Batch, choose_parser, unfold_batch
-from transect.methods.coverage.unfolding import Level, Unfolding
+from transect.methods.coverage.unfolding import Level, Spans, Unfolding
 from transect.parallel import parallel_map
 from transect.progress import progress
 
@@ -49,6 +49,8 @@ class Segment(NamedTuple):
     text: str
     classes: frozenset[str]
     words: tuple[Word, ...]
+    structures: tuple[str, ...]
+    marked: tuple[Spans, ...]
 
 
 @dataclass
@@ -186,7 +188,9 @@ class _Surveyor:
         if self.aligned:
             unfolded = map(found.unfolded, range(len(found)))
             survey.segments = [
-                Segment(each.text, frozenset(each.classes), words_of(at))
+                Segment(
+                    each.text, frozenset(each.classes), words_of(at), each.structures, each.marked
+                )
                 for at, each in enumerate(unfolded)
             ]
         if self.parser:

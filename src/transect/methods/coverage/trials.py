@@ -11,10 +11,10 @@ from transect.errors import TransectError
 from transect.judging.campaigns import NewCampaign, Settings, read_study
 from transect.judging.planning import launch
 from transect.judging.store import Store
+from transect.methods.coverage.choosing_sentences import TestSentence, free_signals
 from transect.methods.coverage.database import Database, Entry
 from transect.methods.coverage.grammatical import Design, Grades, Trial
 from transect.methods.coverage.plan import Plan
-from transect.methods.coverage.selection import TestSentence, free_signals
 from transect.methods.coverage.unfolding import Level
 from transect.methods.coverage.verdicts import (
     KIND,

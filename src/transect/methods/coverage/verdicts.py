@@ -13,8 +13,8 @@ from transect.judging.scales import GRAMMAR
 from transect.judging.schema import tasks as task_table
 from transect.judging.store import Store
 from transect.judging.tasks import Judgment, Origin, Task, merge_identical
+from transect.methods.coverage.choosing_sentences import TestSentence
 from transect.methods.coverage.grammatical import Sample
-from transect.methods.coverage.selection import TestSentence
 from transect.stats.assisted import Floats
 
 KIND = "coverage"

@@ -55,7 +55,7 @@ def weakest_table(
         ]
         for system in ranked
     ]
-    columns = ["System", *numbers("Passes"), "Fails most clearly at"]
+    columns = ["System", *numbers("Passes", minor=True), "Fails most clearly at"]
     return Table(columns, rows, "Each system's weakest phenomena", first=_ROWS_OF_FIGURE)
 
 

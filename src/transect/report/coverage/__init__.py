@@ -1,1 +1,0 @@
-"""Grammatical and lexical coverage for people and for scripts."""
