@@ -7,34 +7,6 @@ import pytest
 from transect.engine.shallow.tagger.model import TaggerModel
 from transect.engine.shallow.tagger.viterbi import Choice, Viterbi
 
-TAGS = ["n", "v", "m", "sg", "pl", "compound-only-L", "compound-R", *(f"t{n}" for n in range(40))]
-
-
-def entry(left, right, weight=0):
-    def side(text):
-        lemma, *tags = text.split(".")
-        lemma = lemma.replace(" ", "<b/>").replace("~", "<a/>")
-        return lemma + "".join(f'<s n="{tag}"/>' for tag in tags)
-
-    return f'<e w="{weight}"><p><l>{side(left)}</l><r>{side(right)}</r></p></e>'
-
-
-@pytest.fixture
-def dictionary(run, write, tmp_path):
-    def build(**sections):
-        symbols = "".join(f'<sdef n="{tag}"/>' for tag in TAGS)
-        body = "".join(
-            f'<section id="{kind}" type="{kind}">{"".join(entry(*e) for e in entries)}</section>'
-            for kind, entries in sections.items()
-        )
-        source = write(
-            "a.dix", f"<dictionary><alphabet/><sdefs>{symbols}</sdefs>{body}</dictionary>"
-        )
-        run("lt-comp", "lr", source, tmp_path / "a.bin")
-        return tmp_path / "a.bin"
-
-    return build
-
 
 @pytest.mark.parametrize("options", [(), ("-w",), ("-e",)])
 def test_analysis(same, dictionary, options):

@@ -62,6 +62,10 @@ def translate(
     ] = False,
     direction: Direction = None,
     sources: Sources = None,
+    prefer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Set one of the pair's preferences. Repeatable."),
+    ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the source words and rules behind each word.")
     ] = False,
@@ -106,6 +110,7 @@ def translate(
         direction=direction,
         sources=sources or (),
         monolingual=explain or bool(without),
+        prefer=prefer or (),
         glossary=glossary,
         parser=parser,
     )

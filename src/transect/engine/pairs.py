@@ -30,20 +30,26 @@ def load_pair(
     direction: str | None = None,
     sources: Sequence[PathLike] = (),
     monolingual: bool = False,
+    prefer: Sequence[str] = (),
     glossary: PathLike | None = None,
     parser: str | None = None,
     encoding: PerFile = None,
     sheet: PerFile = None,
+    name_unread: bool = True,
 ) -> Pair:
     """Open a built-in pair, an installed Apertium direction, a `.mode` file or a pair's folder.
 
     Every stage whose source is in one of the `sources` folders is read from there.
     With `monolingual`, the entries of the monolingual dictionaries count as rules too.
+    `prefer` names preferences to set, besides those in the variable `AP_SETVAR`.
+    With `name_unread`, what a run from source leaves out is logged, or is an error if outdated.
     A semantic-transfer pair takes a `glossary` table, in this `encoding`, and another `parser`.
     """
     if folder := semantic_folder(os.fspath(pair)):
         from transect.engine.semantic.pair import SemanticPair
 
+        if prefer:
+            raise TransectError(f"{os.fspath(pair)} has no preferences. Apertium pairs may.")
         if sources:
             raise TransectError(
                 f"--sources is for Apertium pairs. To add rules to {os.fspath(pair)}, "
@@ -61,16 +67,27 @@ def load_pair(
     mode, folders = find_mode(pair, direction), [Path(folder) for folder in sources]
     if _is_source_folder(pair):
         folders.append(Path(pair))
-    if not folders:
-        return ShallowPair(mode)
-    from transect.engine.shallow.sources.plan import plan_sources
+    prefer = [prefer] if isinstance(prefer, str) else prefer
+    named = [name for each in prefer for name in each.split(",")]
+    inherited = os.environ.get("AP_SETVAR", "").split(",")
+    mode = mode._replace(preferences=tuple(filter(None, map(str.strip, [*inherited, *named]))))
+    if folders:
+        from transect.engine.shallow.sources.plan import plan_sources
 
-    return ShallowPair(*plan_sources(mode, folders, monolingual))
+        mode, loader = plan_sources(mode, folders, monolingual)
+        if name_unread:
+            loader.unread.report()
+        shallow = ShallowPair(mode, loader)
+    else:
+        shallow = ShallowPair(mode)
+    shallow.require_preferences(named)
+    return shallow
 
 
 def _is_source_folder(pair: PathLike) -> bool:
     path = Path(pair)
-    has_sources = path.is_dir() and any(any(path.glob(each)) for each in ("*.*dix", "*.lrx"))
+    patterns = ("*.*dix", "*lrx", "*.rlx", "*.l?x", "*.rtx", "*.lex[cd]")
+    has_sources = path.is_dir() and any(any(path.glob(each)) for each in patterns)
     return has_sources and pair not in installed_modes()
 
 

@@ -1,10 +1,12 @@
 """What the methods know of a rule-based translator, whichever engine runs it."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from transect.language.codes import LanguagePair
 
 RuleNumber = int
@@ -113,6 +115,22 @@ class Engine(Protocol):
         self, segments: Sequence[str], switched: Set[RuleNumber] | None = None
     ) -> PreparedText:
         """`switched` promises that no other rule is ever off, so `consulted` may omit others."""
+
+
+@dataclass(frozen=True, slots=True)
+class UnlistedRules:
+    file: str
+    reason: str
+
+
+@runtime_checkable
+class PartlyRead(Protocol):
+    """An engine that may run rules which it does not list, or leave some of its files unread."""
+
+    def unlisted_rules(self) -> Sequence[UnlistedRules]: ...
+
+    def unread_files(self) -> "Mapping[Path, Path | None]":
+        """Files whose edits would not show, each with any built file that would show them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,14 +2,15 @@
 
 import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from transect.corpus.text import normalise
 from transect.engine.collection import collection_paused
-from transect.engine.rules import Analysis, PreparedText, Rule, RuleNumber
+from transect.engine.rules import Analysis, PreparedText, Rule, RuleNumber, UnlistedRules
 from transect.engine.shallow.automaton import UnsoundFileError
 from transect.engine.shallow.lexicon import ShallowLexicon
 from transect.engine.shallow.loader import Loader
@@ -61,6 +62,18 @@ class ShallowPair:
                 self._stages[key] = build_stage(self.mode, index, self.loader, marks)
         return self._stages[key]
 
+    def require_preferences(self, names: Sequence[str]) -> None:
+        """A preference that no grammar tests would do nothing, and is likely a slip."""
+        places = [n for n, c in enumerate(self.mode.commands) if names and c.program == "cg-proc"]
+        tested = [getattr(self._stage(place).run, "variables", None) for place in places]
+        if None in tested:  # an installed program does not say
+            return
+        known = sorted({name for each in tested for name in each or ()})
+        for name in names:
+            if name.strip().partition("=")[0] not in known:
+                offer = f"It has: {', '.join(known)}." if known else "It has none."
+                raise TransectError(f"{self.name} has no preference {name!r}. {offer}")
+
     def run(
         self, streams: Iterable[Stream], marks: bool = False, span: slice = slice(None)
     ) -> list[Stream]:
@@ -102,6 +115,12 @@ class ShallowPair:
     @property
     def rules(self) -> Sequence[Rule]:
         return self.rule_base.rules
+
+    def unlisted_rules(self) -> Sequence[UnlistedRules]:
+        return self.rule_base.unlisted()
+
+    def unread_files(self) -> Mapping[Path, Path | None]:
+        return self.rule_base.loader.unread.built_from
 
     def prepare(
         self, segments: Sequence[str], switched: Set[RuleNumber] | None = None

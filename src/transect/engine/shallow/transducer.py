@@ -74,7 +74,7 @@ class Transducer:
         self._room = _STEP_LIMIT
 
     def first_symbols(self) -> set[str]:
-        return {key for moves in self.root[PATHS] for key in moves} - {ENDING, _FINALS}
+        return symbols_read(self.root)
 
     def longest_entry(self, symbols: Iterable[str]) -> int:
         """How many of the first symbols make up an entry, at most."""
@@ -215,6 +215,10 @@ class Transducer:
                     arcs.append((FOLDED + more, target, depth))
                 widened.append((place, {capital: arcs}))
         return widened
+
+
+def symbols_read(node: Node) -> set[str]:
+    return {key for moves in node[PATHS] for key in moves} - {ENDING, _FINALS}
 
 
 def endings(node: Node) -> list[tuple[int, str]]:

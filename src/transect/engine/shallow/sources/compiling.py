@@ -10,6 +10,7 @@ from transect.engine.collection import collection_paused
 from transect.engine.shallow.sources.determinise import Graph
 from transect.engine.shallow.sources.dix import Dictionary, parse_dictionary
 from transect.engine.shallow.sources.places import Document
+from transect.engine.shallow.sources.prefixes import with_prefixes
 from transect.engine.shallow.sources.table import CALL, EMPTY, FIRST_CODE, Table, make_table
 from transect.engine.shallow.sources.variants import Build
 from transect.engine.shallow.store import cached
@@ -31,7 +32,7 @@ def load_table(document: Document, build: Build) -> Table:
 
 
 def compile_dictionary(document: Document, build: Build) -> Table:
-    dictionary = parse_dictionary(document)
+    dictionary = with_prefixes(parse_dictionary(document))
     table = make_table(dictionary, build)
     _check_paradigms(dictionary, table)
     _check_beginnings(dictionary, table, "right" if build.reverse else "left")

@@ -114,6 +114,8 @@ def parse_dictionary(document: Document) -> Dictionary:
             sections.append(Section(element.get("id", ""), kind, line, reader.read(element)))
         else:
             raise InputError(path, f"a section's type is one of {', '.join(SECTION_TYPES)}.", line)
+    if path.suffix == ".metadix":
+        _resolve_copies(paradigms, sections)
     symbols = tuple(normalise(symbol.get("n", "")) for symbol in root.iterfind("sdefs/sdef"))
     if separable:
         symbols += tuple(tag[1:-1] for tag in _WILDCARDS.values())
@@ -135,6 +137,17 @@ def read_equivalents(path: PathLike) -> dict[str, str]:
         others = "".join(other.get("value", "") for other in char)
         equivalents[value] = equivalents.get(value, "") + others
     return equivalents
+
+
+def _resolve_copies(paradigms: list[Paradigm], sections: list[Section]) -> None:
+    """Expansion names the copy of `P` for the value `x` as `P__x`, and entries may call it so."""
+    defined = {paradigm.name for paradigm in paradigms}
+    for parts in (entry.parts for section in sections for entry in section.entries):
+        for place, part in enumerate(parts):
+            if type(part) is Call and part.paradigm not in defined:
+                original, _, value = part.paradigm.rpartition("__")
+                if original in defined:
+                    parts[place] = Call(original, value)
 
 
 def _unwrap_groups(root: Element) -> None:

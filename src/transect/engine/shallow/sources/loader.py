@@ -17,6 +17,7 @@ from transect.engine.shallow.sources.lrx_automata import selection_automata
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.supplement import Supplemented
 from transect.engine.shallow.sources.trimming import TrimmedAutomaton
+from transect.engine.shallow.sources.unread import Unread
 from transect.engine.shallow.sources.variants import Build
 from transect.engine.shallow.transfer.stage import Transfer, load_transfer
 from transect.errors import InputError
@@ -46,6 +47,8 @@ class SourceLoader(Loader):
         self._bilingual = bilingual
         self.monolingual = monolingual
         """Whether the entries of the monolingual dictionaries count as rules."""
+        self.unread = Unread()
+        """This stays on the machine that has the files."""
         self._automata: dict[str, SourceAutomaton] = {}
         self._selection_rules: dict[str, list[SelectionRule]] = {}
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from transect.corpus.text import normalise
 from transect.corpus.xml import Element, line_of
+from transect.engine.shallow.sources.metalrx import LONGEST_REPEAT, plain_rules
 from transect.engine.shallow.sources.places import Document, Place
 from transect.errors import InputError
 
 LEMMA_TESTS = ("lemma", "suffix", "contains", "case")
 _CASES = ("aa", "Aa", "AA")
-_LONGEST_REPEAT = 100
 _MOST_ITEMS_IN_RULE = 20_000
 _DEEPEST_CALLS = 100
 
@@ -54,10 +54,14 @@ Item = Match | Choice | Begin
 
 @dataclass(frozen=True, slots=True)
 class SelectionRule:
-    place: Place
-    """Of the `<rule>`, or of the `<macro>` that stands for it and perhaps for others."""
+    places: tuple[Place, ...]
+    """Of each `<macro>` call that made the rule, outermost first, and then of the `<rule>`."""
     weight: float
     items: tuple[Item, ...]
+
+    @property
+    def place(self) -> Place:
+        return self.places[0]
 
     def matches(self) -> Iterator[Match]:
         return _matches(self.items)
@@ -87,20 +91,26 @@ class _Reader:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._root = root = document.parse()
-        if root.tag not in ("lrx", "rules"):
-            raise self._fault(root, f"expected <rules> or <lrx>, found <{root.tag}>.")
+        if root.tag not in ("lrx", "rules", "metalrx"):
+            raise self._fault(root, f"expected <rules>, <lrx> or <metalrx>, found <{root.tag}>.")
         self._star = "*" if any(e.get("glob") == "star" for e in root.iter("lrx", "rules")) else "+"
         self._definitions = {(e.tag, e.get("n")): e for e in root.iter("def-seq", "def-macro")}
         self._expanding, self._room = root, _MOST_ITEMS_IN_RULE
 
     def rules(self) -> Iterator[SelectionRule]:
         places = self._document.places_by_element(self._root, "rule", "macro")
+        for callers, element in self._outermost():
+            self._expanding, self._room = element, _MOST_ITEMS_IN_RULE
+            for inner, weight, items in self._expand(element, _Arguments()):
+                yield SelectionRule(tuple(places[e] for e in callers or inner), weight, items)
+
+    def _outermost(self) -> Iterator[tuple[list[Element], Element]]:
+        """The rules and macro calls. Those of a `.metalrx` come after what they were made from."""
+        if self._root.tag == "metalrx" or self._document.path.suffix == ".metalrx":
+            yield from plain_rules(self._root, self._document.path)
+            return
         for group in self._root.iter("rules"):
-            for element in group:
-                if element.tag not in ("def-seqs", "def-macros"):
-                    self._expanding, self._room = element, _MOST_ITEMS_IN_RULE
-                    for weight, items in self._expand(element, _Arguments()):
-                        yield SelectionRule(places[element], weight, items)
+            yield from (([], each) for each in group if each.tag not in ("def-seqs", "def-macros"))
 
     def _fault(self, element: Element, cause: str) -> InputError:
         return InputError(self._document.path, cause, line_of(element))
@@ -141,13 +151,13 @@ class _Reader:
 
     def _expand(
         self, element: Element, arguments: _Arguments
-    ) -> Iterator[tuple[float, tuple[Item, ...]]]:
+    ) -> Iterator[tuple[list[Element], float, tuple[Item, ...]]]:
         if element.tag == "rule":
             try:
                 weight = float(self._value(element, "weight", arguments) or 1)
             except ValueError:
                 raise self._fault(element, "a weight must be a number, such as 0.5.") from None
-            yield weight, self._items(element, arguments)
+            yield [element], weight, self._items(element, arguments)
         elif element.tag == "macro":
             definition, caller = self._definition(element, arguments)
             given = [(self._value(child, "v", arguments), child) for child in element]
@@ -157,7 +167,8 @@ class _Reader:
                 (*arguments.callers, caller),
             )
             for child in definition:
-                yield from self._expand(child, inner)
+                for elements, weight, items in self._expand(child, inner):
+                    yield [element, *elements], weight, items
         else:
             raise self._misplaced(element)
 
@@ -172,6 +183,8 @@ class _Reader:
                     raise self._fault(element[1], "a <match> takes one <select> or <remove>.")
                 operation = self._operation(element[0], arguments) if len(element) else None
                 return (Match(self._pattern(element, arguments), operation),)
+            case "or" if not len(element):  # as when a `.metalrx` rule loses its sequences
+                return ()
             case "or":
                 return (Choice(tuple(self._item(child, arguments) for child in element)),)
             case "repeat":
@@ -194,9 +207,9 @@ class _Reader:
     def _lengths(self, element: Element, arguments: _Arguments) -> range:
         least, most = (self._value(element, name, arguments) or "" for name in ("from", "upto"))
         if not (
-            least.isdecimal() and most.isdecimal() and int(least) <= int(most) <= _LONGEST_REPEAT
+            least.isdecimal() and most.isdecimal() and int(least) <= int(most) <= LONGEST_REPEAT
         ):
-            raise self._fault(element, f"<repeat> needs 0 <= from <= upto <= {_LONGEST_REPEAT}.")
+            raise self._fault(element, f"<repeat> needs 0 <= from <= upto <= {LONGEST_REPEAT}.")
         return range(int(least), int(most) + 1)
 
     def _operation(self, element: Element, arguments: _Arguments) -> Operation:

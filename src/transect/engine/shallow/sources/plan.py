@@ -1,96 +1,182 @@
 """Which file each of a mode's stages reads: a source, a compiled file, or an installed one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from transect.engine.shallow.arx import load_anaphora
 from transect.engine.shallow.installed import folder_modes, installed_modes
 from transect.engine.shallow.modes import Command, Mode, read_mode
 from transect.engine.shallow.sources.dix import read_equivalents
-from transect.engine.shallow.sources.layout import Layout
+from transect.engine.shallow.sources.layout import DictionarySource, Layout
 from transect.engine.shallow.sources.loader import Source, SourceLoader
+from transect.engine.shallow.sources.makefile import Makefile
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.rule_variants import for_variety
 from transect.engine.shallow.sources.supplement import supplement_names
+from transect.engine.shallow.sources.unread import DEFAULT_STEP, Unread
 from transect.engine.shallow.sources.variants import Build
 from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
 from transect.errors import InputError
+
+# Only a Makefile says whether a build keeps the default senses alone. These do, in Debian 12.
+_DEFAULT_STEP_WITHOUT_MAKEFILE = {("apertium-spa-cat.spa-cat.dix", "LR")}
 
 
 def plan_sources(
     mode: Mode, folders: Sequence[Path], monolingual: bool = False
 ) -> tuple[Mode, SourceLoader]:
     """Where several folders have a stage's source, the first one's is taken."""
-    layout = Layout(folders, mode.name, _directions(mode, folders))
-    selects_senses = any(command.program == "lrx-proc" for command in mode.commands)
-    sources: dict[str, Source] = {}
-    supplements: dict[str, Source] = {}
-    commands, bilingual = [], ""
-    for command in mode.commands:
-        if source := _source_of(command, layout, selects_senses):
-            name = Path(command.files[0]).name
-            sources[name], files = source, [name]
-        elif supplemented := _supplement_of(command, layout):
-            base, supplements[base.name] = supplemented
-            files = [str(base)]
-        else:
-            files = [_ready_made(Path(file), command, mode, layout) for file in command.files]
-        commands.append(command._replace(files=tuple(files)))
-        if native_stage(command) == "bilingual":
-            bilingual = files[0]
-    used = {source.document.path.parent for source in sources.values()}
+    plan = _Plan(mode, folders)
+    commands = tuple(map(plan.command, range(len(mode.commands))))
+    used = {source.document.path.parent for source in plan.sources.values()}
     used.update(Path(file).parent for command in commands for file in command.files)
     for folder in folders:
-        if folder not in used and not layout.has_sources_in(folder):
+        if folder not in used and not plan.layout.has_sources_in(folder):
             cause = f"holds no source file of {mode.name}, such as a .dix, .lrx or .t1x file."
             raise InputError(folder, cause)
-    loader = SourceLoader(sources, bilingual, monolingual, supplements)
-    return mode._replace(commands=tuple(commands)), loader
+    look_ups = (c.files[0] for c in commands if native_stage(c) == "bilingual" and c.files)
+    loader = SourceLoader(plan.sources, next(look_ups, ""), monolingual, plan.supplements)
+    loader.unread = plan.unread(commands)
+    return mode._replace(commands=commands), loader
 
 
-def _directions(mode: Mode, folders: Sequence[Path]) -> set[str]:
-    described = [folder for folder in folders if (folder / "modes.xml").is_file()]
-    names = {name for folder in described for name in folder_modes(folder)}
-    return names if mode.name in names else set(installed_modes())
+class _Plan:
+    def __init__(self, mode: Mode, folders: Sequence[Path]) -> None:
+        self._mode = mode
+        self._described = [
+            folder / "modes.xml"
+            for folder in folders
+            if (folder / "modes.xml").is_file() and mode.name in folder_modes(folder)
+        ]
+        others = [name for path in self._described for name in folder_modes(path.parent)]
+        self.layout = Layout(folders, mode.name, others or installed_modes())
+        self._makefiles = [Makefile(path) for path in self.layout.named("Makefile.am")]
+        self.sources: dict[str, Source] = {}
+        self.supplements: dict[str, Source] = {}
 
+    def command(self, index: int) -> Command:
+        """With the files that it is to read. A source goes by the name of its compiled file."""
+        command = self._mode.commands[index]
+        if source := self._source(command, self._is_target_side(index)):
+            name = Path(command.files[0]).name
+            self.sources[name] = source
+            return command._replace(files=(name,))
+        if supplemented := self._supplement(command):
+            base, self.supplements[base.name] = supplemented
+            return command._replace(files=(str(base),))
+        return command._replace(files=tuple(self._built(Path(f), command) for f in command.files))
 
-def _source_of(command: Command, layout: Layout, selects_senses: bool) -> Source | None:
-    kind = native_stage(command)
-    if not kind or not command.files:
-        return None
-    wanted = Path(command.files[0])
-    if kind in TRANSFER_STAGES:
-        found = layout.transfer(wanted)
-        return found and Source(for_variety(Document(found[0]), found[1]))
-    if kind == "selection":
-        path = layout.selection(wanted)
+    def _is_target_side(self, index: int) -> bool:
+        earlier = self._mode.commands[: index + 1]
+        return any(c.depends_on_marks or native_stage(c) == "generation" for c in earlier)
+
+    def _source(self, command: Command, target_side: bool) -> Source | None:
+        kind, layout = native_stage(command), self.layout
+        if not kind or not command.files:
+            return None
+        wanted, path = Path(command.files[0]), None
+        if kind in TRANSFER_STAGES:
+            found = layout.transfer(wanted)
+            return found and Source(for_variety(Document(found[0]), found[1]))
+        if kind == "selection":
+            path = layout.selection(wanted)
+        elif kind == "anaphora":
+            path = layout.same_name(wanted)
+        elif kind == "grammar":
+            path = layout.grammar(wanted, target_side)
+        elif kind == "separable":
+            return self._dictionary(layout.separable(wanted))
+        elif command.program == "lt-proc":
+            selects = any(each.program == "lrx-proc" for each in self._mode.commands)
+            dictionary = layout.dictionary(wanted, selects)
+            if dictionary and kind == "bilingual" and self._takes_defaults(wanted, dictionary):
+                build = replace(dictionary.build, default_step=True, default_senses_only=False)
+                dictionary = replace(dictionary, build=build)
+            return self._dictionary(dictionary)
         return Source(Document(path)) if path else None
-    if command.program == "lt-proc" and (dictionary := layout.dictionary(wanted, selects_senses)):
-        equivalents = read_equivalents(dictionary.equivalents) if dictionary.equivalents else {}
-        return Source(Document(dictionary.path), dictionary.build, equivalents, dictionary.trimmed)
-    return None
 
+    def _dictionary(self, found: DictionarySource | None) -> Source | None:
+        if found is None:
+            return None
+        equivalents = read_equivalents(found.equivalents) if found.equivalents else {}
+        return Source(Document(found.path), found.build, equivalents, found.trimmed)
 
-def _supplement_of(command: Command, layout: Layout) -> tuple[Path, Source] | None:
-    if command.program != "lt-proc" or not command.files:
-        return None
-    base, added = (layout.same_name(Path(name)) for name in supplement_names(command.files[0]))
-    build = Build(reverse=native_stage(command) == "generation")
-    return (base, Source(Document(added), build)) if base and added else None
+    def _takes_defaults(self, wanted: Path, found: DictionarySource) -> bool:
+        for makefile in self._makefiles:
+            if steps := makefile.steps_for(wanted.name):
+                return any(DEFAULT_STEP.fullmatch(step.tool) for step in steps)
+        side = "RL" if found.build.reverse else "LR"
+        return (found.path.name, side) in _DEFAULT_STEP_WITHOUT_MAKEFILE
 
+    def _supplement(self, command: Command) -> tuple[Path, Source] | None:
+        if command.program != "lt-proc" or not command.files:
+            return None
+        base, added = (self.layout.same_name(Path(n)) for n in supplement_names(command.files[0]))
+        build = Build(reverse=native_stage(command) == "generation")
+        return (base, Source(Document(added), build)) if base and added else None
 
-def _ready_made(wanted: Path, command: Command, mode: Mode, layout: Layout) -> str:
-    """A tagger's model, a grammar for another program, or a dictionary whose source is absent."""
-    if wanted.suffix == ".prob" and (model := layout.tagger(wanted)):
-        return str(model)
-    never_read = native_stage(command) and str(wanted) != command.files[0]
-    if wanted.is_file() or never_read:
-        return str(wanted)
-    if installed := installed_modes().get(mode.name):
-        for file in (file for each in read_mode(installed).commands for file in each.files):
-            if Path(file).name == wanted.name:
-                return file
-    raise InputError(
-        wanted,
-        f"{mode.name} needs this file, and neither it nor a source of it is there.\n"
-        "Name the folder of its source with --sources DIR, build the pair, or install it.",
-    )
+    def _built(self, wanted: Path, command: Command) -> str:
+        """A tagger's model, the rules of another program, or a file whose source is absent."""
+        if wanted.suffix == ".prob" and (model := self.layout.tagger(wanted)):
+            return str(model)
+        if not native_stage(command) and (own := self.layout.same_name(wanted)):
+            return str(own)
+        never_read = native_stage(command) and str(wanted) != command.files[0]
+        if wanted.is_file() or never_read:
+            return str(wanted)
+        if installed := installed_modes().get(self._mode.name):
+            for file in (file for each in read_mode(installed).commands for file in each.files):
+                if Path(file).name == wanted.name:
+                    return file
+        raise InputError(
+            wanted,
+            f"{self._mode.name} needs this file, and neither it nor a source of it is there.\n"
+            "Name the folder of its source with --sources DIR, build the pair, or install it.",
+        )
+
+    def unread(self, commands: Sequence[Command]) -> Unread:
+        unread, layout = Unread(), self.layout
+        read = {s.document.path for s in (*self.sources.values(), *self.supplements.values())}
+        installed = []
+        for index, command in enumerate(commands):
+            if not command.files:
+                continue
+            target_side, source = self._is_target_side(index), self.sources.get(command.files[0])
+            if source:
+                self._note_source(unread, Path(command.files[0]), source, target_side)
+                continue
+            built = Path(command.files[-1 if not native_stage(command) else 0])
+            if not built.is_file():
+                continue  # an error once the stage is needed
+            paths = [p for p in layout.possible_sources(built, target_side) if p not in read]
+            for path in paths:
+                note = unread.tagger_definition if built.suffix == ".prob" else unread.source
+                note(path, built)
+            if not paths and built.parent not in layout.folders:
+                installed.append(built.name)
+        if installed:
+            unread.notices.append(
+                f"no source was found for {', '.join(dict.fromkeys(installed))}, so the built "
+                "files run. To read a source, name its folder with --sources DIR."
+            )
+        for path in self._described:
+            if path != Path(self._mode.path):
+                unread.built_from[path] = None
+        return unread
+
+    def _note_source(self, unread: Unread, wanted: Path, source: Source, target_side: bool) -> None:
+        document = source.document
+        for makefile in self._makefiles:
+            for name in self.layout.build_names(wanted, target_side):
+                unread.steps(makefile, name)
+        if document.path.suffix == ".metalrx" and (lines := document.lines("seq")):
+            unread.notices.append(
+                f"{document.path.name}:{lines[0]}: each <seq> is left out of its rule, "
+                "as apertium-metalrx leaves it out."
+            )
+        elif wanted.suffix == ".arx" and load_anaphora(document.path, document.content).old_layout:
+            unread.notices.append(
+                f"{document.path.name}: an <anaphor> outside <def-parameter> has no effect, "
+                "here or in apertium-anaphora 1.1."
+            )

@@ -1,25 +1,61 @@
 """An analyser that keeps only what the bilingual dictionary translates, as after `lt-trim`."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from transect.engine.shallow.automaton import Arc, Automaton, State
 from transect.engine.shallow.bilingual import Bilingual
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.pretransfer import Pretransfer
-from transect.engine.shallow.stream import escape
-from transect.engine.shallow.transducer import Transducer
+from transect.engine.shallow.stream import escape, split_lemma, unescape
+from transect.engine.shallow.transducer import ENDING, Transducer, symbols_read
 
+_MOST_STEPS = 5_000
 _split = Pretransfer().split
 
 
-def survives_trimming(analysis: str, is_translated: Callable[[str], bool]) -> bool:
-    return all(map(is_translated, _split(analysis)[::2]))
+def survives_trimming(
+    analysis: str, is_translated: Callable[[str], bool], longer: Callable[[str], list[str]]
+) -> bool:
+    """Of the parts that `+` joins, those before the last need only begin an entry."""
+    *earlier, last = _split(analysis)[::2]
+    begun = (is_translated(part) or any(map(is_translated, longer(part))) for part in earlier)
+    return is_translated(last) and all(begun)
 
 
 def translation_test(bilingual: Automaton) -> Callable[[str], bool]:
     """Whether a unit has an entry. Unlike look-up, trimming minds capitals."""
     look_up = Bilingual(Transducer(bilingual, fold_case=False)).look_up
     return Memo[str, bool](lambda unit: look_up(unit) != f"{unit}/@{unit}").__getitem__
+
+
+def longer_entries(bilingual: Automaton) -> Callable[[str], list[str]]:
+    """For a unit, the entries that it begins once their `# …` parts are put last.
+
+    They are what the unit would be with more tags, with such a part, or with both.
+    """
+    transducer = Transducer(bilingual, fold_case=False)
+
+    def completions(unit: str) -> list[str]:
+        lemma, tags = split_lemma(unit)
+        node = transducer.root
+        for char in unescape(lemma):
+            node = (node.get(char) or transducer.extend(node, char))[0]
+        found, waiting = [], [(node, "", "")]
+        for node, tail, own in islice(waiting, _MOST_STEPS):  # it grows as it goes
+            if node[ENDING]:
+                found.append(lemma + tail + own)
+            for symbol in symbols_read(node):
+                if len(symbol) > 1:
+                    fits = (own + symbol).startswith(tags) or tags.startswith(own + symbol)
+                    step = (tail, own + symbol) if fits else None
+                else:
+                    step = (tail + escape(symbol), own) if tail or symbol == "#" else None
+                if step:
+                    waiting.append((transducer.extend(node, symbol)[0], *step))
+        return found
+
+    return Memo(completions).__getitem__
 
 
 class TrimmedAutomaton:
@@ -31,6 +67,7 @@ class TrimmedAutomaton:
         self._arcs = Memo[State, list[Arc]](lambda state: list(analyser.arcs(state)), 100_000)
         self._final = Memo(analyser.final, 100_000)
         self._is_translated = translation_test(bilingual)
+        self._longer = longer_entries(bilingual)
 
     def arcs(self, state: State) -> list[Arc]:
         inner, analysis = state
@@ -42,7 +79,8 @@ class TrimmedAutomaton:
     def final(self, state: State) -> tuple[float, str] | None:
         inner, analysis = state
         ending = self._final[inner]
-        return ending if ending and survives_trimming(analysis, self._is_translated) else None
+        survives = ending and survives_trimming(analysis, self._is_translated, self._longer)
+        return ending if survives else None
 
 
 def written(symbol: str) -> str:

@@ -27,6 +27,10 @@ class Build:
     """Without a selection stage, `slr` and `srl` alternatives are put out of reach."""
     reads: str = ""
     """A bilingual dictionary's source language. It translates from all varieties of that."""
+    default_step: bool = False
+    """Whether `apertium-translate-to-default-equivalent` rewrites the entries first."""
+    has_alt: bool = True
+    """A language's own repository, and the pairs built on it, have no default `alt`."""
     alt: str = ""
     variety: str = ""
 
@@ -38,11 +42,13 @@ class Build:
         return replace(
             self,
             every_variety=self.every_variety or of_the_source,
-            alt=self._choose(marked, ("alt",)),
+            alt=self._choose(marked, ("alt",), named_only=not self.has_alt),
             variety=self._choose(marked, ("v", written)),
         )
 
-    def _choose(self, marked: list[Mapping[str, str]], names: tuple[str, ...]) -> str:
+    def _choose(
+        self, marked: list[Mapping[str, str]], names: tuple[str, ...], named_only: bool = False
+    ) -> str:
         values = Counter(
             value
             for name in names
@@ -55,9 +61,14 @@ class Build:
         unclaimed = [
             value
             for value, _ in values.most_common()
-            if not any(_same_variety(value, other) for other in self.other_varieties)
+            if not any(
+                _same_variety(written, other)
+                for written in (value, value.partition("_")[0])  # `val_gva` is Valencian too
+                for other in self.other_varieties
+                if written != other.partition("_")[0]
+            )
         ]
-        if not named and list(values) == [self.language.partition("_")[0]]:
+        if not named and (named_only or list(values) == [self.language.partition("_")[0]]):
             return ""  # a lone `pt` is there to keep some entries out of `pt_BR`
         return (named or standard or unclaimed or [""])[0]
 
@@ -70,6 +81,11 @@ class Build:
 
     def keeps(self, attributes: Mapping[str, str]) -> bool:
         get = attributes.get
+        if self.default_step and ("slr" in attributes or "srl" in attributes):
+            own, other = (get("srl"), get("slr")) if self.reverse else (get("slr"), get("srl"))
+            # The step keeps none of such an entry's other attributes.
+            is_opposite = get("r") == ("LR" if self.reverse else "RL")
+            return own.endswith(" D") if own else bool(other) and not is_opposite
         if get("r") == ("LR" if self.reverse else "RL") or get("i") == "yes":
             return False
         alt, variety, written = get("alt"), get("v"), get("vl" if self.reverse else "vr")
@@ -99,7 +115,7 @@ class Build:
 def _same_variety(value: str, language: str) -> bool:
     """Whether an attribute names the language: `eng_US`, `en_US` and `US` do for `eng_US`, and
     `val_uni` does for `cat_valencia_uni`."""
-    written, whole = value.lower().split("_"), language.lower().split("_")
+    written, whole = value.lower().replace("@", "_").split("_"), language.lower().split("_")
     return any(
         len(written) == len(parts) and all(map(str.startswith, parts, written))
         for parts in (whole, whole[1:])

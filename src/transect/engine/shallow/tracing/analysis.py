@@ -9,7 +9,11 @@ from transect.engine.rules import RuleNumber
 from transect.engine.shallow.automaton import STANDARD, Automaton
 from transect.engine.shallow.grammar.stage import ADDED
 from transect.engine.shallow.memo import Memo
-from transect.engine.shallow.sources.trimming import survives_trimming, translation_test
+from transect.engine.shallow.sources.trimming import (
+    longer_entries,
+    survives_trimming,
+    translation_test,
+)
 from transect.engine.shallow.stream import (
     SUPERBLANK,
     Stage,
@@ -81,19 +85,26 @@ class AnalysisNotes(NamedTuple):
                 yield origins[unit], analysis, chooser.name, rule
 
 
-_Trimming = tuple[Callable[[str, Switches], bool], range]
-"""Whether a unit is translated, and the rules on which that depends."""
+class _Trimming(NamedTuple):
+    is_translated: Callable[[str, Switches], bool]
+    longer: Callable[[str], list[str]]
+    numbers: range
+    """The rules on which it depends."""
+
+    def keeps(self, analysis: str, switches: Switches) -> bool:
+        return survives_trimming(analysis, lambda u: self.is_translated(u, switches), self.longer)
 
 
 def _trimming(bilingual: StageRules) -> _Trimming:
+    automaton = bilingual.loader.dictionary(bilingual.path)
     if not bilingual.numbers:
-        is_translated = translation_test(bilingual.loader.dictionary(bilingual.path))
-        return lambda unit, _: is_translated(unit), range(0)
+        is_translated = translation_test(automaton)
+        return _Trimming(lambda unit, _: is_translated(unit), longer_entries(automaton), range(0))
 
     def has_entry(unit: str, switches: Switches) -> bool:
         return bool(longest_entries(bilingual.dictionary, unit, switches, folding=False)[0])
 
-    return SwitchedMemo(has_entry), bilingual.numbers
+    return _Trimming(SwitchedMemo(has_entry), longer_entries(automaton), bilingual.numbers)
 
 
 class TracedAnalysis(TracedStage):
@@ -107,7 +118,7 @@ class TracedAnalysis(TracedStage):
     def of(cls, rules: StageRules, plain: Stage, marks: bool) -> TracedStage:
         is_trimmed = rules.source and rules.source.trimmed
         trimming = _trimming(rules.bilingual) if is_trimmed and rules.bilingual else None
-        switched = rules.numbers or (trimming and trimming[1])
+        switched = rules.numbers or (trimming and trimming.numbers)
         dictionary = rules.dictionary if switched and rules.name == "analysis" else None
         return cls(plain, dictionary, rules.stage_over, "e" in rules.command.letters, trimming)
 
@@ -119,8 +130,8 @@ class TracedAnalysis(TracedStage):
         compounds: bool,
         trimming: _Trimming | None,
     ) -> None:
-        self._is_translated = trimming[0] if trimming else None
-        bilingual = trimming[1] if trimming else range(0)
+        self._trimming = trimming
+        bilingual = trimming.numbers if trimming else range(0)
         super().__init__(plain, dictionary.numbers if dictionary else range(0), bilingual)
         self._dictionary, self._make_stage, self._compounds = dictionary, make_stage, compounds
         self._candidates: Memo[str, _Candidates] = Memo(self._find_candidates)
@@ -147,7 +158,7 @@ class TracedAnalysis(TracedStage):
         return _Candidates(found, unfinished)
 
     def _analyse(self, piece: str, is_last: bool, switches: Switches) -> _Analysed | None:
-        dictionary, is_translated = self._dictionary, self._is_translated
+        dictionary, trimming = self._dictionary, self._trimming
         assert dictionary
         candidates, unfinished = self._candidates[_analysed_text(piece) + " "]
         if unfinished and not is_last:
@@ -157,9 +168,7 @@ class TracedAnalysis(TracedStage):
         for surface, path in candidates:
             for live in dictionary.live([path], switches):
                 analysis = dictionary.output(path)
-                if not is_translated or survives_trimming(
-                    analysis, lambda unit: is_translated(unit, switches)
-                ):
+                if not trimming or trimming.keeps(analysis, switches):
                     kept.append(live)
                     at_surface.setdefault(surface, {}).setdefault(analysis.lower(), live.rules)
         stream = self._make_stage(dictionary.restricted(kept, switches))([piece])

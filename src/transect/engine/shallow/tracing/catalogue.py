@@ -185,33 +185,40 @@ class EntryFile(RuleFile):
 
 
 class SelectionFile(RuleFile):
+    """A macro's call is a rule, and so is each rule in its definition, across all the calls."""
+
     kind = "selection"
 
     def __init__(self, document: Document, stage: str, rules: Sequence[SelectionRule]) -> None:
-        by_place: dict[Place, list[SelectionRule]] = {}
+        self._made: dict[Place, list[SelectionRule]] = {}
         for rule in rules:
-            by_place.setdefault(rule.place, []).append(rule)
-        self._rules = list(by_place.values())
-        super().__init__(document, stage, len(self._rules))
-
-    def indexes(self) -> list[int]:
-        """For each compiled rule, the written one that it comes from."""
-        return [index for index, rules in enumerate(self._rules) for _ in rules]
+            for place in rule.places:
+                self._made.setdefault(place, []).append(rule)
+        self._places = sorted(self._made)
+        index_of = {place: index for index, place in enumerate(self._places)}
+        self.written = [tuple(index_of[place] for place in rule.places) for rule in rules]
+        """For each compiled rule, the written ones that it needs."""
+        super().__init__(document, stage, len(self._places))
 
     def _lines(self) -> Sequence[int]:
-        return [rules[0].place.line for rules in self._rules]
+        return [place.line for place in self._places]
 
     def _place(self, index: int) -> Place:
-        return self._rules[index][0].place
+        return self._places[index]
 
     def _contents(self) -> Iterable[tuple[int, Hashable]]:
         return ((index, self._content(index)) for index in range(self.count))
 
     def _content(self, index: int) -> str:
-        return _digest(repr([(rule.weight, rule.items) for rule in self._rules[index]]))
+        rules = self._made[self._places[index]]
+        if len(rules[0].places) > 1:  # an edit to a definition is not one to each of its calls
+            return _digest(" ".join(self._places[index].text.split()))
+        return _digest(repr([(rule.weight, rule.items) for rule in rules]))
 
     def _describe(self, index: int) -> tuple[str, str, str, bool]:
-        matches = list(self._rules[index][0].matches())
+        place = self._places[index]
+        rules = self._made[place]
+        matches = list(rules[0].matches())
         acting = [(match.source, match.operation) for match in matches if match.operation]
         summary = "; ".join(
             f"{_shown(source)}: {operation.name} {_shown(operation.translation)}"
@@ -219,6 +226,8 @@ class SelectionFile(RuleFile):
         )
         if context := dict.fromkeys(_shown(m.source) for m in matches if not m.operation):
             summary += f", near {', '.join(context)}"
+        if place != rules[0].place:
+            return self._content(index), f"in a macro, such as {summary}", "", True
         headword = next((s.value for s, _ in acting if s.test == "lemma" and s.value != "*"), "")
         return self._content(index), summary, headword, False
 

@@ -1,8 +1,10 @@
 """A pair's rules, numbered, and its stages in the form that can switch them."""
 
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import cast
 
+from transect.engine.rules import UnlistedRules
 from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.pipeline import NamedStage
 from transect.engine.shallow.sources.loader import SourceLoader
@@ -17,8 +19,8 @@ class RuleBase:
     """Transfer rules are always there, since even a compiled pair keeps them as XML."""
 
     def __init__(self, stages: list[NamedStage], loader: Loader) -> None:
-        sources = loader if isinstance(loader, SourceLoader) else SourceLoader({})
-        self._stages = [StageRules(stage, sources) for stage in stages]
+        self.loader = loader if isinstance(loader, SourceLoader) else SourceLoader({})
+        self._stages = [StageRules(stage, self.loader) for stage in stages]
         self.rules = Catalogue()
         bilingual = next((stage for stage in self._stages if stage.name == "bilingual"), None)
         for stage in self._stages:
@@ -40,6 +42,25 @@ class RuleBase:
             else:
                 stages.append(traced)
         return stages
+
+    def unlisted(self) -> list[UnlistedRules]:
+        """A tagger has a model in place of rules, and some anaphora files define no anaphor."""
+        found = []
+        for stage in self._stages:
+            program = stage.command.program
+            if stage.file or not stage.path or program == "apertium-tagger":
+                continue
+            if not stage.kind:
+                found.append(UnlistedRules(Path(stage.path).name, f"run by {program}"))
+            elif stage.source and program == "lt-proc":
+                found.append(
+                    UnlistedRules(
+                        stage.source.document.path.name, "monolingual entries, not asked for"
+                    )
+                )
+            elif stage.kind.name != "anaphora":
+                found.append(UnlistedRules(Path(stage.path).name, "compiled, with no source given"))
+        return list(dict.fromkeys(found))
 
     def _form(self, stage: StageRules) -> type[TracedStage]:
         if stage is self._stages[0]:

@@ -1,6 +1,6 @@
 """Lexical selection with rules off."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, cast
 
 from transect.engine.rules import RuleNumber
@@ -16,7 +16,7 @@ from transect.engine.shallow.tracing.traced_stage import Outcome, Shadowing, Tra
 
 class _Vote(NamedTuple):
     unit: int
-    rule: RuleNumber
+    rules: tuple[RuleNumber, ...]
     won: bool
 
 
@@ -32,10 +32,12 @@ class TracedSelection(TracedStage):
     def of(cls, rules: StageRules, plain: Stage, marks: bool) -> TracedStage:
         if not rules.numbers:
             return TracedStage(plain)
-        return cls(cast(Selector, plain), rules.numbers, rules.written)
+        file, numbers = cast(SelectionFile, rules.file), rules.numbers
+        written = [[numbers[index] for index in indexes] for indexes in file.written]
+        return cls(cast(Selector, plain), numbers, written)
 
-    def __init__(self, selector: Selector, numbers: range, written: Sequence[RuleNumber]) -> None:
-        """`written` has the written rule behind each of the selector's."""
+    def __init__(self, selector: Selector, numbers: range, written: list[list[RuleNumber]]) -> None:
+        """`written` has the written rules behind each of the selector's, outermost first."""
         super().__init__(selector, numbers)
         self._selector, self._written = selector, written
         self._alone: Memo[tuple[str, str], str] = Memo(
@@ -46,12 +48,12 @@ class TracedSelection(TracedStage):
         units = stream[1::2]
         matches, wishes = [], []
         for match in self._selector.matches(units):
-            rule = self._written[match.rule - 1]
+            rules = self._written[match.rule - 1]
             # An operation that does nothing alone has no say beside others either.
             effects = list(self._effects(units, match))
-            if effects and switches.is_on(rule):
+            if effects and all(map(switches.is_on, rules)):
                 matches.append(match)
-                wishes += [(unit, rule, wished) for unit, wished in effects]
+                wishes += [(unit, tuple(rules), wished) for unit, wished in effects]
         if not matches:
             return Outcome(stream, [], [])
         selected = self._selector.apply(stream, matches)
@@ -61,7 +63,9 @@ class TracedSelection(TracedStage):
             )
             for unit, rule, wished in wishes
         ]
-        return Outcome(selected, [vote.rule for vote in votes if vote.won], votes)
+        return Outcome(
+            selected, [n for vote in dict.fromkeys(votes) if vote.won for n in vote.rules], votes
+        )
 
     def _effects(self, units: list[str], match: Match) -> Iterator[tuple[int, str]]:
         for unit, operation in enumerate(match.operations, match.start):
@@ -70,10 +74,13 @@ class TracedSelection(TracedStage):
 
     def carry(self, before: Stream, outcome: Outcome, lineage: Lineage) -> None:
         applied: list[tuple[RuleNumber, ...]] = [()] * (len(before) // 2)
-        for vote in dict.fromkeys(outcome.notes):
-            applied[vote.unit] += (vote.rule,) * vote.won
+        for unit, rules, won in outcome.notes:
+            if won:
+                applied[unit] = tuple(dict.fromkeys(applied[unit] + rules))
         lineage.keep(applied)
 
     def shadowed(self, outcome: Outcome) -> Iterable[Shadowing]:
-        winners = {vote.unit: vote.rule for vote in reversed(outcome.notes) if vote.won}
-        return [(v.rule, winners[v.unit]) for v in outcome.notes if not v.won and v.unit in winners]
+        winners = {vote.unit: vote.rules[0] for vote in reversed(outcome.notes) if vote.won}
+        lost = [vote for vote in outcome.notes if not vote.won and vote.unit in winners]
+        # A rule in a macro's definition may lose to another that the same call made.
+        return [(n, winners[v.unit]) for v in lost for n in v.rules if n != winners[v.unit]]
