@@ -70,7 +70,6 @@ def blame(
     if tolerance is not None and changes.metric is None:
         raise TransectError("--tolerance needs a reference translation. Give it with -r FILE.")
     show(changes, as_json, out, top=top)
-    if is_gate and not changes.passes(tolerance or 0):
-        cause = "the score got worse" if changes.metric else "outputs have changed"
+    if is_gate and (cause := changes.failure(tolerance or 0)):
         typer.echo(f"The gate failed: {cause}.", err=True)
         raise typer.Exit(options.CHECK_FAILED)

@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 import numpy as np
 
-from transect.engine.rules import Engine, Rule, RuleNumber, Trace
+from transect.engine.rule_ids import rules_by_file
+from transect.engine.rules import Engine, PartlyRead, Rule, RuleNumber, Trace, UnlistedRules
 from transect.methods.rulebase.interactions import Interactions, find_interactions
 from transect.methods.rulebase.rescoring import Effect, Rescorer
 from transect.methods.rulebase.sample import Sample, texts_of
@@ -84,6 +86,8 @@ class Prices:
     rules_tested: int
     kinds: dict[str, int]
     """How many rules of each kind were priced."""
+    not_priced: tuple[UnlistedRules, ...]
+    """The files that have other rules, each with the reason."""
     interactions: Interactions
     missing_words: tuple[MissingWord, ...]
     rules: tuple[PricedRule, ...]
@@ -166,6 +170,7 @@ def price_rules(
         false_discovery_rate,
         len(tests),
         dict(Counter(rules[number].kind for number in gains)),
+        _not_priced(engine, priced),
         find_interactions(
             rules, sample, rescorer, effects, priced, survey.together, settings.pair_translations
         ),
@@ -173,6 +178,15 @@ def price_rules(
         tuple(map(price, ranked)),
         texts_of(engine, sample.sources, sample.references, {engine.name: outputs}),
     )
+
+
+def _not_priced(engine: Engine, priced: frozenset[RuleNumber]) -> tuple[UnlistedRules, ...]:
+    left_out = [
+        UnlistedRules(Path(path).name, "not asked for")
+        for path, numbers in rules_by_file(engine.rules).items()
+        if not priced.issuperset(numbers)
+    ]
+    return (*left_out, *(engine.unlisted_rules() if isinstance(engine, PartlyRead) else ()))
 
 
 class _Survey:

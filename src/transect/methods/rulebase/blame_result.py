@@ -96,9 +96,16 @@ class _Report:
             findings=list(self._findings(scored)),
             fixes=list(self._fixes()),
             figure=self._chart(),
-            notes=unreferenced_notes(prices.unreferenced),
+            notes=[*unreferenced_notes(prices.unreferenced), *self._not_priced()],
             texts=[prices.texts],
         )
+
+    def _not_priced(self) -> list[str]:
+        files: dict[str, list[str]] = defaultdict(list)
+        for each in self.prices.not_priced:
+            files[each.reason].append(each.file)
+        groups = [f"{', '.join(names)} ({reason})" for reason, names in files.items()]
+        return [f"Not priced: {'; '.join(groups)}."] if groups else []
 
     def _findings(self, scored: str) -> Iterator[Text]:
         prices, harmful = self.prices, len(self.harmful)

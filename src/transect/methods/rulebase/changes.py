@@ -18,6 +18,7 @@ def compare_versions(
     since: str,
     files: Iterable[str] = (),
     not_compared: Iterable[str] = (),
+    changed_unseen: Iterable[str] = (),
 ) -> Changes:
     edits = find_edits(old.rules, new.rules)
     before = _Version(old, sources, {e.old: e for e in edits if e.old is not None})
@@ -66,6 +67,7 @@ def compare_versions(
         since,
         tuple(files),
         tuple(not_compared),
+        tuple(changed_unseen),
         len(sources),
         sample.unreferenced if sample else 0,
         sample.metric.name if sample else None,

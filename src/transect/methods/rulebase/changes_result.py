@@ -71,7 +71,9 @@ class Changes(Result):
     since: str
     files: tuple[str, ...]
     not_compared: tuple[str, ...]
-    """Rule files that git does not hold at that revision. Both versions read them as they are."""
+    """Files that are the same in both versions: git does not hold them, or they are not read."""
+    changed_but_not_compared: tuple[str, ...]
+    """Those of them that have changed since the revision."""
     segments: int
     unreferenced: int
     """Segments that count for nothing in the score, as their references are blank."""
@@ -86,7 +88,17 @@ class Changes(Result):
 
     def passes(self, tolerance: float = 0.0) -> bool:
         """With references, whether the score held. Without, whether every output did."""
-        return not self.moved if self.gain is None else self.gain >= -tolerance
+        return self.failure(tolerance) is None
+
+    def failure(self, tolerance: float = 0.0) -> str | None:
+        """Why a gate fails, as it also does on a changed file that could not be compared."""
+        if self.gain is None and self.moved:
+            return "outputs have changed"
+        if self.gain is not None and self.gain < -tolerance:
+            return "the score got worse"
+        if self.changed_but_not_compared:
+            return f"{', '.join(self.changed_but_not_compared)} changed and could not be compared"
+        return None
 
     def rows(self) -> Sequence[EditedRule]:
         return self.rules
@@ -99,10 +111,10 @@ class Changes(Result):
             for rule in losses
         ]
         notes = unreferenced_notes(self.unreferenced)
-        if self.not_compared:
+        if others := [n for n in self.not_compared if n not in self.changed_but_not_compared]:
             notes.append(
                 f"Not compared, because git does not hold them at {self.since}: "
-                f"{', '.join(self.not_compared)}."
+                f"{', '.join(others)}."
             )
         return Document(
             f"What moved in {self.pair} since {self.since}",
@@ -122,6 +134,11 @@ class Changes(Result):
             linked(f"{len(self.moved):,} of {counted(self.segments, 'segment')}", moved),
             " moved.",
         ]
+        if self.changed_but_not_compared:
+            yield (
+                f"Changed but not compared: {', '.join(self.changed_but_not_compared)}. Transect "
+                f"does not read such a file, or git does not hold it at {self.since}."
+            )
         if self.metric and self.gain is not None:
             yield (
                 f"{metric_label(self.metric)} went from {self.score_before:.4f} to "

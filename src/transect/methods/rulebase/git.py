@@ -75,6 +75,16 @@ class Repository:
     def changed_files(self, commit: str, folders: Iterable[Path]) -> list[str]:
         return self._paths("diff", "--name-only", "-z", commit, "--", *map(str, folders))
 
+    def has_changed(self, path: Path, revision: str) -> bool | None:
+        """Since the revision, or else since this repository's last commit. None if untracked."""
+        commit = self.commit(revision) or self.commit("HEAD")
+        if not commit or not self._paths("ls-files", "-z", "--", str(path)):
+            return None
+        return bool(self.changed_files(commit, [path]))
+
+    def time_of(self, commit: str) -> int:
+        return int(self._run("rev-list", "-1", "--timestamp", commit, "--").split()[0])
+
     def moments(self) -> dict[bytes, Moment]:
         if not self.commit("HEAD"):
             return {}
@@ -154,6 +164,8 @@ class Past:
     copies: Mapping[Path, Path]
     """By the root of each repository."""
     changed_files: Sequence[str]
+    time: int
+    """That of the latest of the commits, in whole seconds."""
 
     def copy_of(self, place: PathLike) -> PathLike:
         path = Path(place).resolve()
@@ -173,6 +185,25 @@ class Past:
             if any(map(file.is_relative_to, own)) and not self._holds(file)
         )
 
+    def changed_unseen(
+        self, rules: Sequence[Rule], not_compared: Sequence[str], unread: Mapping[Path, Path | None]
+    ) -> list[str]:
+        """The files that have changed, though the two versions cannot differ through them.
+
+        `rules` are today's. `unread` gives the built file that shows each one's edits, if any.
+        """
+        files = [Path(name) for name in rules_by_file(rules) if Path(name).name in not_compared]
+        for path, built in unread.items():
+            if not (built and self._holds(Path(self.copy_of(built))) and self._has_changed(built)):
+                files.append(path)
+        return sorted({file.name for file in files if self._has_changed(file)})
+
+    def _has_changed(self, file: Path) -> bool:
+        """Where git does not know the file, its time has to tell."""
+        repository = Repository.holding(file := file.resolve())
+        known = repository.has_changed(file, self.revision) if repository else None
+        return file.stat().st_mtime >= self.time + 1 if known is None else known
+
     def in_users_terms(self, error: TransectError, rules: Sequence[Rule]) -> TransectError:
         """An error about a copy, told of the user's own files. `rules` are today's."""
         message = str(error)
@@ -191,6 +222,14 @@ class Past:
         return file.is_file() and any(map(file.resolve().is_relative_to, self.copies.values()))
 
 
+def inner_repositories(places: Sequence[Path], rules: Sequence[Rule]) -> list[Path]:
+    """The folders of rule files that are checkouts of their own inside one of the places."""
+    given = list(map(Path.resolve, places))
+    folders = dict.fromkeys(Path(name).parent.resolve() for name in rules_by_file(rules))
+    inside = (folder for folder in folders if folder.parent in given and folder not in given)
+    return [folder for folder in inside if (folder / ".git").exists()]
+
+
 def check_out(revision: str, places: Sequence[Path], rules: Sequence[Rule], scratch: Path) -> Past:
     """Copy each place's repository as it was. One that lacks the revision stays as it is now."""
     held: dict[Repository, list[Path]] = defaultdict(list)
@@ -203,15 +242,16 @@ def check_out(revision: str, places: Sequence[Path], rules: Sequence[Rule], scra
             "Name their folder as the pair, or with `sources`."
         )
     rule_files = {Path(name).resolve() for name in rules_by_file(rules)}
-    copies, changed = {}, []
+    copies, changed, time = {}, [], 0
     for index, (repository, folders) in enumerate(held.items()):
         if commit := repository.commit(revision):
             copies[repository.root] = scratch.resolve() / str(index) / repository.root.name
             repository.export(commit, copies[repository.root], rule_files)
             changed += repository.changed_files(commit, folders)
+            time = max(time, repository.time_of(commit))
     if not copies:
         raise TransectError(
             f"git knows no revision {revision!r} in {', '.join(str(r.root) for r in held)}.\n"
             "A shallow clone may need: git fetch --unshallow"
         )
-    return Past(revision, copies, changed)
+    return Past(revision, copies, changed, time)

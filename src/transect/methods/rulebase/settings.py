@@ -31,6 +31,9 @@ class PairSettings(Settings):
     direction: Annotated[
         str | None, Option("Which one, where a folder holds several.", "SRC-TGT")
     ] = None
+    prefer: Annotated[
+        Sequence[str], Option("Set one of the pair's preferences. Repeatable.", "NAME")
+    ] = ()
     metric: Annotated[
         "MetricLike | None",
         Option("nist (the default), bleu, chrf or any other metric.", "NAME", "--metric -m"),

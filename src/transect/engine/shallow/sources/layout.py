@@ -21,7 +21,7 @@ _COMPILED = re.compile(
 )
 _SOURCE = re.compile(
     r"(?:(apertium-[^.]+)\.)?([^.]+)((?:\.[^.]+)*)\."
-    r"(metadix|dix|acx|metalrx|lrx|rlx|l[s\d]x|rtx|crx|lexc|lexd|twol|tsx|mtx|prob|t\dx)"
+    r"(metadix|dix|acx|metalrx|lrx|rlx|l[s\d]x|rtx|crx|lexc|lexd|twol|tsx|mtx|prob|t\d[a-z]?x\w*)"
 )
 _DIRECTION = re.compile(rf"({_LANGUAGE})-({_LANGUAGE})")
 _DICTIONARIES = ("metadix", "dix")  # where both exist, the first was expanded into the second
@@ -189,15 +189,9 @@ class Layout:
         ]
         return found + self.named(built.stem) if built.suffix == ".bin" else found
 
-    def build_names(self, compiled: Path, target_side: bool) -> list[str]:
-        """A compiled file's name, and that of the language's own file from which it is made."""
-        name = _described(compiled)
-        language = name.target if target_side else name.source
-        return [compiled.name, f"{language}{name.infix}.{name.role}.bin"]
-
     def transfer(self, wanted: Path) -> tuple[Path, Build] | None:
         """A build filters `spa-cat_valencia.t1x` from `apertium-spa-cat.spa-cat.t1x`."""
-        parts = _SOURCE.fullmatch(wanted.name)
+        parts = _SOURCE.fullmatch(wanted.name.replace("@", "_"))
         direction = _DIRECTION.fullmatch(parts[2]) if parts else None
         build = Build(
             False,

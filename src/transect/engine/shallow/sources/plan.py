@@ -10,17 +10,17 @@ from transect.engine.shallow.modes import Command, Mode, read_mode
 from transect.engine.shallow.sources.dix import read_equivalents
 from transect.engine.shallow.sources.layout import DictionarySource, Layout
 from transect.engine.shallow.sources.loader import Source, SourceLoader
-from transect.engine.shallow.sources.makefile import Makefile
+from transect.engine.shallow.sources.makefile import Makefile, Step, steps_between
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.rule_variants import for_variety
 from transect.engine.shallow.sources.supplement import supplement_names
-from transect.engine.shallow.sources.unread import DEFAULT_STEP, Unread
+from transect.engine.shallow.sources.unread import Unread
 from transect.engine.shallow.sources.variants import Build
 from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
 from transect.errors import InputError
 
 # Only a Makefile says whether a build keeps the default senses alone. These do, in Debian 12.
-_DEFAULT_STEP_WITHOUT_MAKEFILE = {("apertium-spa-cat.spa-cat.dix", "LR")}
+_DEFAULT_STEP_WITHOUT_MAKEFILE = {("apertium-spa-cat.spa-cat.dix", False)}  # file, and if reversed
 
 
 def plan_sources(
@@ -52,6 +52,7 @@ class _Plan:
         others = [name for path in self._described for name in folder_modes(path.parent)]
         self.layout = Layout(folders, mode.name, others or installed_modes())
         self._makefiles = [Makefile(path) for path in self.layout.named("Makefile.am")]
+        self._reasons: dict[Path, str] = {}
         self.sources: dict[str, Source] = {}
         self.supplements: dict[str, Source] = {}
 
@@ -78,36 +79,48 @@ class _Plan:
         wanted, path = Path(command.files[0]), None
         if kind in TRANSFER_STAGES:
             found = layout.transfer(wanted)
-            return found and Source(for_variety(Document(found[0]), found[1]))
-        if kind == "selection":
-            path = layout.selection(wanted)
-        elif kind == "anaphora":
+            return found and Source(for_variety(Document(found[0]), self._build(wanted, *found)))
+        if kind == "selection" and (path := layout.selection(wanted)):
+            build = self._build(wanted, path, Build(is_stated=True))
+            return Source(for_variety(Document(path), build))
+        if kind == "anaphora":
             path = layout.same_name(wanted)
-        elif kind == "grammar":
-            path = layout.grammar(wanted, target_side)
+        elif kind == "grammar" and (path := layout.grammar(wanted, target_side)):
+            return self._grammar(Document(path))
         elif kind == "separable":
-            return self._dictionary(layout.separable(wanted))
+            return self._dictionary(wanted, layout.separable(wanted))
         elif command.program == "lt-proc":
             selects = any(each.program == "lrx-proc" for each in self._mode.commands)
-            dictionary = layout.dictionary(wanted, selects)
-            if dictionary and kind == "bilingual" and self._takes_defaults(wanted, dictionary):
-                build = replace(dictionary.build, default_step=True, default_senses_only=False)
-                dictionary = replace(dictionary, build=build)
-            return self._dictionary(dictionary)
+            return self._dictionary(wanted, layout.dictionary(wanted, selects))
         return Source(Document(path)) if path else None
 
-    def _dictionary(self, found: DictionarySource | None) -> Source | None:
+    def _grammar(self, document: Document) -> Source | None:
+        """One that needs the installed program runs from its built file."""
+        from transect.engine.shallow.grammar.loading import load_source, source_files
+        from transect.engine.shallow.grammar.tags import UnsupportedFeatureError
+
+        try:
+            load_source(source_files(document.path, document.content))
+        except UnsupportedFeatureError as error:
+            self._reasons[document.path] = f", as only cg-proc runs {error.args[0]}"
+            return None
+        except InputError:
+            pass  # it is raised again when the stage is needed
+        return Source(document)
+
+    def _dictionary(self, wanted: Path, found: DictionarySource | None) -> Source | None:
         if found is None:
             return None
         equivalents = read_equivalents(found.equivalents) if found.equivalents else {}
-        return Source(Document(found.path), found.build, equivalents, found.trimmed)
+        default_step = (found.path.name, found.build.reverse) in _DEFAULT_STEP_WITHOUT_MAKEFILE
+        build = self._build(wanted, found.path, replace(found.build, default_step=default_step))
+        return Source(Document(found.path), build, equivalents, found.trimmed)
 
-    def _takes_defaults(self, wanted: Path, found: DictionarySource) -> bool:
-        for makefile in self._makefiles:
-            if steps := makefile.steps_for(wanted.name):
-                return any(DEFAULT_STEP.fullmatch(step.tool) for step in steps)
-        side = "RL" if found.build.reverse else "LR"
-        return (found.path.name, side) in _DEFAULT_STEP_WITHOUT_MAKEFILE
+    def _build(self, wanted: Path, source: Path, guessed: Build) -> Build:
+        return guessed.following([step.command for step in self._steps(wanted, source)])
+
+    def _steps(self, wanted: Path, source: Path) -> list[Step]:
+        return steps_between(self._makefiles, source.name, wanted.name)
 
     def _supplement(self, command: Command) -> tuple[Path, Source] | None:
         if command.program != "lt-proc" or not command.files:
@@ -144,15 +157,17 @@ class _Plan:
                 continue
             target_side, source = self._is_target_side(index), self.sources.get(command.files[0])
             if source:
-                self._note_source(unread, Path(command.files[0]), source, target_side)
+                self._note_source(unread, Path(command.files[0]), source)
                 continue
             built = Path(command.files[-1 if not native_stage(command) else 0])
             if not built.is_file():
                 continue  # an error once the stage is needed
             paths = [p for p in layout.possible_sources(built, target_side) if p not in read]
             for path in paths:
-                note = unread.tagger_definition if built.suffix == ".prob" else unread.source
-                note(path, built)
+                if built.suffix == ".prob":
+                    unread.tagger_definition(path, built)
+                else:
+                    unread.source(path, built, self._reasons.get(path, ""))
             if not paths and built.parent not in layout.folders:
                 installed.append(built.name)
         if installed:
@@ -165,11 +180,9 @@ class _Plan:
                 unread.built_from[path] = None
         return unread
 
-    def _note_source(self, unread: Unread, wanted: Path, source: Source, target_side: bool) -> None:
+    def _note_source(self, unread: Unread, wanted: Path, source: Source) -> None:
         document = source.document
-        for makefile in self._makefiles:
-            for name in self.layout.build_names(wanted, target_side):
-                unread.steps(makefile, name)
+        unread.steps(self._steps(wanted, document.path), wanted.name)
         if document.path.suffix == ".metalrx" and (lines := document.lines("seq")):
             unread.notices.append(
                 f"{document.path.name}:{lines[0]}: each <seq> is left out of its rule, "

@@ -2,18 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from transect.engine.shallow.sources.dix import Entry, Sides
 
 _STANDARD = ("std", "standard")
+_OPTIONS = [
+    re.compile(rf"(?:{option})[ \t=]+([^\s<>]+)")
+    for option in (
+        r"lt-comp.* (?:-a|--alt)|--stringparam +alt",
+        r"lt-comp.* (?:-v|--var)",
+        r"lt-comp.* (?:-[lr]|--var-left|--var-right)",
+        r"apertium-filter-(?:rules|dix)",
+    )
+]
 _FIRST_TAG = re.compile(r"(?<!\\)<|$")
 
 
 @dataclass(frozen=True, slots=True)
 class Build:
-    """What a pair's Makefile would tell lt-comp, worked out from the names of its directions."""
+    """What a pair's Makefile tells lt-comp, or else what the names of its directions suggest."""
 
     reverse: bool = False
     """Read right sides and write left ones."""
@@ -33,9 +42,32 @@ class Build:
     """A language's own repository, and the pairs built on it, have no default `alt`."""
     alt: str = ""
     variety: str = ""
+    is_stated: bool = False
+    """Whether a Makefile gave `alt` and `variety`, so that they need not be worked out."""
+
+    def following(self, commands: Sequence[str]) -> "Build":
+        """As these commands of a Makefile say, where they leave nothing to `configure`."""
+        text = "\n".join(commands)
+        alt, variety, written, chosen = (
+            found[1] if (found := option.search(text)) else "" for option in _OPTIONS
+        )
+        if not commands or "$" in alt + variety + written + chosen:
+            return self
+        default_step = "translate-to-default-equivalent" in text
+        return replace(
+            self,
+            alt=alt or chosen,
+            variety=variety or written or chosen,
+            every_variety=not (variety or chosen),
+            default_step=default_step,
+            default_senses_only=self.default_senses_only and not default_step,
+            is_stated=True,
+        )
 
     def resolved(self, marked: list[Mapping[str, str]]) -> "Build":
         """With the values of `alt` and of `v`, `vl` and `vr` that these attributes have for it."""
+        if self.is_stated:
+            return self
         written = "vl" if self.reverse else "vr"
         varieties = {value for each in marked if "v" in each for value in each["v"].split()}
         of_the_source = any(_same_variety(value, self.reads) for value in varieties)
@@ -56,7 +88,8 @@ class Build:
             if name in attributes
             for value in attributes[name].split()
         )
-        named = [value for value in values if _same_variety(value, self.language)]
+        languages = (self.language, self.reads) if named_only else (self.language,)
+        named = [value for each in languages for value in values if _same_variety(value, each)]
         standard = [value for value in _STANDARD if value in values]
         unclaimed = [
             value
