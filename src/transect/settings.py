@@ -158,6 +158,13 @@ def takes_settings(*owners: type[Settings]) -> Callable[[Function], Function]:
     return decorate
 
 
+def count_or_names(typed: str) -> int | list[str]:
+    """`3` is a number of people, and `Ana, Bo` their names."""
+    if typed.strip().lstrip("-").isdecimal():
+        return int(typed)
+    return [name.strip() for name in typed.split(",")]
+
+
 Jobs = Annotated[int, Option("Processes to use.", "N", least=1)]
 Seed = Annotated[int, Option("Seed of every random choice.", "N", least=0)]
 Langs = Annotated[str | None, Option("Source and target language, as in en-de.", "SRC-TGT")]

@@ -5,8 +5,8 @@ from tests.gisting.informants import Informant, keys_by_text
 from tests.serving import Site
 from transect import make_gist_study, score_gist
 from transect.judging.store import open_store
-from transect.report.gisting.results import NewStudy
 from transect.studies.gisting import find_study, study_of
+from transect.studies.new_gist_study import NewStudy
 
 
 def begin(page, link):
@@ -73,7 +73,7 @@ def test_a_study_of_ntrex_from_link_to_report(transect, data, program, page, db,
     expect(page.get_by_role("row", name="MT").first).to_contain_text(
         f"{mt['exact'] / mt['gaps']:.1%}"
     )
-    expect(page.locator(".chart svg")).to_have_count(2)
+    expect(page.locator(".figure td.bars svg")).to_have_count(4)
 
 
 @pytest.fixture

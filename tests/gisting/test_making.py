@@ -5,8 +5,8 @@ import pytest
 from tests.gisting.conftest import EXAMPLES
 from tests.servers import ChatServer, chat_error
 from transect import SystemOptions, TestSet, TransectError, gist_power, make_gist_study
+from transect.cli.gist_summaries import new_study_text
 from transect.judging.campaigns import Settings
-from transect.report.gisting.text import new_study_text
 
 SOURCES = [f"Source {'abcdefghij'[n // 10]}{'abcdefghij'[n % 10]}" for n in range(100)]
 REFERENCES = [f"Grüne Vögel singen Lied{source[-2:]}." for source in SOURCES]
@@ -85,8 +85,8 @@ def test_a_failed_request_never_becomes_an_empty_hint(db):
     [
         ({"problems": 32}, "needs 32 sentences, but only"),
         ({"hints": "mt,gloss"}, "the hints are none, source, mt, both"),
-        ({"gaps": "hard"}, "--gaps is random"),
-        ({"informants": 0}, "at least one informant"),
+        ({"gaps": "hard"}, "`gaps` is random"),
+        ({"informants": 0}, "`informants` must be 1 or more"),
         ({"informants": ["ana", "ana"]}, "same name"),
         ({"density": 100, "non_adjacent": True}, "non-adjacent"),
         ({"analyser": "eu-en"}, "reads Basque, but the gaps are made in the references"),

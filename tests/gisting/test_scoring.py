@@ -9,12 +9,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from tests.pages import follow, open_report
 from transect import InputError, TransectError, score_gist
 from transect.corpus.tables import write_table
 from transect.methods.gisting.answers import Problem, read_answers
 from transect.methods.gisting.conditions import Condition
 from transect.methods.gisting.synonyms import candidates, read_synonyms
-from transect.report.gisting.data import result_json
 
 HEADER = "informant,problem,hint,gap,key,answer"
 SMALL = [
@@ -75,12 +75,12 @@ def test_lists_of_synonyms(write, lines, accepted):
 
 
 def test_a_table_scores_the_same_however_it_was_saved(write, tmp_path):
-    expected = result_json(score_gist(write("answers.csv", SMALL)))
+    expected = score_gist(write("answers.csv", SMALL)).to_data()
     rows = [line.replace("none", "No hint").replace("mt", "MT ").split(",")[::-1] for line in SMALL]
     write_table(tmp_path / "saved.xlsx", [name.title() for name in rows[0]], rows[:0:-1])
     text = "Our study\r\n\r\n" + "".join(";".join(row) + "\r\n" for row in rows)
     for path in tmp_path / "saved.xlsx", write("saved.csv", text.encode("utf-16")):
-        assert result_json(score_gist(path)) == expected
+        assert score_gist(path).to_data() == expected
 
 
 @pytest.mark.parametrize(
@@ -173,16 +173,30 @@ def test_correlations_match_scipy(simulated):
 def test_names_stay_text_in_every_form(simulated):
     folder = simulated[1]
     page, latex = (folder / "report.html").read_text(), (folder / "table.tex").read_text()
-    assert "<b>a_1" not in page and "&lt;b&gt;a_1&amp;" in page and page.count("<svg") == 2
+    assert "<b>a_1" not in page and "&lt;b&gt;a_1&amp;" in page
     assert r"MT ($<$b$>$a\_1\&)" in latex and latex.isascii()
     assert ",'=good," in (folder / "differences.csv").read_text()
     assert len(json.loads((folder / "results.json").read_text())["systems"]) == 4
 
 
+def test_a_hint_leads_to_its_sentences_and_what_was_typed(write, page, tmp_path):
+    rows = [
+        f"{HEADER},reference",
+        "ana,7,mt,1,cat,dog,A cat caters.",
+        "bo,7,mt,1,cat,dog,A cat caters.",
+    ]
+    result = score_gist(write("answers.csv", [*rows, "ana,8,none,1,sun,sun,The sun."]))
+    open_report(page, result, tmp_path)
+    assert follow(page, page.locator(".figure").get_by_role("link", name="MT")) == [1]
+    assert page.locator(".remark").all_inner_texts() == ["MT · cat: dog ×2"]
+    assert page.locator(".segment mark").all_inner_texts() == ["cat"]
+    assert result.to_data()["gap_answers"][0]["answers"] == {"dog": 2}
+
+
 def test_one_informant_gets_counts_but_no_p_value(write):
     lines = [f"ana,{n},{'mt' if n % 2 else 'none'},1,a,{'a' if n % 2 else 'b'}" for n in range(20)]
     result = score_gist(write("answers.csv", [HEADER, *lines]))
-    (contrast,) = result_json(result)["contrasts"]
+    (contrast,) = result.to_data()["contrasts"]
     assert (contrast["exact"]["raw"], contrast["exact"]["p"]) == (1, None)
     assert "too few answers" in repr(result)
 

@@ -24,7 +24,6 @@ from transect import (
 from transect.judging.enrolment import SECONDS_OF_SILENCE
 from transect.judging.schema import judges
 from transect.judging.store import open_store
-from transect.report.gisting.data import result_json
 
 
 def places(db):
@@ -142,7 +141,7 @@ def test_the_exported_tables_score_as_the_study_does_and_ratings_join_in(make, d
         )
         again = score_gist(tmp_path / "study-answers.csv", synonyms=tmp_path / "study-synonyms.csv")
         for part in "conditions", "systems", "densities", "contrasts", "correlations":
-            assert result_json(again)[part] == result_json(result)[part] != []
+            assert again.to_data()[part] == result.to_data()[part] != []
 
         test_set = load_test_set(tmp_path / "study-sentences.csv")
         (link,) = new_campaign(test_set, db=db, scale="comprehension").links
@@ -170,7 +169,7 @@ def test_a_model_is_scored_apart_and_takes_no_place(make, db):
     with ChatServer(reply) as server:
         done = pilot_gist(server.spec, db)
     assert (done.answered, done.unreadable, places(db)) == (24, 8, [])
-    data = result_json(score_gist(db=db))
+    data = score_gist(db=db).to_data()
     (model,) = data["model_labelled"]
     assert data["conditions"] == []
     assert [c["exact_rate"]["value"] for c in model["conditions"]] == [0, 1, 1]

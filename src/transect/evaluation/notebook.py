@@ -5,9 +5,6 @@ from typing import Any
 
 from transect.authoring.checking.findings import PairCheck
 from transect.authoring.learning.results import Learned
-from transect.report.gisting.data import result_json
-from transect.report.gisting.page import result_page
-from transect.report.gisting.results import GistResult
 from transect.report.jsondata import flattened, plain
 from transect.report.page import render_page
 from transect.result import Result
@@ -34,8 +31,6 @@ def data(result: Result) -> Any:
 
 def _page(result: Result) -> str | None:
     match result:
-        case GistResult():
-            return result_page(result)
         case CampaignStatus():
             return status_html(result)
     return None
@@ -43,8 +38,6 @@ def _page(result: Result) -> str | None:
 
 def _rows(result: Result) -> Iterable[Any]:
     match result:
-        case GistResult():
-            return result_json(result)["conditions"]  # type: ignore[no-any-return]
         case CampaignStatus():
             return status_json(result)["judges"]  # type: ignore[no-any-return]
         case PairCheck():

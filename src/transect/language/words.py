@@ -1,4 +1,4 @@
-"""Cutting Chinese, Japanese and Korean text into words."""
+"""Finding words in text, and cutting Chinese, Japanese and Korean into words."""
 
 from collections.abc import Callable
 from functools import cache
@@ -14,6 +14,21 @@ def word_segmenter(language: str) -> Segmenter | None:
     """A function from text to its words and punctuation, or None where spaces do that job."""
     segmenters = {"zh": chinese_words, "ja": japanese_words, "ko": korean_words}
     return segmenters.get(canonical_code(language))
+
+
+def whole_words(text: str, word: str) -> list[tuple[int, int]]:
+    """Where the word stands in the text, and is no part of a longer one.
+
+    Only letters with case extend a word: Chinese sets a Latin name among its characters unspaced.
+    """
+    spans, start = [], text.find(word) if word else -1
+    while start >= 0:
+        end = start + len(word)
+        neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
+        if neighbours.lower() == neighbours.upper():
+            spans.append((start, end))
+        start = text.find(word, start + 1)
+    return spans
 
 
 def chinese_words(text: str) -> list[str]:

@@ -2,38 +2,38 @@
 
 import math
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.testset import TestSet
-from transect.corpus.text import PathLike, display_name, read_text
+from transect.corpus.text import PathLike, display_name
 from transect.corpus.values import Columns, Texts, make_test_set
 from transect.errors import TransectError
 from transect.judging.defaults import DEFAULT_DATABASE
 from transect.methods.gisting.conditions import (
-    HINTS,
     cross,
-    parse_densities,
-    parse_hints,
     parse_share,
 )
+from transect.methods.gisting.settings import PowerSettings, ScoreSettings, StudySettings
+from transect.settings import takes_settings
 
 if TYPE_CHECKING:
     from transect.judging.labelling import Labelled
     from transect.judging.sheets import Sheet
     from transect.methods.gisting.power import Power
+    from transect.methods.gisting.result import GistResult
     from transect.methods.gisting.study import Study
-    from transect.report.gisting.results import GistResult, NewStudy
+    from transect.studies.new_gist_study import NewStudy
     from transect.systems.opening import SystemLike
     from transect.systems.options import SystemOptions
 
-Shares = str | float | Iterable[str | float]
 _RUNS_FOR_A_GLANCE = 100
 
 
+@takes_settings(StudySettings)
 @applies_file_options
 def make_gist_study(
     systems: "Iterable[SystemLike] | Mapping[str, SystemLike]",
@@ -42,31 +42,19 @@ def make_gist_study(
     sources: Texts | None = None,
     langs: str | None = None,
     db: PathLike = DEFAULT_DATABASE,
-    name: str | None = None,
-    informants: int | Sequence[str] | None = None,
-    problems: int | None = None,
-    sentences: int | None = None,
-    hints: str | Iterable[str] = HINTS,
-    density: Shares = 0.2,
-    gaps: str = "random",
-    non_adjacent: bool = False,
-    parser: str | None = None,
-    analyser: str | None = None,
-    stop_words: PathLike | Iterable[str] | None = None,
     instructions: str = "",
     consent: str = "",
     completion_code: str = "",
     interface: str = "en",
-    seed: int = 0,
     options: "SystemOptions | None" = None,
     folder: PathLike | None = None,
     encoding: PerFile = None,
     sheet: PerFile = None,
+    **settings: Any,
 ) -> "NewStudy":
     """Draw sentences, blank words, translate, and store the study. The result holds the links.
 
-    `systems` and `references` are as for `evaluate`, and the rest are the options of `transect
-    gist make`. A number of `informants` gives one open link, and names give private ones.
+    `systems` and `references` are as for `evaluate`.
     """
     from transect.judging.campaigns import Settings, create_campaign, list_campaigns
     from transect.judging.enrolment import open_enrolment
@@ -74,19 +62,14 @@ def make_gist_study(
     from transect.judging.planning import Panel
     from transect.judging.store import open_store
     from transect.language.codes import html_language
-    from transect.methods.gisting.making import Recipe, make_study, source_sample
-    from transect.report.gisting.results import NewStudy
+    from transect.methods.gisting.making import make_study, source_sample
+    from transect.studies.new_gist_study import NewStudy
     from transect.systems.opening import open_with_own
 
     interface_words(interface)  # every refusal comes before any translation is paid for
+    chosen = StudySettings(**settings)
+    name, informants = chosen.name, chosen.informants
     names = [] if informants is None or isinstance(informants, int) else Panel(informants).names
-    if isinstance(stop_words, str | os.PathLike):
-        stop_words = read_text(stop_words).split()
-    recipe = Recipe(
-        informants if isinstance(informants, int) else len(names) or None,
-        *(problems, sentences, parse_hints(hints), parse_densities(density), gaps, non_adjacent),
-        *(parser, analyser, None if stop_words is None else list(stop_words), seed),
-    )
     test_set = references
     if not isinstance(test_set, TestSet) or sources is not None or langs:
         test_set = make_test_set(references, sources, None, None, langs)
@@ -99,15 +82,15 @@ def make_gist_study(
     with open_store(db, create=True) as store:
         if any(campaign.name == name for campaign in list_campaigns(store)):
             raise TransectError(f"{store.name} already has a campaign named {name!r}.")
-        study = make_study(test_set, opened, recipe, folder)
-        settings = Settings(
+        study = make_study(test_set, opened, chosen, folder)
+        pages = Settings(
             *(instructions, consent, completion_code, interface),
             source_language=html_language(source),
             target_language=html_language(target or study.design.target_language),
             source_sample=source_sample(test_set.sources or (), study),
         )
         detectable = _detectable(study)
-        made = create_campaign(store, study.plan(settings), names, name)
+        made = create_campaign(store, study.plan(pages), names, name)
         (campaign,) = (each for each in list_campaigns(store) if each.name == made.name)
         return NewStudy(study, made, None if names else open_enrolment(store, campaign), detectable)
 
@@ -125,21 +108,18 @@ def _detectable(study: "Study") -> float:
     return detectable_difference(scenario, design.informants)
 
 
+@takes_settings(ScoreSettings)
 @applies_file_options
 def score_gist(
     answers: PathLike | None = None,
     *,
     db: PathLike = DEFAULT_DATABASE,
     campaign: str | None = None,
-    synonyms: PathLike | Iterable[tuple[str, str]] | None = None,
-    ratings: PathLike | None = None,
-    leave_out: Collection[str] = (),
-    keep_source_readers: bool = False,
     out: PathLike | None = None,
-    seed: int = 0,
     encoding: PerFile = None,
     sheet: PerFile = None,
     overwrite: bool = False,
+    **settings: Any,
 ) -> "GistResult":
     """Score a table of answers, or else a study in `db`. With `out`, write the report there.
 
@@ -148,15 +128,23 @@ def score_gist(
     from transect.judging.gaps import typed_word
     from transect.methods.gisting.answers import read_answers
     from transect.methods.gisting.correlations import read_ratings
+    from transect.methods.gisting.result import GistResult
     from transect.methods.gisting.synonyms import Synonym, read_synonyms
-    from transect.report.gisting.results import GistResult
 
+    chosen = ScoreSettings(**settings)
+    synonyms, ratings, left_out, seed = (
+        chosen.synonyms,
+        chosen.ratings,
+        chosen.leave_out,
+        chosen.seed,
+    )
+    if answers and campaign:
+        raise TransectError("give either a table of answers or `campaign`.")
     if isinstance(synonyms, str | os.PathLike):
         accepted = read_synonyms(synonyms)
     else:
         accepted = {Synonym(typed_word(key), typed_word(answer)) for key, answer in synonyms or ()}
     rated = {Path(ratings).stem: read_ratings(ratings)} if ratings else {}
-    left_out = [leave_out] if isinstance(leave_out, str) else leave_out
     if answers is not None:
         given = read_answers(answers).without(left_out)
         result = GistResult.of(Path(display_name(answers)).name, given, accepted, rated, seed=seed)
@@ -167,13 +155,13 @@ def score_gist(
         with open_store(db) as store:
             found = find_study(store, campaign)
             result = stored_result(
-                store, found, accepted, rated, left_out, keep_source_readers, seed
+                store, found, accepted, rated, left_out, chosen.keep_source_readers, seed
             )
     if not result.groups:
-        from transect.report.gisting.findings import caveats
+        from transect.methods.gisting.findings import caveats
 
         raise TransectError(
-            "\n".join([f"{result.name} has no answers to score.", *caveats(result)])
+            "\n".join([f"{result.name} has no answers to score.", *caveats(result.answers, 0)])
         )
     for measure in rated:
         if not any(c.measure == measure for scores in result.groups for c in scores.correlations):
@@ -182,51 +170,38 @@ def score_gist(
                 "Its `problem` and `system` columns must be written as in the answers."
             )
     if out is not None:
-        from transect.report.gisting.page import write_gist_report
-
-        write_gist_report(result, out)
+        result.write_folder(out)
     return result
 
 
+@takes_settings(PowerSettings)
 @applies_file_options
 def gist_power(
     difference: str | float,
     *,
-    power: str | float = 0.8,
-    baseline: str | float = 0.4,
-    systems: int = 1,
-    hints: str | Iterable[str] = HINTS,
-    density: Shares = 0.2,
-    problems: int | None = None,
-    sentences: int | None = None,
-    gaps_per_problem: float = 2.5,
-    pilot: PathLike | None = None,
-    runs: int = 1000,
-    seed: int = 0,
     encoding: PerFile = None,
     sheet: PerFile = None,
+    **settings: Any,
 ) -> "Power":
-    """How many informants it takes to find a difference between two hints or systems.
-
-    `pilot` is a table of earlier answers, whose variation then replaces the default.
-    """
+    """How many informants it takes to find a difference between two hints or systems."""
     from transect.methods.gisting.answers import read_answers
     from transect.methods.gisting.assignment import default_problems
     from transect.methods.gisting.outcomes import mark
     from transect.methods.gisting.power import Scenario, informants_needed, measure_variation
 
-    arms = len(cross(parse_hints(hints), [str(n) for n in range(systems)], [1]))
-    densities = len(parse_densities(density))
-    problems = problems or default_problems(arms * densities, sentences)
-    sizes = problems, sentences or problems, arms, densities
-    start = parse_share(baseline, "a baseline")
-    scenario = Scenario(*sizes, gaps_per_problem, start, runs=runs, seed=seed)
-    if pilot is not None:
+    chosen = PowerSettings(**settings)
+    arms = len(cross(list(chosen.hints), [str(n) for n in range(chosen.systems)], [1]))
+    densities = len(chosen.densities)
+    problems = chosen.problems or default_problems(arms * densities, chosen.sentences)
+    sizes = problems, chosen.sentences or problems, arms, densities, chosen.gaps_per_problem
+    start = parse_share(chosen.baseline, "a baseline")
+    scenario = Scenario(*sizes, start, runs=chosen.runs, seed=chosen.seed)
+    if (pilot := chosen.pilot) is not None:
         people = [p for p in read_answers(pilot).problems if not p.by_model]
         if len({p.informant for p in people}) <= len({p.condition for p in people}):
             raise TransectError(f"{pilot}: a pilot needs more people than it has conditions.")
         scenario = replace(scenario, variation=measure_variation(mark(people, set())))
-    shares = parse_share(difference, "a difference"), parse_share(power, "a power")
+    shares = parse_share(difference, "a difference"), parse_share(chosen.power, "a power")
     return informants_needed(scenario, *shares)
 
 
@@ -249,8 +224,8 @@ def gist_sheets(
     from transect.judging.enrolment import reserving
     from transect.judging.sheets import export_sheets, unanswered_tasks
     from transect.judging.store import open_store
-    from transect.report.gisting.printable import printable_sheets
     from transect.studies.gisting import find_study
+    from transect.studies.printable_sheets import printable_sheets
 
     with open_store(db) as store:
         found = find_study(store, campaign)

@@ -14,6 +14,7 @@ from transect.judging.tally import Tally
 from transect.language.scripts import text_direction
 from transect.methods.gisting import stored
 from transect.methods.gisting.correlations import Ratings
+from transect.methods.gisting.result import GistResult
 from transect.methods.gisting.study import KIND, VERSION, Study
 from transect.methods.gisting.synonyms import (
     Candidate,
@@ -22,10 +23,7 @@ from transect.methods.gisting.synonyms import (
     is_accepted,
     wrong_answers,
 )
-from transect.report.gisting.data import result_json
-from transect.report.gisting.results import GistResult
-from transect.report.gisting.text import result_text
-from transect.report.page import render_page
+from transect.report.html_page import fragment_html
 from transect.studies.kinds import stored_study
 from transect.studies.status import Findings
 
@@ -69,17 +67,11 @@ def stored_result(
 
 def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
     result = stored_result(store, tally.campaign)
-
-    def html() -> Markup:
-        from transect.report.gisting.page import result_fragment
-
-        return Markup(
-            render_page("gisting/owner.html", result=result, body=result_fragment(result))
-        )
-
     if not result.groups:
         return None
-    return Findings(lambda: result_text(result), html, lambda: result_json(result))
+    return Findings(
+        result.to_text, lambda: Markup(fragment_html(result.document())), result.to_data
+    )
 
 
 def review_of(store: Store, campaign: Campaign) -> dict[str, Any]:

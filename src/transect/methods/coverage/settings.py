@@ -4,15 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from transect.settings import Database, Jobs, ModelJudge, Option, Seed, Settings
+from transect.settings import Database, Jobs, ModelJudge, Option, Seed, Settings, count_or_names
 
 ParserName = Annotated[
     str | None, Option("A spaCy pipeline's name or folder, for text that is not English.", "MODEL")
 ]
-
-
-def _count_or_names(typed: str) -> int | list[str]:
-    return int(typed) if typed.isdecimal() else [name.strip() for name in typed.split(",")]
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class CoverageSettings(StructureSettings):
     ] = None
     judges: Annotated[
         int | Sequence[str],
-        Option("How many share the work, or their names.", "N|NAMES", parse=_count_or_names),
+        Option("How many share the work, or their names.", "N|NAMES", parse=count_or_names),
     ] = 1
     per_task: Annotated[int, Option("Judges for each output.", "N", least=1)] = 1
     judge: ModelJudge = None

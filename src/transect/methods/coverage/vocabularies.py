@@ -8,6 +8,7 @@ from typing import cast
 import regex
 
 from transect.engine.rules import Engine, Lexicon
+from transect.language.words import whole_words
 from transect.methods.coverage.database import Word
 
 CONTENT = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
@@ -161,17 +162,7 @@ def _marked(text: str, output: str) -> set[str]:
 
 def _repeats(output: str, form: str) -> bool:
     """Case matters inside the sentence, since German `Hand` is a translation of `hand`."""
-    if output[: len(form)].lower() == form.lower() and not _joins(output, len(form)):
-        return True
-    for spelling in {form, form.lower()}:
-        at = output.find(spelling)
-        while at >= 0:
-            if not _joins(output, at - 1) and not _joins(output, at + len(form)):
-                return True
-            at = output.find(spelling, at + 1)
-    return False
-
-
-def _joins(text: str, at: int) -> bool:
-    """Whether a letter with case stands here. Chinese may touch a foreign word without a space."""
-    return 0 <= at < len(text) and text[at].lower() != text[at].upper()
+    opening = output[: len(form) + 1].lower()
+    return bool(whole_words(output, form) or whole_words(output, form.lower())) or (
+        (0, len(form)) in whole_words(opening, form.lower())
+    )

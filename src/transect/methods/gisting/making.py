@@ -1,26 +1,27 @@
 """From a parallel text and some systems to a study."""
 
 import math
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from transect.corpus.testset import TestSet
-from transect.corpus.text import PathLike
+from transect.corpus.text import PathLike, read_text
 from transect.errors import TransectError
 from transect.language.codes import canonical_code, language_name
 from transect.methods.gisting import words
 from transect.methods.gisting.assignment import default_problems, require_whole_sets
-from transect.methods.gisting.conditions import HINTS, TRANSLATED, cross
-from transect.methods.gisting.gaps import Hardness, by_rarity, choose_gaps, content_positions, cut
-from transect.methods.gisting.selection import (
+from transect.methods.gisting.choosing_sentences import (
     FEWEST_CONTENT_WORDS,
     MOST_WORDS,
     Candidate,
     usable_sentences,
 )
+from transect.methods.gisting.conditions import TRANSLATED, cross
+from transect.methods.gisting.gaps import Hardness, by_rarity, choose_gaps, content_positions, cut
+from transect.methods.gisting.settings import StudySettings
 from transect.methods.gisting.study import Design, Gapped, Sentence, Study
 from transect.systems.protocol import System
 from transect.systems.running import finish_runs, one_line, run_systems
@@ -29,67 +30,42 @@ INFORMANTS = 24
 _SAMPLE_CHARACTERS, _SAMPLE_WORDS = 60, 8
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """The options of `transect gist make` that shape the study."""
-
-    informants: int | None = None
-    problems: int | None = None
-    sentences: int | None = None
-    hints: Sequence[str] = HINTS
-    densities: Sequence[float] = (0.2,)
-    gaps: str = "random"
-    """`random`, `frequency` or `model:ID_OR_DIR`."""
-    non_adjacent: bool = False
-    parser: str | None = None
-    analyser: str | None = None
-    stop_words: Sequence[str] | None = None
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.gaps not in ("random", "frequency") and not self.gaps.startswith("model:"):
-            raise TransectError(
-                f"--gaps is random, frequency or model:ID_OR_DIR, not {self.gaps!r}."
-            )
-        if sum(way is not None for way in (self.parser, self.analyser, self.stop_words)) > 1:
-            raise TransectError("give only one of --parser, --analyser and --stop-words.")
-        if any(n is not None and n < 1 for n in (self.informants, self.problems, self.sentences)):
-            raise TransectError("a study needs at least one informant, problem and sentence.")
-
-
 def make_study(
-    test_set: TestSet, systems: Sequence[System], recipe: Recipe, folder: PathLike | None = None
+    test_set: TestSet,
+    systems: Sequence[System],
+    settings: StudySettings,
+    folder: PathLike | None = None,
 ) -> Study:
     """Live systems translate only the sentences that are drawn, and save them in `folder`."""
     if test_set.sources is None or not test_set.references:
-        raise TransectError("gap filling needs a source and a reference. Give them with -s and -r.")
-    if set(recipe.hints).isdisjoint(TRANSLATED):
+        raise TransectError("gap filling needs a source and a reference.")
+    if set(settings.hints).isdisjoint(TRANSLATED):
         systems = []
     elif not systems:
-        raise TransectError("name at least one system, as in --system outputs.txt.")
+        raise TransectError("name at least one system, with `systems`.")
     names = [system.name for system in systems]
-    conditions = len(cross(recipe.hints, names, recipe.densities))
+    conditions = len(cross(list(settings.hints), names, settings.densities))
 
     references = test_set.first_references()
     words.require_word_boundaries(references)
     language = canonical_code(test_set.target_language or "")
-    if language and recipe.stop_words is None:
+    if language and settings.stop_words is None:
         words.require_language(references, language)
     language = language or words.guess_language(references)
-    finder = _word_finder(recipe, references, language, systems)
-    apart = max(recipe.densities) if recipe.non_adjacent else None
+    finder = _word_finder(settings, references, language, systems)
+    apart = max(settings.densities) if settings.non_adjacent else None
     usable = usable_sentences(
-        test_set.sources, references, test_set.documents, finder, recipe.seed, apart
+        test_set.sources, references, test_set.documents, finder, settings.seed, apart
     )
-    problems, drawn = _draw(usable, recipe, conditions)
-    method, hardness = _hardness(recipe.gaps, references, language)
+    problems, drawn = _draw(usable, settings, conditions)
+    method, hardness = _hardness(settings.gaps, references, language)
     positions = [candidate.position for candidate in drawn]
     outputs = _translate(systems, test_set.sources, positions, folder)
 
     ids = test_set.ids if test_set.ids and len(set(test_set.ids)) == len(test_set) else None
     sentences = []
     for n, (position, text, found) in enumerate(drawn):
-        gaps = choose_gaps(text, found, recipe.densities, recipe.seed, hardness, bool(apart))
+        gaps = choose_gaps(text, found, settings.densities, settings.seed, hardness, bool(apart))
         sentence = Sentence(
             id=ids[position] if ids else str(position + 1),
             source=test_set.sources[position].strip(),
@@ -102,15 +78,15 @@ def make_study(
         sentences.append(sentence)
     rotation = conditions * len(sentences) // problems
     design = Design(
-        informants=recipe.informants or math.ceil(INFORMANTS / rotation) * rotation,
+        informants=settings.places or math.ceil(INFORMANTS / rotation) * rotation,
         problems=problems,
-        hints=list(recipe.hints),
+        hints=list(settings.hints),
         systems=names,
-        densities=list(recipe.densities),
+        densities=list(settings.densities),
         content_words=finder.basis,
         gaps=method,
-        non_adjacent=recipe.non_adjacent,
-        seed=recipe.seed,
+        non_adjacent=settings.non_adjacent,
+        seed=settings.seed,
         target_language=language,
     )
     return Study(design, sentences)
@@ -136,18 +112,18 @@ def _share_not_lower(text: str) -> float:
 
 
 def _draw(
-    usable: Iterator[Candidate], recipe: Recipe, conditions: int
+    usable: Iterator[Candidate], settings: StudySettings, conditions: int
 ) -> tuple[int, list[Candidate]]:
     """The problems for each informant, and the sentences. A short text lowers the default."""
-    problems = recipe.problems or default_problems(conditions, recipe.sentences)
-    wanted = recipe.sentences or problems
+    problems = settings.problems or default_problems(conditions, settings.sentences)
+    wanted = settings.sentences or problems
     require_whole_sets(problems, wanted)
     drawn = list(islice(usable, wanted))
-    if not (recipe.problems or recipe.sentences) and conditions <= len(drawn) < wanted:
+    if not (settings.problems or settings.sentences) and conditions <= len(drawn) < wanted:
         problems = wanted = len(drawn) // conditions * conditions
     if len(drawn) < wanted:
-        needed = wanted if recipe.problems or recipe.sentences else conditions
-        room = ", and room for its gaps to be non-adjacent" * recipe.non_adjacent
+        needed = wanted if settings.problems or settings.sentences else conditions
+        room = ", and room for its gaps to be non-adjacent" if settings.non_adjacent else ""
         raise TransectError(
             f"the study needs {needed} sentences, but only {len(drawn)} can be used.\n"
             f"A sentence needs a source that differs from its reference, {FEWEST_CONTENT_WORDS} "
@@ -157,25 +133,26 @@ def _draw(
 
 
 def _word_finder(
-    recipe: Recipe, references: Sequence[str], language: str, systems: Sequence[System]
+    settings: StudySettings, references: Sequence[str], language: str, systems: Sequence[System]
 ) -> words.WordFinder:
-    if recipe.stop_words is not None:
-        basis = f"a list of {len(set(recipe.stop_words))} stop words"
-        return words.by_stop_words(language, basis, set(recipe.stop_words))
-    if recipe.parser or (language == "en" and not recipe.analyser):
+    if settings.stop_words is not None:
+        given = settings.stop_words
+        listed = set(read_text(given).split() if isinstance(given, str | os.PathLike) else given)
+        return words.by_stop_words(language, f"a list of {len(listed)} stop words", listed)
+    if settings.parser or (language == "en" and not settings.analyser):
         from transect.language.parser import Parser
 
-        parser = Parser(recipe.parser)
+        parser = Parser(settings.parser)
         _require_language(f"the parser {parser.name}", parser.language, language)
         return words.by_parser(language or parser.language, parser)
-    if language in ("zh", "ja") and not recipe.analyser:
+    if language in ("zh", "ja") and not settings.analyser:
         return words.by_segmenter(language)
 
     from transect.engine.pairs import load_pair
 
     basis, stop_words = words.default_stop_words(references, language)
-    if recipe.analyser:
-        pair = load_pair(recipe.analyser)
+    if settings.analyser:
+        pair = load_pair(settings.analyser)
         if pair.languages:
             _require_language(f"the pair {pair.name}", pair.languages.source, language)
         return words.by_analyser(language, pair.name, pair, stop_words)
@@ -191,7 +168,7 @@ def _require_language(tool: str, its: str, references: str) -> None:
     if references and canonical_code(its) not in (references, "xx"):
         raise TransectError(
             f"{tool} reads {language_name(its)}, but the gaps are made in the references, "
-            f"which are {language_name(references)}.\nIf they are not, say so with --langs."
+            f"which are {language_name(references)}.\nIf they are not, say so with `langs`."
         )
 
 

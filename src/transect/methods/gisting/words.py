@@ -100,7 +100,7 @@ def require_language(references: Sequence[str], language: str) -> None:
         raise TransectError(
             f"the references should be {language_name(language)}, but look like "
             f"{language_name(guessed)}. Are -s and -r swapped?\n"
-            "If they are right, name the words never to blank with --stop-words."
+            "If they are right, name the words never to blank with `stop_words`."
         )
 
 

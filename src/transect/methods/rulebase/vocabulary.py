@@ -4,9 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from transect.engine.rules import Trace
+from transect.language.words import whole_words
 from transect.methods.rulebase.sample import Sample
 
 UNKNOWN = "unknown"
@@ -67,7 +67,7 @@ class MissingWords:
 
     def _count_in_references(self, word: str, segments: Iterable[int]) -> int:
         references = self._sample.references
-        return sum(any(_has_word(each[s], word) for each in references) for s in segments)
+        return sum(any(whole_words(each[s], word) for each in references) for s in segments)
 
 
 def is_worth_adding(word: MissingWord, sources: Sequence[str]) -> bool:
@@ -87,11 +87,3 @@ def _forms_of(entry: str, trace: Trace) -> list[str]:
     analysed = (each for w in trace.words for each in zip(w.source, w.analyses, strict=False))
     forms = [form for form, analysis in analysed if analysis.lower().startswith(entry.lower())]
     return forms or [entry.partition("<")[0]]
-
-
-def _has_word(text: str, word: str) -> bool:
-    # Only cased letters extend a word: Chinese sets a Latin name among its characters unspaced.
-    return bool(word) and any(
-        not any(edge.islower() or edge.isupper() for edge in (before[-1:], after[:1]))
-        for before, after in pairwise(text.split(word))
-    )

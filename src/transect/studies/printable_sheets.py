@@ -15,7 +15,7 @@ def printable_sheets(sheets: Mapping[str, Sequence[tuple[str, Shown]]], settings
     """Each informant begins a page. A task has the code of its row in their spreadsheet."""
     words = interface_words(settings.interface)
     return render_page(
-        "gisting/printable.html",
+        "printable_sheets.html",
         sheets=sheets,
         settings=settings,
         scale=GAPS,

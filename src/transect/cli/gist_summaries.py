@@ -1,29 +1,31 @@
-"""Gap filling for a terminal."""
+"""What `gist make` and `gist power` print."""
 
 import math
+from typing import Any
 
+from transect.methods.gisting.findings import method
+from transect.methods.gisting.json_data import design_json
 from transect.methods.gisting.power import MOST_INFORMANTS, Power
-from transect.report.gisting import tables
-from transect.report.gisting.findings import basis, caveats, findings, method
-from transect.report.gisting.results import GistResult, NewStudy
+from transect.report.jsondata import plain
 from transect.report.terminal import printable, text_table
+from transect.studies.new_gist_study import NewStudy
 
 # The simulation starts from a rate of 40%, which cannot rise by more.
 _LARGEST_DIFFERENCE = 0.6
 
 
-def result_text(result: GistResult) -> str:
-    parts, lenient = [], bool(result.synonyms)
-    for scores in result.groups:
-        parts.append("\n".join(map(printable, [basis(scores), *findings(scores)])))
-        shown = [
-            *tables.rate_tables(scores, lenient),
-            *tables.contrast_tables(scores, lenient),
-            *tables.detail_tables(scores),
-        ]
-        parts += [f"{t.title}\n{text_table(t.headings, t.rows, t.align)}" for t in shown]
-    parts.append("\n".join(map(printable, caveats(result))))
-    return "\n\n".join(filter(None, parts))
+def new_study_json(new: NewStudy, address: str) -> dict[str, Any]:
+    return {
+        **new.links(address),
+        "design": design_json(new.study),
+        "detectable_difference": new.detectable,
+    }
+
+
+def power_json(power: Power) -> dict[str, Any]:
+    data: dict[str, Any] = plain(power)
+    data["scenario"]["variation"] = power.scenario.variation._asdict()
+    return data
 
 
 def new_study_text(new: NewStudy, address: str) -> str:

@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
+from transect.methods.gisting.answers import Answers
 from transect.methods.gisting.contrasts import Contrast, Difference
 from transect.methods.gisting.scoring import Scores
 from transect.methods.gisting.study import Study
-from transect.report.gisting.results import GistResult
-from transect.report.gisting.tables import percentage, points
+from transect.methods.gisting.tables import percentage, points
 from transect.report.numbers import counted, in_prose, p_clause
 from transect.stats.estimate import format_interval
 
@@ -60,23 +60,24 @@ def _size(found: Difference) -> str:
     return f"{points(found.value)} points ({interval}, {p_clause(found.p_adjusted)})"
 
 
-def caveats(result: GistResult) -> Iterator[str]:
-    left_out = result.answers.left_out
+def caveats(answers: Answers, unreviewed: int) -> Iterator[str]:
+    left_out = answers.left_out
     for reason in Counter(left_out.values()):
         names = [name for name in left_out if left_out[name] == reason]
         yield f"Left out ({reason}): {in_prose(names)}."
-    if result.unreviewed:
-        yield f"Distinct wrong answers not yet reviewed for synonyms: {result.unreviewed:,}."
+    if unreviewed:
+        yield f"Distinct wrong answers not yet reviewed for synonyms: {unreviewed:,}."
 
 
 def method(study: Study) -> Iterator[str]:
     design = study.design
     conditions = len(design.conditions)
     each, rest = divmod(design.problems, conditions)
+    share = f"{each} or {each + 1}" if rest else each
     yield (
         f"{counted(len(study.sentences), 'sentence')} and {counted(design.informants, 'place')}. "
         f"Each informant gets {counted(design.problems, 'problem')}: "
-        f"{each}{f' or {each + 1}' * bool(rest)} in each of {counted(conditions, 'condition')}."
+        f"{share} in each of {counted(conditions, 'condition')}."
     )
     for density in study.densities:
         yield (
@@ -87,5 +88,5 @@ def method(study: Study) -> Iterator[str]:
         )
     yield (
         f"Content words are told by {design.content_words}. Gaps are chosen {design.gaps}"
-        f"{', never side by side' * design.non_adjacent}, with seed {design.seed}."
+        f"{', never side by side' if design.non_adjacent else ''}, with seed {design.seed}."
     )

@@ -1,1 +1,0 @@
-"""Gap-filling studies for a terminal, as JSON, LaTeX and a page."""
