@@ -14,12 +14,16 @@ from transect.corpus.text import read_segments
 from transect.metrics.catalogue import prepare_metric
 
 ORACLE = Path(__file__).with_name("comet_oracle.py")
+SEGMENTS = 200
 
 
 def measure(environment, kind, scratch):
     data = data_folder() / "rated/ted21.en-de"
     source, reference = data / "source.txt", data / "reference.txt"
-    *systems, added = sorted((data / "systems").iterdir())[:5]
+    files = [source, reference, *sorted((data / "systems").iterdir())[:5]]
+    source, reference, *systems, added = (scratch / file.name for file in files)
+    for file in files:
+        (scratch / file.name).write_text("\n".join(read_segments(file)[:SEGMENTS]) + "\n")
     python, model, saved = environment / "bin/python", scratch / kind, scratch / "scores.json"
     subprocess.run([python, ORACLE, "base", model, kind], check=True, capture_output=True)
     os.environ["TRANSECT_ANSWERS"] = str(scratch / "answers")

@@ -26,7 +26,8 @@ class LanguageTag(NamedTuple):
 @cache
 def parse_tag(code: str) -> LanguageTag:
     """Read any spelling: `por_BR` and `pt-br` are `pt-BR`, and `cmn_Hant` is `zh-Hant`."""
-    from langcodes import Language, LanguageTagError
+    from langcodes import Language
+    from langcodes.tag_parser import LanguageTagError
 
     bare, *subtags = re.split("[-_]", code.strip().lower())
     try:

@@ -72,7 +72,8 @@ def _plausibility(pair: LanguagePair) -> tuple[int, int]:
 
 def _refuse_country(code: str) -> None:
     """`jp` or `cn` would pass for an unknown language, and be scored with the wrong tokeniser."""
-    from langcodes import LIKELY_SUBTAGS, tag_is_valid
+    from langcodes import tag_is_valid
+    from langcodes.data_dicts import LIKELY_SUBTAGS
 
     bare = _bare(code)
     if not tag_is_valid(bare) and (likely := LIKELY_SUBTAGS.get(f"und-{bare.upper()}")):

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from transect.errors import TransectError
@@ -25,10 +26,26 @@ def model_folder(model: str, patterns: Sequence[str]) -> Path:
         return folder
     from huggingface_hub import snapshot_download
 
-    try:
+    with _fetching(model):
         return Path(snapshot_download(model, allow_patterns=list(patterns)))
+
+
+def model_file(model: str, name: str) -> Path:
+    """One of the model's files, fetched once. In a folder, it may not exist."""
+    if folder := local_folder(model):
+        return folder / name
+    from huggingface_hub import hf_hub_download
+
+    with _fetching(model):
+        return Path(hf_hub_download(model, name))
+
+
+@contextmanager
+def _fetching(model: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # its errors share no narrower base
-        cause = " ".join(str(error).split()).partition("?")[0][:300]  # a query may hold a token
+        cause = re.sub(r"\?\S+", "", " ".join(str(error).split()))[:300]  # a query may hold a token
         raise TransectError(
             f"model {model} is no folder, and Hugging Face does not give it: {cause}"
         ) from None

@@ -8,7 +8,7 @@ from typing import Any
 
 from transect.corpus.text import read_text
 from transect.errors import InputError
-from transect.language.hub import local_folder, model_folder
+from transect.language.hub import local_folder, model_file
 
 REGRESSION = "regression_metric"
 REFERENCELESS = "referenceless_regression_metric"
@@ -69,7 +69,7 @@ class Checkpoint:
         """Fetches it, if need be."""
         if (given := Path(self.model).expanduser()).is_file():
             return given
-        usual = model_folder(self.model, [_WEIGHTS_FILE]) / _WEIGHTS_FILE
+        usual = model_file(self.model, _WEIGHTS_FILE)
         found = [usual] if usual.is_file() else sorted(usual.parent.glob("*.ckpt"))
         if len(found) != 1:
             advice = "Name one of its .ckpt files." if found else "A COMET model needs it."
@@ -123,7 +123,7 @@ def open_checkpoint(model: str) -> Checkpoint:
 
 @cache
 def _fetch_settings(model: str) -> Path:
-    return model_folder(model, [_SETTINGS_FILE])
+    return model_file(model, _SETTINGS_FILE).parent
 
 
 def _require_encoder(settings: dict[str, Any], path: Path) -> None:

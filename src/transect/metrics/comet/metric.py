@@ -121,7 +121,9 @@ class Comet(MeanMetric):
         new = [text for text in dict.fromkeys([*shared, *outputs]) if text not in vectors]
         vectors.update(zip(new, self._model.embed(new), strict=True))
         packed = {
-            keys[t]: base64.b64encode(vectors[t].astype("<f4")).decode() for t in new if t in keys
+            keys[t]: base64.b64encode(vectors[t].astype("<f4").tobytes()).decode()
+            for t in new
+            if t in keys
         }
         if packed:
             log.save(packed)

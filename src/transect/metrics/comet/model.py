@@ -12,7 +12,7 @@ from tokenizers import AddedToken, Tokenizer
 
 from transect.corpus.jsonfiles import read_json
 from transect.errors import InputError
-from transect.language.hub import model_folder
+from transect.language.hub import model_file
 from transect.metrics.comet.checkpoint import Checkpoint
 from transect.metrics.comet.encoder import Encoder, Linear, Tensor
 
@@ -29,7 +29,7 @@ class CometModel:
         self._device = _best_device()
         self._pool, family = settings["pool"], settings["encoder_model"]
         encoder = str(settings["pretrained_model"])
-        config = read_json(model_folder(encoder, ["config.json"]) / "config.json")
+        config = read_json(model_file(encoder, "config.json"))
         self._tokenizer = _open_tokenizer(_MINILM_TOKENISER if family == "MiniLM" else encoder)
         self._padding = self._tokenizer.token_to_id("<pad>")
         try:
@@ -69,7 +69,6 @@ class CometModel:
             joined.append(sequence[: self._longest])
         return self._embed_tokens(joined)
 
-    @torch.inference_mode()
     def estimate(self, features: Vectors) -> list[float]:
         values = torch.from_numpy(features).to(self._device)
         for step in self._head:
@@ -79,7 +78,6 @@ class CometModel:
     def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
         return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
 
-    @torch.inference_mode()
     def _embed_tokens(self, texts: Sequence[list[int]]) -> Vectors:
         vectors: dict[int, Vectors] = {}
         for batch in self._batches(texts):
@@ -125,7 +123,7 @@ def _best_device() -> str:
 
 
 def _open_tokenizer(encoder: str) -> Any:
-    path = model_folder(encoder, ["tokenizer.json"]) / "tokenizer.json"
+    path = model_file(encoder, "tokenizer.json")
     try:
         tokenizer = Tokenizer.from_file(str(path))
     except Exception as error:  # the library raises nothing narrower
@@ -136,7 +134,11 @@ def _open_tokenizer(encoder: str) -> Any:
 
 
 def _under(prefix: str, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    return {name.removeprefix(prefix): w for name, w in weights.items() if name.startswith(prefix)}
+    return {
+        name.removeprefix(prefix): w.detach()
+        for name, w in weights.items()
+        if name.startswith(prefix)
+    }
 
 
 def _is_mixed(settings: Mapping[str, Any]) -> bool:
