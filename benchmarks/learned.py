@@ -14,7 +14,7 @@ from transect.corpus.text import read_segments
 from transect.metrics.catalogue import prepare_metric
 
 ORACLE = Path(__file__).with_name("comet_oracle.py")
-SEGMENTS = 200
+SEGMENTS = 100
 
 
 def measure(environment, kind, scratch):

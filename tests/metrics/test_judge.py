@@ -4,10 +4,12 @@ import itertools
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import transect
+from tests.pages import marked, open_report
 from tests.servers import ChatServer, chat_error, completion
 from transect.errors import TransectError
 from transect.metrics.judge import read_marking
@@ -139,3 +141,34 @@ def test_the_judge_keeps_to_the_runs_timeout():
             skip="coverage",
         )
     assert len(server.requests) == 1
+
+
+def test_its_spans_show_in_the_segment_browser(page, tmp_path):
+    outputs = {"a": ["eins", "😀 <b>so</b> ZWEI"], "b": ["EINS", "zwei"]}
+    with ChatServer(mark_capitals) as server:
+        found = transect.evaluate(
+            outputs, sources=["one", "two"], metrics=metric(server), skip="coverage"
+        )
+    open_report(page, found, tmp_path, "segments")
+    option = page.locator("option", has_text="Errors that the model labelled")
+    page.select_option("[name=show]", option.get_attribute("value"))
+    page.wait_for_function("document.querySelector('[name=marks]').value == 'found'")
+    assert marked(page) == {"EINS", "ZWEI"}
+    assert "Mistranslation, major (model-labelled): ZWEI" in page.inner_text("#segments")
+
+
+@pytest.mark.parametrize("method", ["blame", "growth"])
+def test_it_prices_rules(method, caplog):
+    def mark_unknown(prompt):
+        words = json.loads(prompt.rpartition("\n")[2])["translation"].split()
+        return reply(*((word, "Other", "minor") for word in words if word not in known))
+
+    pair = Path(__file__).parents[2] / "examples/apertium-eus-eng"
+    sources = (pair / "text.eus").read_text().splitlines()[:4]
+    known = set(" ".join(transect.load_pair(pair).translate(sources)).split())
+    with ChatServer(mark_unknown) as server:
+        found = getattr(transect, method)(pair, sources, metric=metric(server))
+    prompts = [request.prompt for request in server.requests]
+    assert len(set(prompts)) == len(prompts) > len(sources)
+    assert found.to_data()["metric"] == "judge"
+    assert "prompt tokens" in caplog.text

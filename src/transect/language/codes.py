@@ -17,6 +17,9 @@ _TAG = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _REGION_AT_START = re.compile(r"[A-Z]{2}(?:-|$)")
+# These would pass for unknown languages, and be scored with the wrong tokeniser.
+_COUNTRIES = {"cn": "zh", "jp": "ja", "cz": "cs", "dk": "da", "gr": "el", "ua": "uk", "vn": "vi"}
+_COUNTRIES |= {"us": "en", "gb": "en"}
 _HOME_OF_SCRIPT = {"Hans": "CN", "Hant": "TW"}
 
 
@@ -52,8 +55,11 @@ def parse_langs(langs: str) -> LanguagePair:
             for source, target in readings
         )
         raise TransectError(f"{langs!r} can be read in two ways. Write {', or '.join(choices)}.")
-    for code in readings[0]:
-        _refuse_country(code)
+    for bare in map(_bare, readings[0]):
+        if meant := _COUNTRIES.get(bare):
+            raise TransectError(
+                f"{bare} is a country's code, not a language's. {language_name(meant)} is {meant}."
+            )
     return readings[0]
 
 
@@ -68,19 +74,6 @@ def _plausibility(pair: LanguagePair) -> tuple[int, int]:
         for tag in tags
     )
     return sum(tag_is_valid(str(tag)) for tag in tags), sum(official)
-
-
-def _refuse_country(code: str) -> None:
-    """`jp` or `cn` would pass for an unknown language, and be scored with the wrong tokeniser."""
-    from langcodes import tag_is_valid
-    from langcodes.data_dicts import LIKELY_SUBTAGS
-
-    bare = _bare(code)
-    if not tag_is_valid(bare) and (likely := LIKELY_SUBTAGS.get(f"und-{bare.upper()}")):
-        raise TransectError(
-            f"{bare} is a country's code, not a language's. "
-            f"{language_name(likely)} is {_bare(likely)}."
-        )
 
 
 def canonical_code(code: str) -> str:

@@ -25,7 +25,7 @@ class ServedPairs:
             if self.by_direction.setdefault(direction, pair) is not pair:
                 raise TransectError(f"two pairs translate {'-'.join(direction)}. Serve one.")
         self._by_short_codes = {
-            (short_code(source), short_code(target)): pair
+            (short_code(source).lower(), short_code(target).lower()): pair
             for (source, target), pair in self.by_direction.items()
         }
         self._thread = ThreadPoolExecutor(1, "translator")  # an engine's memos have no locks
@@ -39,7 +39,9 @@ class ServedPairs:
         codes = langpair.split("|")
         if len(codes) != 2:
             raise TransectError("That pair is invalid, use e.g. eng|spa")
-        pair = self._by_short_codes.get((short_code(codes[0]), short_code(codes[1])))
+        pair = self._by_short_codes.get(
+            (short_code(codes[0]).lower(), short_code(codes[1]).lower())
+        )
         if pair is None:
             raise TransectError("That pair is not installed")
         return pair

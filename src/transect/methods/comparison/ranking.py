@@ -62,7 +62,8 @@ class Ranking(Result):
         ]
         phrases = breakdown_tables.phrase_tables(scores, breakdown, self.test_set.target_language)
         by_segment = [self._by_segment(*each) for each in self.segment_scores.items()]
-        marks = list(map(_annotation, scores.marked_errors))
+        marks = list(map(self._annotation, scores.marked_errors))
+        marked = Selection("Errors that the model labelled", sorted({m.segment for m in marks}))
         return Document(
             "Ranking",
             [
@@ -74,7 +75,30 @@ class Ranking(Result):
             figure=None
             if scores.misalignments
             else tables.difference_chart(scores, lead, segments),
-            texts=[Texts.of(self.test_set, self.outputs, scores=by_segment, annotations=marks)],
+            texts=[
+                Texts.of(
+                    self.test_set,
+                    self.outputs,
+                    scores=by_segment,
+                    annotations=marks,
+                    selections=[marked] if marks else (),
+                )
+            ],
+        )
+
+    def _annotation(self, error: MarkedError) -> Annotation:
+        """It quotes its words, since the browser may be marking others."""
+        texts = self.test_set.sources if error.in_source else self.outputs[error.system]
+        start, end = error.in_source or error.in_output or (0, 0)
+        words = (texts or ())[error.segment - 1][start:end]
+        label = f"{error.category}, {error.severity} (model-labelled)"
+        return Annotation(
+            error.segment,
+            error.system,
+            f"{label}: {words}" if words else label,
+            "bad" if error.severity == "major" else "warning",
+            [error.in_source] if error.in_source else (),
+            [error.in_output] if error.in_output else (),
         )
 
     def _by_segment(self, metric: str, values: Statistics) -> SegmentScores:
@@ -83,17 +107,6 @@ class Ranking(Result):
         higher = self.scores.higher_is_better.get(metric, True)
         by_system = dict(zip(self.outputs, columns, strict=True))
         return SegmentScores(metric_label(metric), higher, places, by_system)
-
-
-def _annotation(error: MarkedError) -> Annotation:
-    return Annotation(
-        error.segment,
-        error.system,
-        f"{error.category}, {error.severity} (model-labelled)",
-        "bad" if error.severity == "major" else "warning",
-        [error.in_source] if error.in_source else (),
-        [error.in_output] if error.in_output else (),
-    )
 
 
 def _plan(context: Context, settings: RankingSettings) -> Measure | None:
