@@ -28,6 +28,13 @@ def check(
     files: TestFiles,
     systems: SystemChoice,
     settings: CheckSettings,
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE]...", help="Localisation files, or folders of them."),
+    ] = None,
+    source_language: Annotated[
+        str | None, valued("--source-language", "CODE", "For a folder. The default is English.")
+    ] = None,
     table: Annotated[
         str | None, valued("--table", "FILE", "Write the findings as XLSX, CSV or TSV.")
     ] = None,
@@ -43,17 +50,15 @@ def check(
 ) -> None:
     """Find the errors that block a release, with no reference. Exit with 1 on any error."""
     from transect.corpus.output import require_replaceable
-    from transect.methods.checks import api, exports
+    from transect.evaluation.checking import check_named_files
+    from transect.methods.checks import exports
     from transect.methods.checks.text import findings_text
     from transect.report.jsondata import to_json
 
     if as_json and github:
         raise TransectError("--json and --github both print. Choose one.")
-    test_set = files.load()
     require_replaceable([table, junit])
-    checks = api.check(
-        sources=test_set, systems=systems.specs, options=systems.options, **vars(settings)
-    )
+    checks = check_named_files(paths or (), files, systems, source_language, settings)
     if table:
         exports.write_review_table(checks, table)
     if junit:

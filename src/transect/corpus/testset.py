@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from transect.corpus.localisation.units import Slot
 from transect.corpus.text import require_same_length
 
 Segments = Sequence[str]
@@ -39,6 +40,10 @@ class TestSet:
     target_language: str | None = None
     lines: Sequence[int | None] | None = field(default=None, compare=False)
     """Where each segment is in the structured file `name`."""
+    slots: Sequence[Slot] | None = field(default=None, compare=False)
+    """Each segment's key, plural form or time, where it comes from a localisation file."""
+    bilingual_file: str | None = field(default=None, compare=False)
+    """A file whose own translation is the system, unless others are named."""
     notes: Sequence[str] = field(default=(), compare=False)
     """What was left out or made up for while the files were read."""
 
@@ -82,6 +87,7 @@ class TestSet:
             domains=chosen(self.domains) or None,
             ids=chosen(self.ids) or None,
             lines=chosen(self.lines) or None,
+            slots=chosen(self.slots) or None,
         )
 
     @property

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sized
@@ -20,11 +21,23 @@ STANDARD_INPUT = "-"
 LONGEST_LINE = 10_000_000
 LARGEST_FILE = 1_000_000_000
 """Bytes, of a file that is read whole or unpacked. Files read by the line have no such limit."""
+NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
+"""What decoding refuses, but an escape can bring in."""
 _BLOCK_BYTES = 1 << 18
+_ESCAPE = re.compile(r"\\(?:[uU]([0-9a-fA-F]{4})|(.))", re.DOTALL)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
 
 
 def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text)
+
+
+def unescaped(text: str) -> str:
+    """With backslash escapes undone, as Android and Apple write them."""
+    if "\\" not in text:
+        return text
+    text = _ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else _ESCAPED.get(m[2], m[2]), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins the pairs
 
 
 def display_name(path: PathLike) -> str:

@@ -13,22 +13,22 @@ XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _ADVICE_TO_PROGRAMMERS = re.compile(r",? (see xml|use XML_|try XML_).*", re.DOTALL)
 
 
-def read_xml(path: PathLike) -> Element:
-    return parse_xml(read_bytes(path), path)
+def read_xml(path: PathLike, keep_comments: bool = False) -> Element:
+    return parse_xml(read_bytes(path), path, keep_comments)
 
 
-def parse_xml(content: bytes, path: PathLike) -> Element:
-    """The root element, without comments. The document's declaration gives its encoding."""
+def parse_xml(content: bytes, path: PathLike, keep_comments: bool = False) -> Element:
+    """The root element. The document's declaration gives its encoding."""
     parser = etree.XMLParser(
         resolve_entities="internal",  # type: ignore[arg-type]
         no_network=True,
-        remove_comments=True,
+        remove_comments=not keep_comments,
         remove_pis=True,
     )
     try:
         return etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
-        cause = _ADVICE_TO_PROGRAMMERS.sub("", str(error.msg).rsplit(", line ", 1)[0])
+        cause = _ADVICE_TO_PROGRAMMERS.sub("", str(error.msg).rsplit(", line ", 1)[0]).strip()
         raise InputError(path, f"not well-formed XML: {cause}.", error.lineno) from None
 
 

@@ -29,7 +29,7 @@ from transect.methods.suites.step import suite_test_set, with_model_translations
 from transect.remote.judge_limits import judge_limits
 from transect.report.result import write_report
 from transect.settings import require_known, takes_settings
-from transect.systems.opening import SystemLike, open_with_own
+from transect.systems.opening import SystemLike, open_for_test_set
 from transect.systems.options import SystemOptions
 from transect.systems.running import finish_runs, run_on_test_set
 
@@ -80,7 +80,7 @@ def evaluate(
         test_set_arguments = ()
     test_set = make_test_set(references, sources, documents, domains, langs)
     options, folder = options or SystemOptions(), None if out is None else Path(out)
-    opened = open_with_own(systems, options, test_set)
+    test_set, opened = open_for_test_set(systems, options, test_set)
     if not opened and settings.get("suite_outputs") is None:
         raise TransectError("no system was given, and the test set holds none. Give `systems`.")
     known = (options.languages, *(system.engine and system.engine.languages for system in opened))
@@ -94,7 +94,9 @@ def evaluate(
         settings["fail_if_worse"] = False
 
     opened = [*baseline, *opened]
-    context = Context(test_set, opened, options, folder and folder / "outputs", notes=notes)
+    context = Context(
+        test_set, opened, options, folder and folder / "outputs", notes=[*test_set.notes, *notes]
+    )
     plans = {each.name: each.plan(context, each.settings.taken_from(settings)) for each in methods}
     arguments = Arguments(context, test_set_arguments, folder)
     require_report_folder(folder, *arguments.files)

@@ -30,7 +30,7 @@ class TestFiles(Settings):
         Sequence[str], Option("A reference translation. Repeatable.", "FILE", "--reference -r")
     ] = ()
     testset: Annotated[
-        str | None, Option("A test set as TSV, CSV, XLSX, JSON Lines, XML, SGML or TMX.", "FILE")
+        str | None, Option("A test set as a table, JSON, Parquet, XML, TMX, XLIFF or PO.", "FILE")
     ] = None
     documents: Annotated[str | None, Option("Each segment's document, one a line.", "FILE")] = None
     domains: Annotated[str | None, Option("Each segment's domain, one a line.", "FILE")] = None
@@ -59,7 +59,7 @@ class TestFiles(Settings):
             languages=parse_langs(self.langs) if self.langs else None, columns=self.columns
         )
 
-    def load(self) -> "TestSet":
+    def load(self, reading: "Reading | None" = None) -> "TestSet":
         from transect.corpus.formats import load_test_set
 
         return load_test_set(
@@ -68,7 +68,7 @@ class TestFiles(Settings):
             references=self.reference,
             documents=self.documents,
             domains=self.domains,
-            reading=self.reading,
+            reading=reading or self.reading,
         )
 
 

@@ -94,7 +94,7 @@ def new_campaign(
         if isinstance(material, TestSet):
             from transect.studies import testset
 
-            runs = testset.translate(material, systems, options, folder)
+            material, runs = testset.translate(material, systems, options, folder)
             study = testset.make_study(material, runs, chosen, question, segments, seed)
         else:
             from transect.studies import suite

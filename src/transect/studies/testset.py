@@ -17,7 +17,7 @@ from transect.judging.tasks import Task
 from transect.studies.kinds import Study, stored_study
 from transect.studies.scores import compare_scores, score_table
 from transect.studies.status import Findings
-from transect.systems.opening import SystemLike, open_with_own
+from transect.systems.opening import SystemLike, open_for_test_set
 from transect.systems.options import SystemOptions
 from transect.systems.results import SystemRun
 from transect.systems.running import run_on_test_set
@@ -31,13 +31,13 @@ def translate(
     named: Iterable[SystemLike] | Mapping[str, SystemLike],
     options: SystemOptions,
     folder: PathLike | None,
-) -> list[SystemRun]:
-    systems = open_with_own(named, options, test_set)
+) -> tuple[TestSet, list[SystemRun]]:
+    test_set, systems = open_for_test_set(named, options, test_set)
     if not systems:
         raise TransectError("name at least one system, as in --system outputs.txt.")
     if test_set.sources is None and not test_set.references:
         raise TransectError("judges need the source or a reference. Give one with -s or -r.")
-    return run_on_test_set(systems, test_set, folder)
+    return test_set, run_on_test_set(systems, test_set, folder)
 
 
 def make_study(

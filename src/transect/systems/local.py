@@ -20,9 +20,15 @@ class OutputsSystem(Translator):
     outputs: Sequence[str]
 
     def __init__(
-        self, name: str, outputs: Iterable[str], origin: str = "", description: str = ""
+        self,
+        name: str,
+        outputs: Iterable[str],
+        origin: str = "",
+        description: str = "",
+        notes: Sequence[str] = (),
     ) -> None:
         super().__init__(name, SystemOptions())
+        self.notes = notes
         self.outputs: Sequence[str] = _as_texts(outputs, name)
         self._origin = origin or f"system {name}"
         self._description = description or "a list of outputs"

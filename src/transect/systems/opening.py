@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from transect.corpus.formats import Reading, is_structured, load_outputs
+from transect.corpus.formats import Reading, is_structured, read_outputs
 from transect.corpus.formats.plain import read_plain
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, display_name
@@ -83,6 +83,27 @@ def open_with_own(
     return [*open_systems(systems, options, test_set=test_set, reading=reading), *own]
 
 
+def open_for_test_set(
+    systems: Iterable[SystemLike] | Mapping[str, SystemLike],
+    options: SystemOptions | None,
+    test_set: TestSet,
+    reading: Reading | None = None,
+) -> tuple[TestSet, list[System]]:
+    """As `open_with_own`, with the test set that notes what the systems' files lack.
+
+    With no other system, a bilingual file's translation is the system and no longer a reference.
+    """
+    opened = open_with_own(systems, options, test_set, reading)
+    if not opened and (path := test_set.bilingual_file):
+        opened = open_systems([Path(path)], options, test_set=test_set, reading=reading)
+        references = dict(test_set.references)
+        references.pop(path if path in references else Path(path).name, None)
+        notes = [note for note in test_set.notes if not note.startswith(f"In {path},")]
+        test_set = replace(test_set, references=references, notes=notes)
+    said = [note for system in opened if isinstance(system, OutputsSystem) for note in system.notes]
+    return replace(test_set, notes=list(dict.fromkeys([*test_set.notes, *said]))), opened
+
+
 def _spec_of(value: SystemLike) -> Spec:
     if isinstance(value, str):
         return parse_spec(value)
@@ -117,17 +138,18 @@ def _open_file(
 ) -> list[OutputsSystem]:
     path = spec.target
     if test_set is not None:
-        columns = load_outputs(path, test_set, reading)
+        found = read_outputs(path, test_set, reading)
     elif is_structured(path):
         raise InputError(path, "outputs must be plain text here, with one line for each segment.")
     else:
-        columns = {"": read_plain(path)}
+        found = TestSet(outputs={"": read_plain(path)})
+    columns = found.outputs
     names = [name]
     if len(columns) > 1:
         names = distinct([f"{name}/{part}" if spec.name else part for part in columns], taken)
     description = f"outputs in {Path(display_name(path)).name}"
     return [
-        OutputsSystem(name, outputs, display_name(path), description)
+        OutputsSystem(name, outputs, display_name(path), description, found.notes)
         for name, outputs in zip(names, columns.values(), strict=True)
     ]
 

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from transect.corpus.code_marks import with_codes, without_codes
 from transect.corpus.file_options import PerFile, file_options
 from transect.corpus.formats.builder import Role
 from transect.corpus.formats.plain import read_plain
+from transect.corpus.localisation.reading import SUFFIXES, is_localisation
 from transect.corpus.matching import aligned, require_rows_in_order
 from transect.corpus.testset import Segments, TestSet
 from transect.corpus.text import PathLike, display_name, read_segments
@@ -27,13 +29,15 @@ class Reading:
     columns: str | None = None
     """A table's columns: `source=English,reference=German`, or in order if it has no header."""
     sheet: PerFile = None
+    keep_codes: bool = False
+    """Keep inline codes as placeholders such as `{x1}`, for the checks. Scores drop them."""
 
 
 _DEFAULTS = Reading()
 
 
 def is_structured(path: PathLike) -> bool:
-    return Path(path).suffix.lower() in (*_TABLES, *_RECORDS, *_SGML, *_XML)
+    return Path(path).suffix.lower() in (*_TABLES, *_RECORDS, *_SGML, *_XML, *SUFFIXES)
 
 
 def load_test_set(
@@ -50,10 +54,13 @@ def load_test_set(
     `documents` and `domains` have one label a line; `documents` may have `DOMAIN<TAB>DOCUMENT`.
     """
     with file_options(reading.encoding, reading.sheet):
-        parts = [] if testset is None else [_read_whole(testset, reading)]
-        if source is not None:
+        keyed = [path for path in (testset, source, *references) if path and is_localisation(path)]
+        parts = [] if testset is None or testset in keyed else [_read_whole(testset, reading)]
+        if keyed:
+            parts.append(_read_localisation(testset, source, references, keyed, reading))
+        if source is not None and source not in keyed:
             parts.append(_read_source(source, reading))
-        parts += [_read_references(path, reading) for path in references]
+        parts += [_read_references(path, reading) for path in references if path not in keyed]
         if not parts:
             raise TransectError(
                 "no test set was given. Give `testset`, or `source` and `references`."
@@ -78,8 +85,24 @@ def load_outputs(
     path: PathLike, test_set: TestSet, reading: Reading = _DEFAULTS
 ) -> Mapping[str, Segments]:
     """The systems in a file, in the test set's order. Plain text holds one, with no name."""
+    return read_outputs(path, test_set, reading).outputs
+
+
+def read_outputs(path: PathLike, test_set: TestSet, reading: Reading = _DEFAULTS) -> TestSet:
+    """As `load_outputs`, with notes on the units that a localisation file lacks."""
     reading = replace(reading, languages=reading.languages or test_set.langs)
-    if not is_structured(path):
+    if is_localisation(path):
+        from transect.corpus.localisation import segments
+
+        target = reading.languages[1] if reading.languages else test_set.target_language
+        catalogue = segments.read_catalogue(path, target)
+        if test_set.slots:
+            texts, notes = segments.texts_for(test_set, catalogue, reading.keep_codes)
+            return TestSet(catalogue.path, outputs={"": texts}, notes=notes)
+        own = segments.catalogue_test_set(None, [catalogue], reading.keep_codes)
+        texts, notes = segments.texts_for(own, catalogue, reading.keep_codes)
+        part = replace(own, outputs={"": texts}, references={}, notes=notes)
+    elif not is_structured(path):
         part = TestSet(display_name(path), outputs={"": read_plain(path)})
     elif not (part := _read_structured(path, reading, "output")).outputs:
         # A file in the layout of the test set has the system's text where the references were.
@@ -87,7 +110,37 @@ def load_outputs(
             raise InputError(path, "holds no system's output.")
         part = replace(part, outputs=part.references)
     require_rows_in_order(part, test_set)
-    return aligned(part, test_set).outputs
+    return aligned(part, test_set)
+
+
+def _read_localisation(
+    testset: PathLike | None,
+    source: PathLike | None,
+    references: Sequence[PathLike],
+    keyed: Sequence[PathLike],
+    reading: Reading,
+) -> TestSet:
+    """Those of the files that are `keyed`, matched with each other."""
+    from transect.corpus.localisation.segments import catalogue_test_set, read_catalogue
+
+    source_language, target = reading.languages or (None, None)
+    translated = [read_catalogue(path, target) for path in references if path in keyed]
+    original = bilingual = None
+    if testset is not None and testset in keyed:
+        original = bilingual = read_catalogue(testset, target)
+        if not bilingual.is_bilingual:
+            cause = "holds one language. Give one such file as `source`, and one as `references`."
+            raise InputError(testset, cause)
+        if any(unit.has_text for unit in bilingual.units):
+            translated.append(bilingual)
+        original = None if bilingual.has_keys_for_sources and translated else original
+    if source is not None and source in keyed:
+        original = read_catalogue(source, source_language, is_source=True)
+        bilingual = bilingual or (original if original.is_bilingual else None)
+    test_set = catalogue_test_set(original, translated, reading.keep_codes)
+    if bilingual and any(unit.has_text for unit in bilingual.units):
+        return replace(test_set, bilingual_file=bilingual.path)
+    return test_set
 
 
 def _read_structured(path: PathLike, reading: Reading, role: Role | None) -> TestSet:
@@ -102,7 +155,6 @@ def _read_structured(path: PathLike, reading: Reading, role: Role | None) -> Tes
         return records.records_test_set(path, found, reading.columns, reading.languages, role)
 
     from transect.corpus.formats import nist, tmx, wmt
-    from transect.corpus.inline_codes import without_codes
     from transect.corpus.xml import local_name, read_xml
 
     if suffix in _SGML:
@@ -112,16 +164,21 @@ def _read_structured(path: PathLike, reading: Reading, role: Role | None) -> Tes
     if kind == "dataset":
         return wmt.read_wmt_xml(root, path, reading.languages[1] if reading.languages else None)
     if kind == "tmx":
-        return tmx.read_tmx(root, path, reading.languages, without_codes)
+        return tmx.read_tmx(
+            root, path, reading.languages, with_codes if reading.keep_codes else without_codes
+        )
     if kind in ("mteval", *nist.SETS):
         return nist.read_sgml(path)
-    raise InputError(path, f"expected WMT's <dataset>, <tmx> or <mteval>, but found <{kind}>.")
+    raise InputError(
+        path,
+        f"expected WMT's <dataset>, <tmx>, <mteval>, <xliff> or <resources>, but found <{kind}>.",
+    )
 
 
 def _read_whole(path: PathLike, reading: Reading) -> TestSet:
     if not is_structured(path):
         read_plain(path)  # which names a format that cannot be read
-        endings = ", ".join((*_TABLES[:3], *_RECORDS[:1], *_SGML[:1], *_XML))
+        endings = ", ".join((*_TABLES[:3], *_RECORDS[:1], *_SGML[:1], *_XML, ".xlf", ".po"))
         cause = f"a test set's name ends in one of {endings}. Give plain text with -s and -r."
         raise InputError(path, cause)
     return _read_structured(path, reading, None)
@@ -168,6 +225,7 @@ def _merge(whole: TestSet, part: TestSet) -> TestSet:
         documents=part.documents or whole.documents,
         domains=part.domains or whole.domains,
         ids=whole.ids or part.ids,
+        slots=whole.slots or part.slots,
         source_language=whole.source_language or part.source_language,
         target_language=whole.target_language or part.target_language,
         notes=(*whole.notes, *part.notes),

@@ -1,16 +1,14 @@
 """Collects the segments of a structured file, in whatever order they come, into a test set."""
 
-import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Literal
 
 from transect.corpus.testset import TestSet
-from transect.corpus.text import PathLike, normalise
+from transect.corpus.text import NO_CHARACTER, PathLike, normalise
 from transect.errors import InputError
 
 Role = Literal["source", "reference", "output", "document", "domain", "id"]
-_NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 
 
 class TestSetBuilder:
@@ -25,7 +23,7 @@ class TestSetBuilder:
         column = self._columns[role, name]
         if segment in column and role not in ("document", "domain"):
             raise InputError(self._path, f"a second {role} for segment {segment}.", line)
-        if _NO_CHARACTER.search(text):  # an escape can bring in what decoding would refuse
+        if NO_CHARACTER.search(text):
             cause = f"the {role} of segment {segment} holds a NUL, or half of a character."
             raise InputError(self._path, cause, line)
         column[segment] = normalise(text)

@@ -6,13 +6,23 @@ from pathlib import Path
 from transect.corpus.text import PathLike, display_name, read_segments
 from transect.errors import InputError
 
+UNREAD_LOCALISATION = (
+    ".resx",
+    ".resw",
+    ".resjson",
+    ".stringsdict",
+    ".ftl",
+    ".ini",
+    ".toml",
+    ".json5",
+)
 _UNREADABLE = {
     suffix: kind
     for kind, suffixes in {
         "a packed file. Unpack it first": ".gz .bz2 .xz .zst .zip .tar .tgz .7z .xlz .sdlppx",
         "a document": ".doc .docx .odt .pdf .pptx .rtf .epub .idml .html .htm .xhtml",
         "a compiled catalogue. Give its source": ".mo .qm .gmo",
-        "a localisation file": ".resx .resw .resjson .stringsdict .plist .ftl .ini .toml .json5",
+        "a localisation file": " ".join((*UNREAD_LOCALISATION, ".plist")),
         "source code": ".js .mjs .php .py .tsx .vue",
         "a subtitle file. Convert it to SRT or WebVTT": ".ass .ssa .sbv .ttml .dfxp .stl .scc",
         "a term base": ".tbx",

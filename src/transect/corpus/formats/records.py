@@ -42,6 +42,23 @@ def read_table_test_set(path: PathLike, columns: str | None, languages: Language
     return _build(path, records, headings, languages)
 
 
+def holds_records(path: PathLike) -> bool:
+    """Whether a JSON file is a test set. Messages by key may have a key named `source` too."""
+    document = read_json(path)
+    if not isinstance(document, dict) or is_comet_json(document):
+        return True
+    headings = Headings(None, None)
+
+    def is_record(value: Any) -> bool:
+        keys = value if isinstance(value, dict) else ()
+        roles = [found[0] for key in keys if (found := headings.role(key))]
+        return bool(TEXT_ROLES.intersection(roles)) and len(roles) >= min(len(keys), 6) / 2
+
+    inner = (each[0] if isinstance(each, list) and each else each for each in document.values())
+    is_flat = len(document) <= 12 and is_record(document)
+    return is_flat or (bool(document) and sum(map(is_record, inner)) >= len(document) / 2)
+
+
 def read_records(path: PathLike) -> list[Record]:
     """The objects of a JSON, JSON Lines or Parquet file."""
     suffix = Path(path).suffix.lower()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from transect.corpus.formats.builder import TestSetBuilder
 from transect.corpus.formats.varieties import matching_groups, one_variety
-from transect.corpus.inline_codes import Pieces, pieces_of
+from transect.corpus.inline_codes import marked_text
 from transect.corpus.language_tags import matching_codes, parse_tag
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
@@ -16,7 +16,7 @@ def read_tmx(
     root: Element,
     path: PathLike,
     languages: tuple[str, str] | None,
-    as_text: Callable[[Pieces], str],
+    as_text: Callable[[str], str],
 ) -> TestSet:
     """Each unit with the source language is a segment. Further target variants are references."""
     found = list(dict.fromkeys(map(_language, root.iter("{*}tuv"))))
@@ -30,7 +30,9 @@ def read_tmx(
         translations = _best([each for each in variants if each not in originals[:1]], targets)
         line = line_of(unit)
         one_variety(dict.fromkeys(map(_language, translations)), path, line)
-        texts = [as_text(pieces_of(each.find("{*}seg"))) for each in (originals[0], *translations)]
+        texts = [
+            as_text(marked_text(each.find("{*}seg"))) for each in (originals[0], *translations)
+        ]
         builder.add("source", "", str(number), texts[0], line)
         for index, text in enumerate(texts[1:], start=1):
             builder.add("reference", str(index), str(number), text, line)

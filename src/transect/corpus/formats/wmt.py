@@ -1,8 +1,9 @@
 """WMT's XML, with its references and systems."""
 
+from transect.corpus.code_marks import without_codes
 from transect.corpus.formats.builder import Role, TestSetBuilder
 from transect.corpus.formats.varieties import choose_language
-from transect.corpus.inline_codes import pieces_of, without_codes
+from transect.corpus.inline_codes import marked_text
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
 from transect.corpus.xml import Element, line_of
@@ -27,7 +28,7 @@ def read_wmt_xml(root: Element, path: PathLike, target: str | None) -> TestSet:
             name = part.get(attribute, default) if attribute else default
             for number, element in enumerate(part.iter("seg"), start=1):
                 segment, line = f"{document_id}:{element.get('id', number)}", line_of(element)
-                builder.add(role, name, segment, without_codes(pieces_of(element)), line)
+                builder.add(role, name, segment, without_codes(marked_text(element)), line)
                 builder.add("document", "", segment, document_id, line)
                 if domain := document.get("domain"):
                     builder.add("domain", "", segment, domain, line)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from transect.corpus.formats import is_structured
+from transect.corpus.formats import Reading, is_structured
 from transect.corpus.testset import TestSet
 from transect.corpus.text import STANDARD_INPUT
 from transect.corpus.values import Columns, Texts, columns_of, make_test_set
@@ -16,7 +16,7 @@ from transect.methods.checks.result import Checks
 from transect.methods.checks.running import Translation, check_translations
 from transect.methods.checks.settings import CheckSettings
 from transect.settings import takes_settings
-from transect.systems.opening import SystemLike, open_with_own
+from transect.systems.opening import SystemLike, open_for_test_set
 from transect.systems.options import SystemOptions
 from transect.systems.protocol import System
 from transect.systems.results import SystemRun
@@ -37,6 +37,7 @@ def check(
     systems: Iterable[SystemLike] | Mapping[str, SystemLike] = (),
     references: Columns | None = None,
     langs: str | None = None,
+    reading: Reading | None = None,
     options: SystemOptions | None = None,
     **settings: Any,
 ) -> Checks:
@@ -61,7 +62,7 @@ def check(
         raise TransectError("the checks need the source text.")
     if outputs is not None:
         test_set = replace(test_set, outputs={**test_set.outputs, **columns_of(outputs, "system")})
-    opened = open_with_own(systems, options, test_set)
+    test_set, opened = open_for_test_set(systems, options, test_set, reading)
     if not opened:
         raise TransectError("there is nothing to check. Give a system, or its outputs.")
     runs = run_on_test_set(opened, test_set, None)
@@ -80,7 +81,7 @@ def check_runs(
         for system in checks.systems
         if system.checked < len(test_set)
     ]
-    return replace(checks, notes=[*checks.notes, *unanswered])
+    return replace(checks, notes=[*test_set.notes, *checks.notes, *unanswered])
 
 
 def _translation(system: System, run: SystemRun) -> Translation:

@@ -52,7 +52,7 @@ def write_baseline(path: PathLike, checks: Checks, earlier: Entries) -> Entries:
     """Accept all these findings. Systems that were not checked this time keep theirs."""
     today: Entries = {}
     for system in checks.systems:
-        today.setdefault(system.name, []).extend(
+        today.setdefault(system.lasting_name, []).extend(
             {"fingerprint": fingerprint(each), "kind": each.kind, "message": each.message}
             for each in system.findings
         )
@@ -67,10 +67,10 @@ def write_baseline(path: PathLike, checks: Checks, earlier: Entries) -> Entries:
 def without_accepted(checks: Checks, entries: Entries) -> Checks:
     """A lone system takes a lone system's entries under any name, since files get renamed."""
     if len(entries) == len(checks.systems) == 1:
-        entries = {checks.systems[0].name: next(iter(entries.values()))}
+        entries = {checks.systems[0].lasting_name: next(iter(entries.values()))}
     systems = []
     for system in checks.systems:
-        unused = Counter(entry["fingerprint"] for entry in entries.get(system.name, ()))
+        unused = Counter(entry["fingerprint"] for entry in entries.get(system.lasting_name, ()))
         new = []
         for finding in system.findings:
             unused[key := fingerprint(finding)] -= 1

@@ -29,6 +29,7 @@ def findings_data(checks: Findings) -> dict[str, Any]:
             "source_language": system.source_language,
             "target_language": system.target_language,
             "terms": plain(system.terms),
+            **({"units": plain(system.units)} if system.units else {}),
             "findings": plain(system.findings),
         }
         for system in checks.systems

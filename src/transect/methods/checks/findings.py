@@ -92,6 +92,20 @@ class TermCounts:
 
 
 @dataclass(frozen=True)
+class UnitCounts:
+    """What a localisation file holds. The last three list keys."""
+
+    file: str
+    language: str | None
+    total: int
+    translated: int
+    not_to_translate: int
+    missing: Sequence[str]
+    surplus: Sequence[str]
+    fuzzy: Sequence[str]
+
+
+@dataclass(frozen=True)
 class SystemChecks:
     name: str
     checked: int
@@ -105,6 +119,12 @@ class SystemChecks:
     source_language: str | None = None
     target_language: str | None = None
     """As given, or else as detected."""
+    units: UnitCounts | None = None
+
+    @property
+    def lasting_name(self) -> str:
+        """The same whether a localisation file is checked alone or with its folder."""
+        return f"{self.units.file} ({self.units.language})" if self.units else self.name
 
     @property
     def errors(self) -> list[Finding]:

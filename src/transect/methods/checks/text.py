@@ -1,5 +1,6 @@
 """The findings for people at a terminal, with the words marked."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from transect.methods.checks.findings import KINDS, Finding, Findings, Side, SystemChecks
@@ -93,7 +94,33 @@ def _finding_lines(system: SystemChecks, finding: Finding, colour: bool) -> Iter
         yield f"  output: {marked_text(finding, 'output', colour)}"
 
 
+def _languages_table(systems: Sequence[SystemChecks]) -> str:
+    by_language: dict[str, list[SystemChecks]] = {}
+    for system in systems:
+        language = system.units and system.units.language
+        by_language.setdefault(language or system.name, []).append(system)
+    rows = []
+    for language, files in by_language.items():
+        units = [file.units for file in files if file.units]
+        errors = Counter(finding.kind for file in files for finding in file.errors)
+        counts = (
+            len(files),
+            sum(file.checked for file in files),
+            sum(len(each.missing) for each in units),
+            sum(len(each.surplus) for each in units),
+            sum(len(each.fuzzy) for each in units),
+            errors.total(),
+            sum(len(file.warnings) for file in files),
+        )
+        kinds = ", ".join(f"{kind} {n:,}" for kind, n in errors.most_common())
+        rows.append((language, *(f"{count:,}" for count in counts), kinds))
+    numbers = ("Files", "Checked", "Missing", "Surplus", "Fuzzy", "Errors", "Warnings")
+    return text_table(("Language", *numbers, "Errors by kind"), rows, "<>>>>>>>")
+
+
 def _counts_table(systems: Sequence[SystemChecks]) -> str:
+    if all(system.units for system in systems):
+        return _languages_table(systems)
     rows = [
         (
             system.name,

@@ -12,7 +12,7 @@ from transect.errors import TransectError
 from transect.methods.comparison.scoring import Scorer, Scores
 from transect.methods.comparison.settings import Scoring
 from transect.settings import require_known, takes_settings
-from transect.systems.opening import open_with_own
+from transect.systems.opening import open_for_test_set
 
 
 @takes_settings(Scoring)
@@ -49,7 +49,8 @@ def score_files(
 ) -> Scores:
     """Score files of outputs, each `[NAME=]PATH`, and then the systems in the test set's file."""
     outputs = {}
-    for system in open_with_own(specs, None, test_set, reading):
+    test_set, opened = open_for_test_set(specs, None, test_set, reading)
+    for system in opened:
         if system.outputs is None:
             raise TransectError(f"`score` takes files. To run {system.name}, use `evaluate`.")
         outputs[system.name] = system.outputs

@@ -85,7 +85,7 @@ class Scorer:
         self._gates = Gates.parse(
             scoring.fail_below, scoring.fail_if_worse, list(self.metrics), len(systems)
         )
-        self._notes: list[str] = []
+        self._notes = list(test_set.notes)
         self._marked: list[MarkedError] = []
 
     @property

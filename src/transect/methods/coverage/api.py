@@ -109,7 +109,7 @@ def run_coverage(
     `folder`. `instructions` and the three after it are those of any campaign.
     """
     from transect.methods.coverage.study import Source, measure_coverage, pair_languages
-    from transect.systems.opening import open_systems, open_with_own
+    from transect.systems.opening import open_for_test_set, open_systems
 
     options = options or SystemOptions()
     if langs:
@@ -148,7 +148,7 @@ def run_coverage(
     if test_set is None:
         opened = open_systems(systems, options)
     else:
-        opened = open_with_own(systems, options, test_set)
+        test_set, opened = open_for_test_set(systems, options, test_set)
     if not opened:
         raise TransectError("name a system with `systems`.")
     languages = options.languages or (test_set and test_set.langs) or pair_languages(opened)

@@ -1,0 +1,1 @@
+"""Localisation files: messages by key, and subtitles by time."""
