@@ -58,9 +58,11 @@ def stage_outputs(mode, segments, marks):
 def _each(command, streams):
     if command[0] == "apertium-destxt" or (command[0] == "apertium-tagger" and "-g" in command):
         return [run([word for word in command if word != "-z"], stream) for stream in streams]
-    outputs = run(command, "\0".join(streams) + "\0").split("\0")
+    sent = [stream for stream in streams if stream]  # a tagger that crashes leaves nothing
+    outputs = run(command, "\0".join(sent) + "\0").split("\0")
     # Some programs answer one NUL with two.
-    outputs = [output for output in outputs if output][: len(streams)]
-    if len(outputs) != len(streams):
-        raise RuntimeError(f"{command[0]} answered {len(outputs)} of {len(streams)} segments")
-    return outputs
+    outputs = [output for output in outputs if output][: len(sent)]
+    if len(outputs) != len(sent):
+        raise RuntimeError(f"{command[0]} answered {len(outputs)} of {len(sent)} segments")
+    answers = iter(outputs)
+    return [stream and next(answers) for stream in streams]

@@ -23,22 +23,25 @@ TRANSLATED_BY = {
     "oc": "es-oc",
     "pt": "es-pt",
     "sl": "hbs-slv",
+    "szl": "pol-szl",
+    "ur": "hin-urd",
 }
-LOCALES = {"nno": "nn", "nob": "nb", "ind": "id", "zlm": "ms"}
+LOCALES = {"nno": "nn", "nob": "nb", "ind": "id", "zlm": "ms", "Cyrl": "mk"}
 
 
 def source_text(direction, count, skip=0):
     """Up to `count` segments in the direction's source language, and where they come from."""
-    code = direction.split("-")[0]
+    code = direction.removeprefix("eco-").split("-")[0]
     language = LOCALES.get(code) or canonical_code(code)
     if language in NTREX:
         path = data_folder() / "ntrex" / f"newstest2019-{NTREX[language]}.txt"
         return read_segments(path)[skip : skip + count], "NTREX"
     if language in TRANSLATED_BY:
         command = ["apertium", "-u", TRANSLATED_BY[language]]
-        text = "\n\n".join(source_text(command[-1], count, skip)[0])
+        originals, origin = source_text(command[-1], count, skip)
+        text, origin = "\n\n".join(originals), origin.removesuffix(", translated")
         translated = kept((command, text), lambda: run(command, text))
-        return [normalise(line) for line in translated.split("\n\n")], "NTREX, translated"
+        return [normalise(line) for line in translated.split("\n\n")], f"{origin}, translated"
     return program_messages(language)[: skip + count][-count:], "program messages"
 
 

@@ -167,7 +167,7 @@ class Selector:
                 *operations, last = [*filter(None, text.split(_UNIT_END))] or [""]
                 if main.final(target) and (number := _RULE_NUMBER.fullmatch(last)):
                     finished.append((int(number[1]), tuple(operations)))
-        return finished
+        return sorted(finished)  # of one rule's alternatives, the first by name counts
 
 
 def _matcher(automaton: Automaton, judge: Callable[[tuple[Thread, ...]], Any]) -> Matcher:

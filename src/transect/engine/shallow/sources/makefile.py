@@ -43,7 +43,7 @@ class Makefile:
                 commands = list(_commands(self._expanded(line)))
                 for rule in current:
                     rule.steps.extend(Step(path, number, *each) for each in commands)
-            elif found := _ASSIGNMENT.fullmatch(line.strip()):
+            elif found := _ASSIGNMENT.fullmatch(line.partition("#")[0].strip()):
                 before = self._variables.get(found[1], "") if found[2] == "+" else ""
                 value = f"{before} {self._expanded(found[3])}".strip()
                 self._variables[found[1]] = value[:_LONGEST_VALUE]

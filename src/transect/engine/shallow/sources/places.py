@@ -75,11 +75,16 @@ class Document:
         return self._starts(name)[0]
 
     def place(self, name: str, index: int) -> Place:
-        """Where one of those elements, which must not be nested, stands."""
+        """Where one of those elements stands."""
         lines, offsets = self._starts(name)
-        element = rf"<{name}{_ATTRIBUTES}(?:/>|>.*?</{name}\s*>)"
-        found = re.compile(element, re.DOTALL).match(self._markup, offsets[index])
-        text = self._text[slice(*found.span())] if found else ""
+        text, depth = "", 0
+        for tag in re.compile(rf"<(/?){name}(?=[\s/>]){_ATTRIBUTES}(/?)>").finditer(
+            self._markup, offsets[index]
+        ):
+            depth += -1 if tag[1] else not tag[2]
+            if not depth:
+                text = self._text[offsets[index] : tag.end()]
+                break
         column = offsets[index] - self._text.rfind("\n", 0, offsets[index])
         return Place(lines[index], column, lines[index] + text.count("\n"), text)
 
@@ -102,4 +107,4 @@ class Document:
 
     def require_placed(self, name: str, expected: int) -> None:
         if len(self.lines(name)) != expected:
-            raise InputError(self.path, f"each <{name}> must be written out, and not nested.")
+            raise InputError(self.path, f"each <{name}> must be written out in full.")
