@@ -42,7 +42,7 @@ class MissingHeaderError(InputError):
 @dataclass(frozen=True, slots=True)
 class Row:
     path: PathLike
-    line: int | None
+    line: int
     cells: Mapping[str, str]
 
     def __getitem__(self, column: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, time, timedelta
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import (
@@ -64,7 +65,7 @@ def _sheet_names(workbook: CalamineWorkbook, path: PathLike) -> list[str]:
 
 
 def _rows(sheet: CalamineSheet, knows_merges: bool) -> Grid:
-    found = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    found: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = {number: row for number, row in enumerate(found) if row.count("") < len(row)}
     numbers = list(rows)
     # A cell merged down over several rows, as a category often is, belongs to each.

@@ -35,7 +35,7 @@ def read_table_test_set(path: PathLike, columns: str | None, languages: Language
         table = read_headless(path, [name.strip() for name in columns.split(",")])
     else:
         table = _table_with_header(path, headings)
-    records = [
+    records: list[Record] = [
         (row.line, {heading: row[key] for key, heading in table.headings.items()})
         for row in table.rows
     ]

@@ -55,4 +55,4 @@ def _implied_languages(root: Element, found: list[str], path: PathLike) -> tuple
     if len(others) != 1 or not own:
         cause = f"has the languages {', '.join(found) or '(none)'}. Choose two with `langs`."
         raise InputError(path, cause)
-    return declared, *others.values()
+    return declared, next(iter(others.values()))

@@ -18,7 +18,7 @@ from transect.corpus.localisation.units import Catalogue
 from transect.corpus.text import PathLike
 from transect.engine.collection import collection_relaxed
 from transect.errors import InputError, TransectError
-from transect.language.codes import parse_langs
+from transect.language.codes import language_name, parse_langs
 from transect.methods.checks.baseline import Baseline
 from transect.methods.checks.catalogues import check_catalogue
 from transect.methods.checks.result import Checks
@@ -66,8 +66,19 @@ def check_files(
     models = [read_catalogue(path, languages and languages[1]) for path in references]
     jobs = [(names.get(each.path, name), each, its) for name, each, its in _named(found)]
     work = partial(_check, models, chosen if len(jobs) == 1 else replace(chosen, jobs=1))
-    checks = Checks.joined(parallel_map(work, jobs, chosen.jobs if len(jobs) > 1 else 1))
-    return baseline.apply(replace(checks, notes=[*project.notes, *checks.notes]))
+    parts = list(parallel_map(work, jobs, chosen.jobs if len(jobs) > 1 else 1))
+    return baseline.apply(replace(Checks.joined(parts), notes=[*project.notes, *_notes(parts)]))
+
+
+def _notes(parts: Sequence[Checks]) -> list[str]:
+    """Notes that differ only in their language become one."""
+    languages: dict[tuple[str, str], dict[str, None]] = {}
+    for part in parts:
+        code = part.systems[0].target_language
+        for note in part.notes:
+            before, name, after = note.rpartition(language_name(code)) if code else ("", "", note)
+            languages.setdefault((before, after), {})[name] = None
+    return [f"{before}{', '.join(names)}{after}" for (before, after), names in languages.items()]
 
 
 def _project(paths: Sequence[PathLike], source: PathLike | None, language: str | None) -> Project:

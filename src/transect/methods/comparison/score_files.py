@@ -95,8 +95,8 @@ def _json_table(path: PathLike, systems: Sequence[str]) -> Table:
     keys = {key: column_key(key) for _, record in records for key in record}
     keys = {heading: _ALIASES.get(key, key) for heading, key in keys.items()}
     rows = [
-        Row(path, line, {keys[k]: normalise(str(v)) for k, v in record.items() if v is not None})
-        for line, record in records
+        Row(path, line or 1, {keys[k]: normalise(str(v)) for k, v in each.items() if v is not None})
+        for line, each in records
     ]
     return Table(path, {key: heading for heading, key in keys.items()}, rows)
 
