@@ -372,3 +372,13 @@ def test_real_files_have_their_published_counts_and_few_errors(data):
                 checked += system.checked
                 wrong += len({error.id for error in system.errors})
     assert checked > 9000 and wrong <= 0.02 * checked
+
+
+def test_what_plain_text_hides_is_still_checked(write):
+    source = 'Open <bx id="1"/>it<ex id="1"/>'
+    limit = 'maxwidth="3" size-unit="char"'
+    units = [(1, source, "Öffne es"), (2, source, 'Öffne <ex id="1"/>es<bx id="1"/>')]
+    path = write("mt.xlf", xliff(*units, (3, "Yes", "Jawohl", limit)))
+    expected = {("1", "placeholder", 2), ("2", "placeholder", 3), ("3", "length", 4)}
+    assert set(errors(check_files(path))) == expected
+    assert set(errors(api.check(sources=load_test_set(path)))) == expected

@@ -27,6 +27,11 @@ def without_codes(marked: str) -> str:
     return _RUN_OF_CODES.sub(_gap, marked) if _START in marked else marked
 
 
+def codes_in(marked: str) -> list[str]:
+    """Each code as the checks see it, in order."""
+    return [code[1:-1] for code in _CODE.findall(marked) if len(code) > 2]
+
+
 def _gap(codes: re.Match[str]) -> str:
     before, after = (
         codes.string[codes.start() - 1 : codes.start()],

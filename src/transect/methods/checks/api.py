@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from transect.corpus.formats import Reading, is_structured
+from transect.corpus.localisation.reading import is_localisation
 from transect.corpus.testset import TestSet
 from transect.corpus.text import STANDARD_INPUT
 from transect.corpus.values import Columns, Texts, columns_of, make_test_set
@@ -74,7 +75,7 @@ def check_runs(
     test_set: TestSet, systems: Sequence[System], runs: Sequence[SystemRun], settings: CheckSettings
 ) -> Checks:
     """Check systems that have been run. What a service said of its own replies is a finding too."""
-    translations = [_translation(*each) for each in zip(systems, runs, strict=True)]
+    translations = [_translation(test_set, *each) for each in zip(systems, runs, strict=True)]
     checks = check_translations(test_set, translations, settings)
     unanswered = [
         f"{system.name}: {len(test_set) - system.checked:,} failed requests were not checked."
@@ -84,7 +85,7 @@ def check_runs(
     return replace(checks, notes=[*test_set.notes, *checks.notes, *unanswered])
 
 
-def _translation(system: System, run: SystemRun) -> Translation:
+def _translation(test_set: TestSet, system: System, run: SystemRun) -> Translation:
     faults = []
     for failure in run.failures:
         if failure.kind in _REPORTED_FAILURES:
@@ -93,8 +94,15 @@ def _translation(system: System, run: SystemRun) -> Translation:
             faults.append(Fault(failure.segment, kind, "error", message, explains=KINDS))
     file = _file_of(system)
     has_lines = file is not None and not is_structured(file)
-    lines = range(1, len(run.outputs) + 1) if has_lines else None
-    return Translation(run.name, run.received, file, lines, faults=faults)
+    lines: Sequence[int | None] | None = range(1, len(run.outputs) + 1) if has_lines else None
+    if not test_set.slots:
+        return Translation(run.name, run.received, file, lines, faults=faults)
+    plural_forms = [at for at, slot in enumerate(test_set.slots) if slot.form]
+    if file and is_localisation(file):
+        from transect.methods.checks.catalogues import faults_beside_text
+
+        faults, lines = faults_beside_text(test_set, file)
+    return Translation(run.name, run.received, file, lines, plural_forms, faults)
 
 
 def _file_of(system: System) -> str | None:

@@ -4,9 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from transect.corpus.localisation.pairing import Pair, Pairing
+from transect.corpus.localisation.pairing import Pair, Pairing, pair_units
 from transect.corpus.localisation.plurals import closest, counts_in, serves_one_count
-from transect.corpus.localisation.segments import keys_note, source_language_of, texts_for
+from transect.corpus.localisation.segments import (
+    keys_note,
+    read_catalogue,
+    source_language_of,
+    texts_for,
+)
 from transect.corpus.localisation.units import ONLY_FORM, Catalogue, Form, Slot, Text, Unit
 from transect.corpus.testset import TestSet
 from transect.methods.checks.findings import KINDS, Fault, Finding, UnitCounts
@@ -15,8 +20,10 @@ from transect.methods.checks.running import Translation, check_translations
 from transect.methods.checks.settings import CheckSettings
 from transect.methods.checks.unit_faults import (
     Problem,
+    changed_codes_problem,
     is_flattened,
     length_problem,
+    misplaced_code_problem,
     plural_problems,
     speed_problem,
 )
@@ -84,6 +91,34 @@ def check_catalogue(
     )
 
 
+def faults_beside_text(test_set: TestSet, path: str) -> tuple[list[Fault], list[int | None]]:
+    """For a test set's segments, what only the file of outputs shows, and each one's line in it.
+
+    Scores are of plain text, which has lost its inline codes, limits and other plural forms.
+    """
+    catalogue, source = read_catalogue(path, test_set.target_language), None
+    if test_set.sources and (not catalogue.is_bilingual or catalogue.has_keys_for_sources):
+        source = read_catalogue(test_set.name, test_set.source_language, is_source=True)
+    language = catalogue.language or test_set.target_language
+    pairing = pair_units(replace(catalogue, language=language), source)
+    slots = test_set.slots or ()
+    places = {slot: at for at, slot in enumerate(slots)}
+    firsts = {slot.key: at for at, slot in reversed(list(enumerate(slots)))}
+    faults: list[Fault] = []
+    lines: list[int | None] = [None] * len(slots)
+    for pair in (pair for pair in pairing.pairs if pair.unit.has_text):
+        for row in _translated_rows(pair, pairing.translation, {}):
+            if (at := places.get(row.slot, firsts.get(row.slot.key))) is None:
+                continue
+            lines[at] = lines[at] or row.line
+            original, text = closest(pair.sources, row.slot.form), pair.unit.texts[row.slot.form]
+            is_plain = original and test_set.sources and test_set.sources[at] == original.plain
+            if original and is_plain and (problem := changed_codes_problem(original, text)):
+                row.faults.append(("placeholder", problem))
+            faults += [Fault(at, kind, *problem) for kind, problem in row.faults]
+    return faults, lines
+
+
 def _rows(pairing: Pairing) -> Iterator[_Row]:
     catalogue = pairing.translation
     where = pairing.source.path if pairing.source else "the source"
@@ -134,6 +169,12 @@ def _translated_rows(
         row.source = source.coded if source else ""
         row.may_omit_count = _may_omit_count(form, text, pair.sources, catalogue)
         row.only_warnings = list(KINDS) if is_unshipped else _doubtful_kinds(pair, row.source)
+        if (
+            source
+            and row.output != text.marked
+            and (problem := misplaced_code_problem(source, text))
+        ):
+            row.faults.append(("placeholder", problem))
         # A limit is on the whole unit, and is reported at its first segment.
         whole = segments.pop(unit.key, []) if unit.segment else [text]
         if unit.limit and (problem := length_problem(whole, unit.limit)):

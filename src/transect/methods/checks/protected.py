@@ -29,7 +29,9 @@ PRINTF = re.compile(
     r"|L?[1-9](?![\d$]))"  # Qt's %1
 )
 BRACES = re.compile(r"\{\{\{?[^{}]{1,200}\}\}\}?|[$%#]?\{[^{}]{0,200}\}")
-VARIABLE = re.compile(r"\$[A-Z][A-Z0-9_]*\$|(?<![\w$])\$(?:t\([^()]{1,200}\)|[A-Za-z_]\w+\$?)", re.ASCII)
+VARIABLE = re.compile(
+    r"\$[A-Z][A-Z0-9_]*\$|(?<![\w$])\$(?:t\([^()]{1,200}\)|[A-Za-z_]\w+\$?)", re.ASCII
+)
 _HASHTAG = re.compile(r"(?<![\w&])#[^\W\d]\w*")
 _SIMPLE_BRACES = re.compile(
     r"\{\{[^{}]{1,200}\}\}|\$\{[^{}]{1,200}\}|(?<![\w=]\{)[%#]?\{[\w.]*(?:[:,!][^{}]{0,40})?\}"

@@ -140,9 +140,10 @@ def _reported(
     faults: Iterable[Fault], translation: Translation, settings: CheckSettings
 ) -> Iterator[Fault]:
     """With the user's severities. A kind that is off still explains its echoes."""
+    known = {(fault.at, fault.kind) for fault in translation.faults}
     for fault in _without_echoes(faults):
         level = settings.severity.get(fault.kind, fault.severity)
-        is_checked = translation.outputs[fault.at] is not None or fault in translation.faults
+        is_checked = translation.outputs[fault.at] is not None or (fault.at, fault.kind) in known
         if level != "off" and is_checked:
             yield fault._replace(severity="error" if level == "error" else "warning")
 

@@ -16,8 +16,11 @@ def findings_text(checks: Findings, colour: bool = False, most: int | None = Non
     """Errors, then warnings, then the counts. `most` limits each system's findings of one kind."""
     blocks, hidden = [], 0
     for severity in ("error", "warning"):
+        shown = dict.fromkeys(KINDS, 0)
         for system in checks.systems:
-            shown = dict.fromkeys(KINDS, 0)
+            # A project may have fifty files that each lack translations.
+            if severity == "error" or not system.units:
+                shown = dict.fromkeys(KINDS, 0)
             for finding in system.findings:
                 if finding.severity != severity:
                     continue

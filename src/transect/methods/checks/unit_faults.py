@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from transect.corpus.code_marks import codes_in
 from transect.corpus.icu import PLURAL_CATEGORIES
 from transect.corpus.language_tags import parse_tag
 from transect.corpus.localisation.pairing import Pair
@@ -86,6 +87,29 @@ def is_flattened(pair: Pair, catalogue: Catalogue) -> bool:
     language = parse_tag(catalogue.language or "und").language
     inflects = forms_in_gettext(catalogue.language) > 1 and language not in _NO_AGREEMENT
     return is_single and has_forms and inflects
+
+
+def misplaced_code_problem(source: Text, text: Text) -> Problem | None:
+    """An inline code that is there but wrong, which the check of placeholders does not see."""
+    theirs, own = codes_in(source.marked), codes_in(text.marked)
+    for code in dict.fromkeys(own):
+        # Angular gives a name to every use of the same expression or tag.
+        if code in theirs and own.count(code) > theirs.count(code) and code[1:2].islower():
+            return "warning", f"The inline code “{code}” is repeated."
+        end = f"{code[:-1]}_end}}"
+        is_paired = {code, end} <= {*theirs} & {*own} and theirs.index(code) < theirs.index(end)
+        if is_paired and own.index(end) < own.index(code):
+            return "error", f"The inline code “{code}” is closed before it is opened."
+    return None
+
+
+def changed_codes_problem(source: Text, text: Text) -> Problem | None:
+    theirs, own = codes_in(source.marked), codes_in(text.marked)
+    if lost := [code for code in theirs if code not in own]:
+        return "error", f"The inline code “{lost[0]}” is missing."
+    if new := [code for code in own if code not in theirs]:
+        return "error", f"The inline code “{new[0]}” is not in the source."
+    return None
 
 
 def length_problem(texts: Sequence[Text], limit: Limit) -> Problem | None:

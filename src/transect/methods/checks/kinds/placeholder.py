@@ -81,12 +81,15 @@ def _placeholders(column: Column, at: int, is_date: bool, percentages: bool) -> 
         text = PRINTF.sub(blank, text)
     if "$" in text:
         found += [
-            _Placeholder(
-                match[0], match[0], match.span(), not match[0].isupper() or "_" in match[0]
-            )
+            _Placeholder(match[0], match[0], match.span(), _is_certain(match[0]))
             for match in VARIABLE.finditer(text)
         ]
     return sorted(found, key=lambda each: each.span)
+
+
+def _is_certain(variable: str) -> bool:
+    """`$USD` may be text, and translators spell out i18next's `$t(key)` to inflect it."""
+    return not variable.startswith("$t(") and (not variable.isupper() or "_" in variable)
 
 
 def _of_braces(match: re.Match[str], turn: int) -> _Placeholder:
