@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from transect.authoring.assembly.bridge import bridge_rules
+from transect.authoring.assembly.copied_stages import COPIED_WHOLE, copy_with_source
 from transect.authoring.assembly.donors import Donor, find_donors
 from transect.authoring.assembly.folder import Folder
 from transect.authoring.assembly.plain_dictionary import plain_dictionary
@@ -113,6 +114,8 @@ class _Stages:
             document = source.document if source else Document(command.files[0])
             self.rules.append(document.parse())
             folder.rule_stage(program, folder.add(self._renamed(document.path), document.content))
+        elif source and kind and kind in COPIED_WHOLE:
+            copy_with_source(folder, program, kind, source)
         elif source and kind in _DICTIONARY_STAGES:
             code = self._languages[kind != "analysis"]
             name = f"post-{code}" if kind == "postgeneration" else code

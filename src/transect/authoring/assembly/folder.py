@@ -78,7 +78,7 @@ class Folder:
     def _modes(self) -> str:
         lines = [DECLARATION, "<modes>", f'  <mode name={quoted(self.direction)} install="yes">']
         lines.append("    <pipeline>")
-        for program, options, files in self._commands:
+        for program, options, files, _ in self._commands:
             named = "".join(f"<file name={quoted(file)}/>" for file in files)
             lines.append(
                 f"      <program name={quoted(' '.join((program, *options)))}>{named}</program>"

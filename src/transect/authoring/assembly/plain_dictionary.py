@@ -13,6 +13,7 @@ from transect.engine.shallow.sources.dix import (
     parse_dictionary,
 )
 from transect.engine.shallow.sources.loader import Source
+from transect.engine.shallow.sources.prefixes import with_prefixes
 
 _VARIETY_MARKS = (b" alt=", b" v=", b" vl=", b" vr=")
 _KEPT_ATTRIBUTES = ("r", "lm", "i", "w", "a", "c")
@@ -21,15 +22,19 @@ _KEPT_ATTRIBUTES = ("r", "lm", "i", "w", "a", "c")
 def plain_dictionary(source: Source) -> bytes:
     """The file itself, unless it is a metadix or has varieties."""
     content = source.document.content
-    if source.document.path.suffix == ".dix" and not any(m in content for m in _VARIETY_MARKS):
+    has_steps = source.document.path.suffix != ".dix" or source.build.default_step
+    if not has_steps and not any(mark in content for mark in _VARIETY_MARKS):
         return content
-    dictionary = parse_dictionary(source.document)
+    dictionary = with_prefixes(parse_dictionary(source.document))
     build = resolve(source.build, dictionary)
 
     def written(entries: list[Entry], argument: str = "") -> Iterator[str]:
         for entry in entries:
             marks = {k: v for k, v in entry.attributes.items() if k not in _KEPT_ATTRIBUTES}
-            if not marks or build.keeps(marks):
+            if build.default_step and marks.keys() & {"slr", "srl"}:
+                if build.keeps(entry.attributes):
+                    yield entry_xml(entry.parts, {"r": "RL" if build.reverse else "LR"})
+            elif not marks or build.keeps(marks):
                 kept = {k: v for k, v in entry.attributes.items() if k in _KEPT_ATTRIBUTES}
                 yield entry_xml((_expanded(part, argument) for part in entry.parts), kept)
 

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import cast
 
 from transect.authoring.dictionaries.units import Unit, lemma_of, parse_unit
+from transect.engine.shallow.generation import Generator
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.plaintext import deformat
 from transect.engine.shallow.stream import split_lemma, unescape
@@ -32,8 +34,8 @@ class CorpusRun:
         self.words = _units(looked_up)
         self.failures: Counter[Unit] = Counter()
         if end > look_up:
-            generate = pair.stages(True, slice(end, end + 1))[0].run
-            failed = (unit for unit in written if generate(["", unit, ""])[0].startswith("#"))
+            generate = cast(Generator, pair.stages(True, slice(end, end + 1))[0].run).generate
+            failed = (unit for unit in written if generate(unit).startswith("#"))
             self.failures = _units(Counter({unit: written[unit] for unit in failed}))
         self._by_lemma: dict[str, list[Unit]] = {}
         for word in self.words:

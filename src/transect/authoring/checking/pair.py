@@ -116,10 +116,10 @@ class _Checker:
             self._read_links(dictionary, expander, source)
         elif kind in ("analysis", "generation") and kind not in self._vocabularies:
             words = self._vocabularies[kind] = vocabulary_of(dictionary, build)
-            if is_generator:
-                self._findings += entries.competing_forms(dictionary, build, words)
-            else:
+            if not is_generator:
                 self._trimmed = source.trimmed
+            elif command.letters.isdisjoint("bN"):  # or else only one of the forms is written
+                self._findings += entries.competing_forms(dictionary, build, words)
 
     def _read_links(self, dictionary: Dictionary, expander: Expander, source: Source) -> None:
         links = expander.links()

@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from transect.authoring.assembly.copied_stages import COPIED_WHOLE, copy_with_source
 from transect.authoring.assembly.folder import Folder
 from transect.authoring.assembly.plain_dictionary import plain_dictionary
 from transect.authoring.dictionaries.editing import appended, edited
@@ -37,6 +38,12 @@ _ROLES = {
     "postgeneration": "autopgen",
 }
 _COMPANIONS = ("AUTHORS*", "COPYING*", "LICENSE*", "*.tsx")
+_FROM_METALRX = (
+    "apertium-metalrx $< $@.1",
+    "apertium-metalrx-to-lrx $@.1 $@.2",
+    "lrx-comp $@.2 $@",
+    "rm $@.1 $@.2",
+)
 _SYMBOL = re.compile(r'<s n="([^"]*)"')
 
 Definitions = Callable[[str, str], list[str]]
@@ -131,6 +138,8 @@ class _Copying:
             folder.rule_stage(program, folder.add(name, document.content))
         elif source and kind == "selection" and "choices" not in self.copy.files:
             self._selection(source.document)
+        elif source and kind and kind in COPIED_WHOLE:
+            copy_with_source(folder, program, kind, source)
         elif source and stage in _ROLES:
             self._dictionary(stage, program, source)
         elif source:
@@ -164,11 +173,10 @@ class _Copying:
         if not own and not rules:
             return
         content = appended(own, "rules", rules) if own else selection_file(rules)
-        name, compiled = (
-            folder.add(f"{folder.direction}.lrx", content),
-            f"{folder.direction}.autolex.bin",
-        )
-        folder.recipe(compiled, [name], "lrx-comp $< $@")
+        is_meta = bool(own and own.path.suffix == ".metalrx")
+        name = folder.add(f"{folder.direction}.{'metalrx' if is_meta else 'lrx'}", content)
+        compiled = f"{folder.direction}.autolex.bin"
+        folder.recipe(compiled, [name], *(_FROM_METALRX if is_meta else ["lrx-comp $< $@"]))
         folder.stage("lrx-proc -m", compiled)
         self._note(name, len(self._lessons.choices), "choices")
 
