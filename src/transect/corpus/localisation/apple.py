@@ -6,7 +6,7 @@ from typing import Any
 
 from transect.corpus.localisation.trees import json_tree, located
 from transect.corpus.localisation.units import ONLY_FORM, Catalogue, Form, Text, Unit, limit_in
-from transect.corpus.text import read_text, unescaped
+from transect.corpus.text import read_bytes, read_text, unescaped
 from transect.errors import InputError
 
 # Libraries for this old kind of property list give neither lines nor comments.
@@ -17,6 +17,8 @@ _BEFORE_ENTRY = re.compile(_GAP, re.DOTALL)
 
 
 def read_strings(path: str) -> list[Catalogue]:
+    if read_bytes(path).startswith(b"bplist"):
+        raise InputError(path, "was compiled by Xcode. Give the project's own file.")
     text = read_text(path)
     units, at, line = [], 0, 1
     while (gap := _BEFORE_ENTRY.match(text, at)) and gap.end() < len(text):

@@ -21,7 +21,9 @@ from transect.corpus.localisation.units import Catalogue
 from transect.corpus.text import PathLike
 from transect.errors import InputError
 
-_NOT_SOURCES = ("node_modules", "bower_components", "Pods", "build", "venv", "site-packages")
+_NOT_SOURCES = re.compile(
+    r"\..*|node_modules|bower_components|Pods|build|venv|site-packages|.*\.(xc)?framework"
+)
 _NAMED_IN_NOTES = 3
 
 Family = dict[Path, str | None]
@@ -81,7 +83,7 @@ def _shown(path: Path) -> Path:
 
 def _files_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(f for f in folders if f[0] != "." and f not in _NOT_SOURCES)
+        folders[:] = sorted(f for f in folders if not _NOT_SOURCES.fullmatch(f))
         for file in (Path(parent, name) for name in sorted(names) if name[0] != "."):
             if file.suffix.lower() in (*SUFFIXES, *UNREAD_LOCALISATION) and file.is_file():
                 yield file

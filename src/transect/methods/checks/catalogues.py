@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from transect.corpus.localisation.pairing import Pair, Pairing, pair_units
-from transect.corpus.localisation.plurals import closest, counts_in, serves_one_count
+from transect.corpus.localisation.plurals import PIPED, closest, counts_in, serves_one_count
 from transect.corpus.localisation.segments import (
     keys_note,
     read_catalogue,
@@ -210,6 +210,8 @@ def _may_omit_count(
     source, general = closest(sources, form), closest(sources, ONLY_FORM)
     if source and general and _signs(source) < _signs(general):
         return _signs(text) > _signs(source)
+    if form[0][0] == PIPED:  # these have no names, and Latvian's first is for 0
+        return form[0][1] != "other"
     counts = catalogue.counts or counts_in(catalogue.language)
     return any(serves_one_count(selector, counts) for _, selector in form)
 

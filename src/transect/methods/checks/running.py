@@ -140,11 +140,11 @@ def _reported(
     faults: Iterable[Fault], translation: Translation, settings: CheckSettings
 ) -> Iterator[Fault]:
     """With the user's severities. A kind that is off still explains its echoes."""
-    known = {(fault.at, fault.kind) for fault in translation.faults}
-    for fault in _without_echoes(faults):
+    known = set(map(id, translation.faults))
+    checked = (f for f in faults if translation.outputs[f.at] is not None or id(f) in known)
+    for fault in _without_echoes(checked):
         level = settings.severity.get(fault.kind, fault.severity)
-        is_checked = translation.outputs[fault.at] is not None or (fault.at, fault.kind) in known
-        if level != "off" and is_checked:
+        if level != "off":
             yield fault._replace(severity="error" if level == "error" else "warning")
 
 
