@@ -1,4 +1,4 @@
-"""What a package's `Makefile.am` runs to make a file. It is read as text, and never run."""
+"""What a package's Makefile runs to make a file. It is read as text, and never run."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -73,8 +73,11 @@ def steps_between(makefiles: Sequence[Makefile], source: str, target: str) -> li
 
     def towards(name: str, home: Makefile | None, depth: int) -> list[Step] | None:
         base = PurePosixPath(name).name
-        if base == source or depth > _LONGEST_CHAIN:
-            return [] if base == source else None
+        if base == source:  # which may itself be made from something else
+            rule = home.rule_for(name) if home else None
+            return rule.steps if rule else []
+        if depth > _LONGEST_CHAIN:
+            return None
         if (home, name) not in found:
             found[home, name] = None  # rules may form a circle
             is_own = home and not name.startswith("$")

@@ -51,7 +51,9 @@ class _Plan:
         ]
         others = [name for path in self._described for name in folder_modes(path.parent)]
         self.layout = Layout(folders, mode.name, others or installed_modes())
-        self._makefiles = [Makefile(path) for path in self.layout.named("Makefile.am")]
+        written = [*self.layout.named("Makefile"), *self.layout.named("Makefile.am")]
+        # Where a folder has both, the first was generated from the second.
+        self._makefiles = list(map(Makefile, {path.parent: path for path in written}.values()))
         self._reasons: dict[Path, str] = {}
         self.sources: dict[str, Source] = {}
         self.supplements: dict[str, Source] = {}
