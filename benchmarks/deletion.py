@@ -20,9 +20,9 @@ from benchmarks.timing import data_folder
 from transect.engine.pairs import load_pair
 from transect.engine.shallow.installed import installed_modes
 
-ELEMENTS = {"bilingual": "e", "monolingual": "e", "selection": "rule", "transfer": "rule"}
 COMPILED = {
     "analysis": "automorf.bin",
+    "separable": "autosep.bin",
     "bilingual": "autobil.bin",
     "selection": "autolex.bin",
     "generation": "autogen.bin",
@@ -37,6 +37,9 @@ CASES = {
     "eng-spa-monolingual": ("eng-spa", "apertium-eng-spa", ["generation", "postgeneration"]),
     "eng-spa-bilingual": ("eng-spa", "apertium-eng-spa", ["bilingual"]),
     "spa-eng-monolingual": ("spa-eng", "apertium-eng-spa", ["analysis"]),
+    "fra-cat-separable": ("fra-cat", "apertium-fra-cat", ["separable"]),
+    "fra-cat-macros": ("fra-cat", "apertium-fra-cat", ["selection"]),
+    "spa-cat-macros": ("spa-cat", "apertium-spa-cat", ["selection"]),
 }
 
 
@@ -53,8 +56,7 @@ def delete(rule, copy):
     column = int([*rule.id.split(":"), "1"][2]) - 1
     before = b"\n".join([*lines[: rule.line - 1], lines[rule.line - 1][:column]])
     rest = b"\n".join([lines[rule.line - 1][column:], *lines[rule.line :]])
-    name = ELEMENTS[rule.kind].encode()
-    element = rb"<%b[\s>](?:<!--.*?-->|.)*?</%b>" % (name, name)
+    element = rb"<macro\s[^>]*/>|<(e|rule|macro)[\s>](?:<!--.*?-->|.)*?</\1>"
     copy.write_bytes(before + re.sub(element, b"", rest, count=1, flags=re.DOTALL))
 
 
@@ -83,6 +85,9 @@ def recompiled_mode(direction, rule, scratch):
     else:
         if (direction, rule.kind) == ("eu-en", "bilingual"):
             hide_other_senses(source)
+        if source.suffix == ".metalrx":
+            for step in ("apertium-metalrx", "apertium-metalrx-to-lrx"):
+                subprocess.run([step, source, source := scratch / step], check=True)
         tool = ["lt-comp", "rl" if rule.stage == "generation" else "lr"]
         command = [*(["lrx-comp"] if rule.kind == "selection" else tool), source, compiled]
         if rule.stage == "analysis":
@@ -109,6 +114,9 @@ def trials(case, rules=30, lines=100, seed=0):
     direction, folder, stages = CASES[case]
     pair = load_pair(direction, sources=[data_folder() / "apertium" / folder], monolingual=True)
     switched = {number for number, rule in enumerate(pair.rules) if rule.stage in stages}
+    if case.endswith("macros"):
+        made = ((n, pair.rules[n]) for n in switched)
+        switched = {n for n, r in made if r.text[:6] == "<macro" or r.summary[:10] == "in a macro"}
     segments = moved_lines(pair, switched, lines, skip=seed * lines)
     text = pair.prepare(segments, switched)
     consulted = set().union(*(text.trace(n, words=False).consulted for n in range(len(segments))))

@@ -17,12 +17,6 @@ from transect.engine.pairs import load_pair
 from transect.engine.shallow.installed import installed_modes
 from transect.errors import TransectError
 
-OTHER_DIRECTIONS = """
-    afr-nld bel-rus br-fr cat-eng cat-spa dan-nob en-eo en-gl eng-cat eng-hbs eo-en es-fr
-    es-oc es-pt fr-es fra-cat gl-en hbs-eng hin-urd ind-zlm isl-eng mkd-eng mkd-hbs_HR
-    nno-nob nob-nno oc-ca oci-fra pol-szl pt-es ro-es spa-ast spa-cat spa-ita swe-dan
-    swe-nno
-""".split()  # noqa: SIM905
 NEWER_PAIRS = ["spa-cat", "cat-spa", "eng-cat", "cat-eng", "fra-cat", "cat-fra"]
 
 

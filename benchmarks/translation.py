@@ -1,6 +1,6 @@
 """`transect translate` beside `apertium -u`: whole processes, on the same files.
 
-python -m benchmarks.translation [--repeats 3] [--million]
+python -m benchmarks.translation [--repeats 3] [--million | --all]
 """
 
 import argparse
@@ -8,7 +8,10 @@ import os
 import tempfile
 from itertools import chain, islice, product
 from pathlib import Path
+from subprocess import CalledProcessError
 
+from benchmarks.apertium import ENVIRONMENT
+from benchmarks.oracle import runnable_directions
 from benchmarks.texts import source_text, written_lines
 from benchmarks.timing import TRANSECT, time_process
 
@@ -45,15 +48,37 @@ def compare(direction, label, path, repeats):
     )
 
 
+def compare_all(directions, path, repeats):
+    """A thousand lines in each direction, after a run that compiles the pair."""
+    print(
+        "| Direction | Lines | Apertium, CPU s | Transect, CPU s | Ratio |\n|---|--:|--:|--:|--:|"
+    )
+    for direction in directions:
+        lines, _ = source_text(direction, 1000)
+        time_process([TRANSECT, "translate", direction], os.devnull, 1)
+        ours = time_process([TRANSECT, "translate", direction], saved(path, lines), repeats).cpu
+        try:
+            theirs = time_process(["apertium", "-u", direction], path, repeats, ENVIRONMENT).cpu
+        except CalledProcessError:
+            print(f"| {direction} | {len(lines)} | fails | {ours:.2f} | |", flush=True)
+        else:
+            costs = f"{theirs:.2f} | {ours:.2f} | {theirs / ours:.1f}x"
+            print(f"| {direction} | {len(lines)} | {costs} |", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("directions", nargs="*", default=["eu-en", "eng-spa"])
+    parser.add_argument("directions", nargs="*")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--no-large", action="store_true", help="leave out the 20,000 lines")
     parser.add_argument("--million", action="store_true", help="only memory, on eng-spa")
+    parser.add_argument("--all", action="store_true", help="1,000 lines in every direction")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input.txt")
+        if options.all:
+            compare_all(options.directions or runnable_directions(), path, options.repeats)
+            return
         if options.million:
             short = [line for line in written_lines("en") if len(line) < 60]
             for count in (100_000, 1_000_000):
@@ -66,7 +91,7 @@ def main():
             "| Apertium, wall s | `--jobs 2`, wall s | Transect, MB |"
         )
         print("|---|---|--:|--:|--:|--:|--:|--:|")
-        for direction in options.directions:
+        for direction in options.directions or ["eu-en", "eng-spa"]:
             time_process([TRANSECT, "translate", direction], os.devnull, 1)  # compiles the pair
             news, _ = source_text(direction, 1997)
             compare(direction, "one sentence", saved(path, news[1:2]), options.repeats)

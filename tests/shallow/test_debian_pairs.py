@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from benchmarks.oracle import OTHER_DIRECTIONS, agreement
+from benchmarks.oracle import NEWER_PAIRS, agreement, runnable_directions, source_agreement
 from benchmarks.texts import source_text
 from transect.corpus.text import read_segments
 
@@ -43,7 +43,16 @@ def test_main_directions(installed, data, direction, marks):
 
 
 @pytest.mark.accept
-@pytest.mark.parametrize("direction", OTHER_DIRECTIONS)
-def test_other_directions(installed, data, direction):
+def test_most_of_debians_directions_match_with_no_program(data):
+    found = (agreement(d, source_text(d, 200, 200)[0], alone=1) for d in runnable_directions())
+    assert sum(not each.needs_programs and len(each.differences) <= 1 for each in found) >= 110
+
+
+@pytest.mark.parametrize(
+    ("direction", "lines"),
+    [("fra-cat", 40), *(pytest.param(d, 1997, marks=pytest.mark.accept) for d in NEWER_PAIRS)],
+)
+def test_newer_pairs_from_source(installed, data, direction, lines):
     installed(direction)
-    assert len(agreement(direction, source_text(direction, 200, 200)[0]).differences) <= 1
+    found = source_agreement(direction, source_text(direction, lines)[0])
+    assert len(found.differences) <= 0.005 * lines
