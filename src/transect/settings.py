@@ -8,7 +8,7 @@ import inspect
 import math
 import os
 import textwrap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
 from numbers import Integral, Real
 from types import NoneType, UnionType
@@ -60,8 +60,7 @@ class Setting:
         if not isinstance(self.default, tuple):
             self._check(value)
             return value
-        is_lone = isinstance(value, str | os.PathLike) or not hasattr(value, "__iter__")
-        items = (value,) if is_lone else tuple(value)
+        items = listed(value)
         for item in items:
             self._check(item)
         return items
@@ -99,6 +98,12 @@ class Settings:
     def taken_from(cls, values: Mapping[str, Any]) -> Self:
         """Made of those of the values that it has a field for."""
         return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
+
+
+def listed(value: Any) -> tuple[Any, ...]:
+    """A lone name or number is a tuple of one, and never a tuple of its letters."""
+    is_lone = isinstance(value, str | os.PathLike) or not hasattr(value, "__iter__")
+    return (value,) if is_lone else tuple(value)
 
 
 def split_settings(
@@ -167,6 +172,10 @@ def count_or_names(typed: str) -> int | list[str]:
 
 Jobs = Annotated[int, Option("Processes to use.", "N", least=1)]
 Seed = Annotated[int, Option("Seed of every random choice.", "N", least=0)]
+Sources = Annotated[
+    Sequence[str | os.PathLike[str]], Option("A folder of the pair's sources. Repeatable.", "DIR")
+]
+Direction = Annotated[str | None, Option("Which one, where a folder holds several.", "SRC-TGT")]
 Langs = Annotated[str | None, Option("Source and target language, as in en-de.", "SRC-TGT")]
 Tokenize = Annotated[
     str | None,

@@ -6,7 +6,12 @@ from typing import Any
 
 _PARAMETER = re.compile(r"`([a-z_]+)(?:=([^`\n]+))?`")
 # Where a Python function takes the thing itself, a command takes its file.
-_COMMANDS_NAME = {"references": "reference", "systems": "system", "languages": "langs"}
+_COMMANDS_NAME = {
+    "references": "reference",
+    "systems": "system",
+    "languages": "langs",
+    "corpora": "corpus",
+}
 
 _flags: dict[str, str] = {}
 

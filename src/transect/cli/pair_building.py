@@ -4,20 +4,20 @@ from typing import Annotated, Any
 
 import typer
 
+from transect.authoring.settings import (
+    CrossSettings,
+    MergeSettings,
+)
 from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
-from transect.cli.options import AsJson, Langs, valued
+from transect.cli.options import AsJson, valued
+from transect.cli.results import show
 from transect.corpus.formats.plain import read_plain
 from transect.corpus.text import require_same_length
 from transect.errors import TransectError
 
-LanguageFolders = Annotated[
-    list[str] | None,
-    valued("--sources", "DIR", "Another folder with a monolingual dictionary. Repeatable."),
-]
 
-
-def crossing_options(
+def crossing_texts(
     source: Annotated[
         str | None,
         typer.Option(
@@ -31,10 +31,6 @@ def crossing_options(
     corpus: Annotated[
         list[str] | None, valued("--corpus", "FILE", "Target-language text. Repeatable.")
     ] = None,
-    model: Annotated[
-        str | None, valued("--model", "FILE", "A dixtools cross model, to override tags.")
-    ] = None,
-    sources: LanguageFolders = None,
 ) -> dict[str, Any]:
     if reference and not source:
         raise TransectError("--reference needs --source. For target text alone, use --corpus.")
@@ -45,20 +41,19 @@ def crossing_options(
         "source_text": texts.get(source or "", ()),
         "translation": texts.get(reference or "", ()),
         "target_text": [line for path in corpus or () for line in read_plain(path)],
-        "model": model,
-        "sources": sources or (),
     }
 
 
 @reads_files
 @writes_files
-@option_groups(options=crossing_options)
+@option_groups(texts=crossing_texts, settings=CrossSettings)
 def cross(
     first: Annotated[str, typer.Argument(metavar="A.dix", help="Source language and pivot.")],
     second: Annotated[str, typer.Argument(metavar="B.dix", help="Pivot and target language.")],
     langs: Annotated[str, valued("--langs", "SRC-TGT", "The new languages, as in eu-en.")],
     output: Annotated[str, typer.Option("--out", "-o", metavar="OUT.dix", help="The new file.")],
-    options: dict[str, Any],
+    texts: dict[str, Any],
+    settings: CrossSettings,
     review: Annotated[
         str | None, valued("--review", "TABLE", "Write doubtful entries to .xlsx, .csv or .tsv.")
     ] = None,
@@ -68,22 +63,23 @@ def cross(
     as_json: AsJson = False,
 ) -> None:
     """Join two bilingual dictionaries through their shared language."""
-    from transect.authoring.api import cross_dictionaries
-    from transect.authoring.document import crossing_json, crossing_text
+    from transect.authoring.crossing.api import cross_dictionaries
     from transect.report.jsondata import to_json
 
-    options |= {"review": review, "fallbacks": not no_fallbacks}
+    options = {"review": review, "fallbacks": not no_fallbacks, **texts, **vars(settings)}
     crossing = cross_dictionaries(first, second, langs, output, **options)
     if as_json:
-        typer.echo(to_json({"output": output, "review": review, **crossing_json(crossing)}))
+        typer.echo(to_json({"output": output, "review": review, **crossing.to_data()}))
         return
     sheet = f" and {review}." if review else ". --review FILE.xlsx lists the doubtful entries."
-    typer.echo(f"{crossing_text(crossing)}\nWrote {output}{sheet}")
+    typer.echo(f"{crossing.to_text()}\nWrote {output}{sheet}")
 
 
 @reads_files
 @writes_files
+@option_groups(settings=MergeSettings)
 def merge(
+    settings: MergeSettings,
     dictionary: Annotated[str, typer.Argument(metavar="DIX", help="A bilingual dictionary.")],
     lists: Annotated[
         list[str],
@@ -93,34 +89,20 @@ def merge(
         str | None,
         typer.Option("--out", "-o", metavar="OUT.dix", help="The default is DIX itself."),
     ] = None,
-    only_missing: Annotated[
-        bool, typer.Option("--only-missing", help="Keep every translation that DIX has.")
-    ] = False,
-    langs: Langs = None,
-    sources: LanguageFolders = None,
     as_json: AsJson = False,
 ) -> None:
     """Put a corrected review sheet, or any word list, into a dictionary."""
-    from transect.authoring.api import merge_word_lists
-    from transect.authoring.document import merge_text
-    from transect.report.jsondata import to_json
+    from transect.authoring.crossing.api import merge_word_lists
 
-    result = merge_word_lists(
-        dictionary,
-        lists,
-        output,
-        langs=langs,
-        sources=sources or (),
-        only_missing=only_missing,
-    )
-    typer.echo(to_json(result) if as_json else merge_text(result))
+    show(merge_word_lists(dictionary, lists, output, **vars(settings)), as_json)
 
 
 @reads_files
-@option_groups(options=crossing_options)
+@option_groups(texts=crossing_texts, settings=CrossSettings)
 def new(
     langs: Annotated[str, typer.Argument(metavar="SRC-TGT", help="The languages, as in eu-en.")],
-    options: dict[str, Any],
+    texts: dict[str, Any],
+    settings: CrossSettings,
     pairs: Annotated[
         list[str] | None,
         valued("--from", "DIR", "A pair's sources. Give two that share a language, or none."),
@@ -132,9 +114,6 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a working pair, empty or assembled from two others."""
-    from transect.authoring.api import new_pair
-    from transect.authoring.document import new_pair_json, new_pair_text
-    from transect.report.jsondata import to_json
+    from transect.authoring.assembly.api import new_pair
 
-    made = new_pair(langs, output, pairs=pairs or (), **options)
-    typer.echo(to_json(new_pair_json(made)) if as_json else new_pair_text(made))
+    show(new_pair(langs, output, pairs=pairs or (), **texts, **vars(settings)), as_json)

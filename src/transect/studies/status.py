@@ -23,8 +23,8 @@ from transect.report.html_page import fragment_html
 from transect.report.jsondata import plain
 from transect.report.numbers import in_prose
 from transect.report.page import render_page
+from transect.report.result import Result
 from transect.report.terminal import printable, text_table
-from transect.result import Result
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,18 @@ class CampaignStatus(Result):
 
     def __str__(self) -> str:
         return status_text(self)
+
+    def rows(self) -> Any:
+        return self.to_data()["judges"]
+
+    def to_data(self) -> Any:
+        return plain(status_json(self))
+
+    def to_text(self, top: int | None = None) -> str:
+        return status_text(self)
+
+    def to_html(self) -> str:
+        return status_html(self)
 
 
 @dataclass(frozen=True)

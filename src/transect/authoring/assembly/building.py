@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +10,8 @@ from transect.authoring.assembly.copied_stages import COPIED_WHOLE, copy_with_so
 from transect.authoring.assembly.donors import Donor, find_donors
 from transect.authoring.assembly.folder import Folder
 from transect.authoring.assembly.plain_dictionary import plain_dictionary
-from transect.authoring.crossing.crossed import Corpora, Crosser, Crossing
+from transect.authoring.assembly.result import NewPair
+from transect.authoring.crossing.crossed import Corpora, Crosser
 from transect.authoring.crossing.halves import Half
 from transect.authoring.crossing.model import CrossModel
 from transect.authoring.crossing.review import write_review
@@ -33,15 +33,6 @@ _DICTIONARY_STAGES = {
 }
 _NOTICES = ("AUTHORS", "COPYING", "LICENSE")
 _LITERAL_WORD = re.compile(r"(?:^|[{^])([^{}^$<>]+)$")
-
-
-@dataclass(frozen=True)
-class NewPair:
-    folder: Path
-    direction: str
-    files: list[str]
-    crossing: Crossing | None = None
-    rules_to_adapt: int = 0
 
 
 def start_empty(languages: LanguagePair, path: Path) -> NewPair:

@@ -1,9 +1,24 @@
 """What a check reports."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
+from typing import Any
 
-from transect.result import Result
+from transect.report.document import (
+    Code,
+    Document,
+    Quote,
+    Section,
+    Table,
+    Text,
+    numbers,
+)
+from transect.report.jsondata import plain
+from transect.report.numbers import counted
+from transect.report.result import Result
 
 
 class Kind(StrEnum):
@@ -60,3 +75,52 @@ class PairCheck(Result):
     @property
     def faults(self) -> int:
         return sum(finding.fault for finding in self.findings)
+
+    def rows(self) -> list[Finding]:
+        return self.findings
+
+    def to_data(self) -> Any:
+        return {**plain(self), "faults": self.faults, "warnings": len(self.findings) - self.faults}
+
+    def document(self) -> Document:
+        counts = [
+            [
+                Code(Path(each.file).name),
+                each.role,
+                *(
+                    "" if n is None else f"{n:,}"
+                    for n in (each.entries, each.paradigms, each.rules)
+                ),
+            ]
+            for each in self.files
+        ]
+        files = Table(["File", "Stage", *numbers("Entries", "Paradigms", "Rules")], counts)
+        by_kind: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            by_kind.setdefault(finding.kind, []).append(finding)
+        tables = [
+            Table(["Place", "Finding"], [*map(_row, own)], f"{kind}: {_tally(own)}", first=10)
+            for kind, own in by_kind.items()
+        ]
+        size = (
+            f"{self.direction}: {self.bilingual_entries:,} bilingual entries and "
+            f"{self.transfer_rules:,} transfer rules."
+        )
+        return Document(
+            f"A check of {self.direction}",
+            [Section("findings", "Findings", tables), Section("files", "Files", [files])],
+            findings=[f"In all: {_tally(self.findings)}.", size],
+            notes=[f"Not checked: {note}" for note in self.not_checked],
+        )
+
+
+def _tally(findings: Sequence[Finding]) -> str:
+    counts = Counter("fault" if finding.fault else "warning" for finding in findings)
+    return ", ".join(counted(count, noun) for noun, count in sorted(counts.items())) or "no faults"
+
+
+def _row(finding: Finding) -> list[Text]:
+    place = finding.file if finding.line is None else f"{finding.file}:{finding.line}:"
+    met = f" [{finding.frequency:,} in the corpus]" if finding.frequency else ""
+    label = "" if finding.fault else "warning: "
+    return [Code(place), [label, Quote(finding.subject), f" {finding.message}.{met}"]]

@@ -1,7 +1,6 @@
-"""Crossing two dictionaries in both directions, and the dictionary that results."""
+"""Cross two dictionaries in both directions."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +9,11 @@ from transect.authoring.crossing.choosing import Choice, Chooser
 from transect.authoring.crossing.evidence import Text
 from transect.authoring.crossing.halves import Half, read_halves
 from transect.authoring.crossing.model import CrossModel
+from transect.authoring.crossing.result import Crossing
 from transect.authoring.dictionaries.language import find_language
-from transect.authoring.dictionaries.units import PATTERN_MARK, Unit, readable
-from transect.authoring.dictionaries.writing import (
-    dictionary_xml,
-    entry_xml,
-    parts_between,
-    tags_in,
-)
+from transect.authoring.dictionaries.units import Unit
+from transect.corpus.text import require_same_length
+from transect.corpus.values import segments_of
 from transect.engine.shallow.sources.dix import Dictionary, Entry, Section, Sides
 from transect.language.codes import LanguagePair
 
@@ -28,59 +24,14 @@ class Corpora(NamedTuple):
     """Of `source`, line for line."""
     target: Sequence[str] = ()
 
-
-class CrossedEntry(NamedTuple):
-    left: Unit
-    right: Unit
-    restriction: str
-    choice: Choice
-
-
-@dataclass(frozen=True)
-class Crossing:
-    languages: LanguagePair
-    dictionaries: tuple[Path, Path]
-    monolingual: tuple[Path | None, Path | None]
-    forward: list[Choice] = field(repr=False)
-    backward: list[Choice] = field(repr=False)
-    too_large: list[str]
-    """The places of entries whose paradigms have too many expansions to be crossed."""
-
-    def entries(self) -> Iterator[CrossedEntry]:
-        """An entry that is the default in both directions is written once."""
-        backward = {(c.target, c.source): c for c in self.backward if c.target is not None}
-        for choice in self.forward:
-            if choice.target is not None:
-                sides = (choice.source, choice.target)
-                mirror = backward.get(sides)
-                both = mirror is not None and mirror.fallback == choice.fallback
-                if both:
-                    del backward[sides]
-                yield CrossedEntry(*sides, "" if both else "LR", choice)
-        for (left, right), choice in backward.items():
-            yield CrossedEntry(left, right, "RL", choice)
-
-    def to_xml(self) -> str:
-        sections: dict[str, list[str]] = {"main": [], "fallback": [], "regexp": []}
-        symbols: set[str] = set()
-        for left, right, restriction, choice in sorted(self.entries(), key=_reading_order):
-            symbols.update(left.tags, right.tags)
-            if "<" in (lemmas := left.lemma + right.lemma):
-                symbols.update(tags_in(lemmas))
-            note = f"pivot={readable(choice.pivot.lemma)}; confidence={choice.confidence:.2f}"
-            if choice.fallback:
-                note += f"; fallback: {choice.doubt}"
-            section, weight = "fallback" if choice.fallback else "main", ""
-            if PATTERN_MARK in left.lemma:  # a word's own entry must win over a pattern
-                section, weight = "regexp", "1"
-            attributes = {"r": restriction, "w": weight, "c": note}
-            sections[section].append(entry_xml(parts_between(left, right), attributes))
-        first, second = (path.name for path in self.dictionaries)
-        return dictionary_xml(
-            sorted(symbols),
-            [(name, "standard", entries) for name, entries in sections.items()],
-            comment=f"{self.languages}, crossed from {first} and {second}, whose licences apply.",
-        )
+    @classmethod
+    def of(
+        cls, source: Sequence[str], translation: Sequence[str], target: Sequence[str]
+    ) -> "Corpora":
+        corpora = cls(*(segments_of(text, "a corpus") for text in (source, translation, target)))
+        if corpora.translation:
+            require_same_length({"the source text": corpora[0], "its translation": corpora[1]})
+        return corpora
 
 
 class Crosser:
@@ -128,7 +79,3 @@ class Crosser:
         return {
             c.source: c.target for c in choices if c.source in words and c.target and c.target.tags
         }
-
-
-def _reading_order(entry: CrossedEntry) -> tuple[str, str, str]:
-    return entry.left.pos, entry.left.lemma.casefold(), entry.restriction

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
 from transect.authoring.crossing.halves import require_bilingual
+from transect.authoring.crossing.merge_result import Merge, Note
 from transect.authoring.crossing.review import Correction
 from transect.authoring.dictionaries.editing import edited
 from transect.authoring.dictionaries.expansion import Expander, Link
@@ -34,27 +34,6 @@ _CUSTOMARY = {name: tag for tag, names in PARTS_OF_SPEECH.items() for name in (t
 _SEPARATOR = re.compile(r"(?<=[^\W\d])\s*([;,])\s*(?=[^\W\d])")
 
 _Variety = tuple[tuple[str, str], ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    place: str
-    word: str
-    cause: str
-
-
-@dataclass
-class Merge:
-    added: int = 0
-    replaced: int = 0
-    removed: int = 0
-    confirmed: int = 0
-    kept: int = 0
-    """Rows for words that already had their translation."""
-    skipped: list[Note] = field(default_factory=list)
-    not_generated: list[Note] = field(default_factory=list)
-    turned: list[str] = field(default_factory=list)
-    """The lists whose first language is the dictionary's second."""
 
 
 class _UnusableError(Exception):

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from transect.authoring.crossing.choosing import Choice
-from transect.authoring.crossing.crossed import Crossing
 from transect.authoring.crossing.halves import preference
+from transect.authoring.crossing.result import Crossing
 from transect.authoring.dictionaries.expansion import Expander
 from transect.authoring.dictionaries.units import (
     NOTHING,

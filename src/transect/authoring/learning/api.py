@@ -1,14 +1,15 @@
 """Grow a pair from dictionaries and parallel text."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from transect.authoring.learning.corpus import Corpus
 from transect.authoring.learning.material import ParallelText, read_corpus, read_dictionaries
 from transect.authoring.learning.results import Learned
+from transect.authoring.settings import LearningSettings
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.formats import Reading
 from transect.corpus.text import PathLike
@@ -17,55 +18,51 @@ from transect.engine.pairs import Pair, load_pair
 from transect.engine.semantic.pair import SemanticPair
 from transect.engine.shallow.pair import ShallowPair
 from transect.errors import TransectError
-from transect.metrics.catalogue import MetricLike, open_metric
+from transect.metrics.catalogue import open_metric
+from transect.settings import takes_settings
 
 if TYPE_CHECKING:
     from transect.authoring.learning.semantic.folder import Extension
     from transect.authoring.learning.shallow.learner import ImprovedCopy
 
 
+@takes_settings(LearningSettings)
 @collection_relaxed()
 @applies_file_options
 def learn_rules(
     pair: PathLike,
     out: PathLike,
     *,
-    dictionaries: PathLike | Sequence[PathLike] = (),
     corpora: PathLike | Iterable[ParallelText] = (),
-    columns: str | None = None,
-    sources: Sequence[PathLike] = (),
-    direction: str | None = None,
-    metric: MetricLike | None = None,
-    rounds: int | None = None,
-    most_words: int = 100_000,
     encoding: PerFile = None,
     sheet: PerFile = None,
-    seed: int = 0,
-    jobs: int = 1,
+    **settings: Any,
 ) -> Learned:
     """Learn rules for a pair, and write them into the folder `out`, which is then a pair too.
 
-    A corpus is a file, a test set, or a list of (source, translation). Of the dictionaries, the
-    `most_words` commonest are taken. `seed` chooses the text that is held out. `metric` judges
-    the rules, in place of a mean of BLEU and chrF.
+    A corpus is a file, a test set, or a list of (source, translation). `seed` chooses the text
+    that is held out.
     """
-    engine = load_pair(pair, direction=direction, sources=sources)
+    chosen = LearningSettings(**settings)
+    engine = load_pair(pair, direction=chosen.direction, sources=chosen.sources)
     if engine.languages is None:
         raise TransectError(f"the name of {engine.name} must give its languages, as eng-spa does.")
     learner = _learner(pair, engine, Path(out))
-    reading = Reading(languages=engine.languages, columns=columns)
+    reading = Reading(languages=engine.languages, columns=chosen.columns)
     texts = [corpora] if isinstance(corpora, str | os.PathLike) else corpora
     pairs = [each for text in texts for each in read_corpus(text, engine, reading)]
     corpus = Corpus.of(pairs, engine.languages.target)
-    if metric is not None:
-        corpus = replace(corpus, chosen_metric=open_metric(metric))
-    paths = [dictionaries] if isinstance(dictionaries, str | os.PathLike) else dictionaries
-    articles = read_dictionaries(paths, engine.languages, corpus)
+    if chosen.metric is not None:
+        corpus = replace(corpus, chosen_metric=open_metric(chosen.metric))
+    articles = read_dictionaries(chosen.dictionaries, engine.languages, corpus)
     if not corpus and not articles:
-        raise TransectError("there is nothing to learn from. Give --dictionary, --corpus or both.")
-    learned = learner.learn(articles[:most_words], *corpus.split(seed), rounds, jobs)
+        raise TransectError(
+            "there is nothing to learn from. Give `dictionaries`, `corpora` or both."
+        )
+    most_words, parts = chosen.most_words, corpus.split(chosen.seed)
+    learned = learner.learn(articles[:most_words], *parts, chosen.rounds, chosen.jobs)
     if len(articles) > most_words:
-        note = f"Of {len(articles):,} words, {most_words:,} were taken. --most-words takes more."
+        note = f"Of {len(articles):,} words, the commonest {most_words:,} were taken."
         learned = replace(learned, notes=[*learned.notes, note])
     return learned
 

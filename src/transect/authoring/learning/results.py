@@ -1,5 +1,6 @@
 """What learning made, and what it did to the held-out text."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,16 @@ import numpy as np
 from transect.authoring.learning.corpus import Corpus
 from transect.methods.rulebase.rescoring import improvement
 from transect.metrics.base import Metric
-from transect.result import Result
+from transect.report.document import (
+    Block,
+    Command,
+    Document,
+    Section,
+    Table,
+    numbers,
+)
+from transect.report.numbers import counted, metric_label
+from transect.report.result import Result
 
 _METRICS = ("bleu", "chrf")
 
@@ -32,6 +42,29 @@ class Learned(Result):
     held_out_segments: int
     stages: Sequence[Stage]
     notes: Sequence[str] = ()
+
+    def rows(self) -> Sequence[Stage]:
+        return self.stages
+
+    def document(self) -> Document:
+        metrics = list(self.stages[0].scores)
+        rows = [
+            [stage.name, f"{stage.rules:,}", *(f"{stage.scores[name]:.2f}" for name in metrics)]
+            for stage in self.stages
+        ]
+        held_out = counted(self.held_out_segments, "segment")
+        note = f"The scores are on {held_out} that no rule was learned from." if metrics else ""
+        blocks: list[Block] = [
+            Table(["Stage", *numbers("New rules", *map(metric_label, metrics))], rows, note=note),
+            Command("To use them:", shlex.join(["transect", "translate", self.folder])),
+        ]
+        files = [f"{name}: {counted(count, 'rule')}" for name, count in self.files.items()]
+        return Document(
+            f"Rules learned for {self.pair}",
+            [Section("stages", "Stage by stage", blocks)],
+            findings=[f"Learned {counted(self.rules, 'rule')} for {self.pair}.", *files],
+            notes=self.notes,
+        )
 
 
 class Progress:

@@ -1,6 +1,6 @@
 """From a tagset and text to a `.prob` file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +14,13 @@ from transect.engine.shallow.stream import readings
 from transect.engine.shallow.tagger.model import load_tagger
 from transect.engine.shallow.tagger.stage import Tagger
 from transect.errors import TransectError
+from transect.report.document import (
+    Code,
+    Document,
+    Text,
+)
+from transect.report.result import Result
 
-DEFAULT_ITERATIONS = 8
 _EXAMPLES = 10
 
 
@@ -28,7 +33,7 @@ class Accuracy:
 
 
 @dataclass(frozen=True)
-class Training:
+class Training(Result):
     path: Path
     labels: int
     classes: int
@@ -42,6 +47,33 @@ class Training:
     unlabelled_examples: list[str]
     ignored_rules: list[str]
     test: Accuracy | None
+
+    def rows(self) -> list["Training"]:
+        return [self]
+
+    def document(self) -> Document:
+        return Document("Training a tagger", findings=list(self._findings()))
+
+    def _findings(self) -> Iterator[Text]:
+        sizes = ((self.tagged_words, "tagged"), (self.raw_words, "raw"))
+        text = " and ".join(f"{size:,} {kind} words" for size, kind in sizes if size)
+        yield (
+            f"Wrote {self.path}: {self.labels:,} labels and {self.classes:,} ambiguity classes, "
+            f"from {text}."
+        )
+        if test := self.test:
+            shares = {
+                "words": (test.correct, test.words),
+                "ambiguous words": (test.ambiguous_correct, test.ambiguous),
+            }
+            said = [f"{right / n:.1%} of {n:,} {kind}" for kind, (right, n) in shares.items() if n]
+            yield f"Right on the test text: {', '.join(said) or 'no word could be tested'}."
+        if self.not_offered:
+            yield f"Tagged words that the analyser does not analyse so: {self.not_offered:,}."
+        if self.unlabelled:
+            examples = Code(" ".join(self.unlabelled_examples[:3]))
+            yield [f"Analyses that no label matches: {self.unlabelled:,}, such as ", examples]
+        yield from (f"Ignored: {note}" for note in self.ignored_rules[:_EXAMPLES])
 
 
 def train(

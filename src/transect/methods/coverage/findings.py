@@ -6,7 +6,7 @@ from transect.methods.coverage.browsing import judged_sentences, with_words
 from transect.methods.coverage.grammatical import structures_to_fix
 from transect.methods.coverage.lexical import is_telling, words_to_add
 from transect.methods.coverage.study import Measurements, SystemCoverage
-from transect.report.document import Code, Link, Quote, Text, joined, linked
+from transect.report.document import Link, Quote, Text, joined, linked
 from transect.report.numbers import counted, in_prose
 from transect.stats.assisted import SampledMean
 
@@ -67,7 +67,7 @@ def _grammar(system: SystemCoverage) -> Iterator[Text]:
         estimate = share(grammatical.method_2)
         yield f"The grammatical coverage of {name} is {estimate}, from {judgments}."
         for worst in structures_to_fix(grammatical)[:1]:
-            link = Link(Code(worst.structure), judged_sentences(name, "people", worst), name)
+            link = Link(worst.structure, judged_sentences(name, "people", worst), name)
             yield [link, f" costs {name} {worst.cost:.1%} of the text."]
     elif labelled := system.model_labelled:
         estimate = share(labelled.method_2)

@@ -5,7 +5,7 @@ from typing import Any
 
 from transect.methods.coverage.browsing import with_structure
 from transect.methods.coverage.profile import COMMONEST, Profile
-from transect.report.document import Block, Code, PageOnly, Quote, Table, linked, numbers
+from transect.report.document import Block, PageOnly, Quote, Table, linked, numbers
 from transect.report.numbers import counted
 from transect.report.plots import Axis, Plot, Series
 
@@ -49,7 +49,7 @@ def structure_blocks(profile: Profile) -> Iterator[Block]:
         [
             f"{each.count:,}",
             f"{each.weight:.2%}",
-            linked(Code(each.structure), with_structure(profile, each)),
+            linked(each.structure, with_structure(profile, each)),
             Quote(each.example, profile.language, each.marked),
         ]
         for each in profile.structures[:COMMONEST]

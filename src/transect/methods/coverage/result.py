@@ -18,7 +18,6 @@ from transect.methods.coverage.profile_report import (
 from transect.methods.coverage.study import Measurements, SystemCoverage
 from transect.report.document import (
     Block,
-    Code,
     Document,
     Fix,
     Heading,
@@ -159,7 +158,7 @@ def _fixes(system: SystemCoverage, language: str | None) -> Iterator[Fix]:
         evidence += "" if system.grammatical else ", model-labelled"
         segments = browsing.judged_sentences(name, origin, each)
         example = Quote(each.source, language, each.marked)
-        yield Fix("Structures", Code(each.structure), evidence, segments, name, example)
+        yield Fix("Structures", each.structure, evidence, segments, name, example)
     for word in words_to_add(system.lexical):
         evidence = f"{word.pos.lower()}, missed {counted(word.occurrences, 'time')}"
         segments = browsing.with_words(f"Missing: {word.lemma}", [word])

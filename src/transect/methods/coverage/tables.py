@@ -12,7 +12,6 @@ from transect.report.document import (
     Bar,
     Block,
     Cell,
-    Code,
     Column,
     Link,
     PageOnly,
@@ -76,7 +75,7 @@ def grammar_blocks(profile: Profile, judged: Sequence[Judged]) -> Iterator[Block
     for name, origin, found in judged:
         failing = [
             [
-                Link(Code(each.structure), judged_sentences(name, origin, each), name),
+                Link(each.structure, judged_sentences(name, origin, each), name),
                 f"{each.cost:.2%}",
                 f"{each.credit:.2f}",
                 f"{each.judged:,}",

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from transect.corpus.text import PathLike, read_segments
+from transect.corpus.text import read_segments
 from transect.errors import InputError, TransectError
-from transect.settings import Jobs, Option, Seed, Settings, Tokenize
+from transect.settings import Direction, Jobs, Option, Seed, Settings, Sources, Tokenize
 
 if TYPE_CHECKING:
     from transect.metrics.catalogue import MetricLike
@@ -25,15 +25,8 @@ def _read_list(*paths: str) -> list[str]:
 class PairSettings(Settings):
     """Where a pair's rules are, and how its output is scored."""
 
-    sources: Annotated[
-        Sequence[PathLike], Option("A folder of the pair's sources. Repeatable.", "DIR")
-    ] = ()
-    direction: Annotated[
-        str | None, Option("Which one, where a folder holds several.", "SRC-TGT")
-    ] = None
-    prefer: Annotated[
-        Sequence[str], Option("Set one of the pair's preferences. Repeatable.", "NAME")
-    ] = ()
+    sources: Sources = ()
+    direction: Direction = None
     metric: Annotated[
         "MetricLike | None",
         Option("nist (the default), bleu, chrf or any other metric.", "NAME", "--metric -m"),
