@@ -1,7 +1,7 @@
 import pytest
 
 from transect import TransectError
-from transect.authoring.dictionaries.abridged import read_analyses
+from transect.authoring.dictionaries.analyses_only import read_analyses
 from transect.engine.shallow.sources.dix import Sides, parse_dictionary
 from transect.engine.shallow.sources.places import Document
 

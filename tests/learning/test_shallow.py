@@ -9,7 +9,7 @@ import pytest
 
 from transect import TransectError, learn_rules, load_pair, score
 from transect.authoring.learning.corpus import Corpus
-from transect.authoring.learning.results import Progress
+from transect.authoring.learning.result import HeldOutScores
 from transect.corpus.text import read_segments
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -279,7 +279,7 @@ def test_reserved_characters_in_a_dictionary_stay_text(write, apertium, tmp_path
 def test_a_round_is_discarded_for_clear_harm_but_not_for_chance():
     targets = [f"the cat number {n} is here" for n in range(20)]
     wrong = [target.replace("cat", "dog") for target in targets]
-    progress = Progress(Corpus(targets, targets, "en"), [*targets[:11], *wrong[11:]])
+    progress = HeldOutScores(Corpus(targets, targets, "en"), [*targets[:11], *wrong[11:]])
     assert not progress.is_clearly_worse([*wrong[:11], *targets[11:]])
     assert progress.is_clearly_worse(wrong)
 

@@ -52,7 +52,7 @@ def load_pair(
             raise TransectError(f"{os.fspath(pair)} has no preferences. Apertium pairs may.")
         if sources:
             raise TransectError(
-                f"--sources is for Apertium pairs. To add rules to {os.fspath(pair)}, "
+                f"`sources` is for Apertium pairs. To add rules to {os.fspath(pair)}, "
                 "name a folder that extends it."
             )
         semantic = SemanticPair(folder, glossary=glossary, parser=parser)
@@ -60,7 +60,7 @@ def load_pair(
             raise TransectError(f"{os.fspath(pair)} does not have the direction {direction}.")
         return semantic
     if glossary is not None or parser is not None:
-        raise TransectError("--glossary and --parser are for semantic-transfer pairs like eng-zho.")
+        raise TransectError("`glossary` and `parser` are for semantic-transfer pairs like eng-zho.")
 
     from transect.engine.shallow.pair import ShallowPair
 

@@ -57,6 +57,6 @@ def _named(engine: Engine, written: str) -> list[RuleNumber]:
         f"That line belongs to {', '.join(rules[number].id for number in near[:5])}."
         if near
         else "`translate --explain` shows the ids of rules. A compiled dictionary has none: "
-        "name the folder of its source with --sources DIR."
+        "name the folder of its source with `sources`."
     )
     raise TransectError(f"{engine.name} has no rule {written}.\n{advice}")

@@ -9,7 +9,7 @@ from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.output import require_report_folder
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
-from transect.corpus.values import Columns, Texts, make_test_set
+from transect.corpus.values import Columns, Texts
 from transect.engine.collection import collection_relaxed
 from transect.errors import TransectError
 from transect.evaluation.arguments import Arguments
@@ -24,6 +24,7 @@ from transect.evaluation.methods import METHOD_SETTINGS, METHODS
 from transect.evaluation.next_steps import next_steps
 from transect.evaluation.problems import find_problems
 from transect.evaluation.result import Evaluation
+from transect.given_test_set import make_test_set
 from transect.method import Context, Method
 from transect.methods.suites.step import suite_test_set, with_model_translations
 from transect.remote.judge_limits import judge_limits

@@ -72,7 +72,7 @@ def _install(folder: Path) -> None:
             raise DownloadError(
                 f"the English parser could not be fetched from {_CHANNEL}: {error}\n"
                 f"Try again when online, install {ENGLISH_MODEL} {_VERSION} yourself, "
-                "or name a model's folder with --parser."
+                "or name a model's folder with `parser`."
             ) from None
         model = next(scratch.glob(f"package/**/{ENGLISH_MODEL}-*/config.cfg")).parent
         _move_into_place(model, folder)

@@ -42,7 +42,7 @@ class Pipeline:
         except (OSError, ValueError, ImportError, AttributeError) as error:
             raise TransectError(
                 f"the parser {model!r} cannot be loaded: {error}\n"
-                "--parser takes the name of an installed spaCy pipeline, or its folder."
+                "`parser` takes the name of an installed spaCy pipeline, or its folder."
             ) from None
         if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
             raise TransectError(f"the spaCy pipeline {model!r} has no dependency parser.")

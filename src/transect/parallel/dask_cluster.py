@@ -20,7 +20,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise MissingExtraError("--scheduler", "cluster") from None
+            raise MissingExtraError("A cluster", "cluster") from None
 
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would repeat our errors
         try:

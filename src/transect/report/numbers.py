@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from transect.plurals import agreeing as agreeing
+from transect.plurals import counted as counted
+
 _METRIC_LABELS = {"bleu": "BLEU", "chrf": "chrF", "chrf++": "chrF++", "ter": "TER", "nist": "NIST"}
 
 
@@ -28,13 +31,3 @@ def in_prose(names: Sequence[str], conjunction: str = "and", most: int = 5) -> s
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} others"]
     return f" {conjunction} ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-
-
-def counted(count: float, noun: str) -> str:
-    """`1 rule`, `2,000 rules`."""
-    return agreeing(count, noun, f"{noun}s")
-
-
-def agreeing(count: float, singular: str, plural: str) -> str:
-    """`1 rule helps`, `2,000 rules help`."""
-    return f"{count:,.0f} {singular if count == 1 else plural}"

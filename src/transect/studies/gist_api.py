@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, display_name
-from transect.corpus.values import Columns, Texts, make_test_set
+from transect.corpus.values import Columns, Texts
 from transect.errors import TransectError
+from transect.given_test_set import make_test_set
 from transect.judging.defaults import DEFAULT_DATABASE
 from transect.methods.gisting.conditions import (
     cross,

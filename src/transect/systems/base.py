@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from transect.plurals import counted
 from transect.errors import TransectError
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch
@@ -25,8 +26,8 @@ class Job:
     """Saves a batch. Any thread may call it."""
 
 
-class Translator(ABC):
-    """A `System` that hands over its outputs as they arrive."""
+class BatchSystem(ABC):
+    """A system that hands over its outputs as they arrive."""
 
     repeat = 0
     """How many systems of the same run have the same spec. Each has its own saved outputs."""
@@ -58,15 +59,10 @@ class Translator(ABC):
     def run(self, job: Job) -> None:
         """Deliver an output or a failure for every pending segment."""
 
-    def translate(self, segments: Sequence[str]) -> list[str]:
-        from transect.systems.running import run_system
-
-        return list(run_system(self, segments).outputs)
-
     def require_count(self, returned: int, sent: int) -> None:
         if returned != sent:
             raise TransectError(
-                f"system {self.name} returned {returned:,} line{'s' * (returned != 1)} "
-                f"for {sent:,} segment{'s' * (sent != 1)}.\n"
+                f"system {self.name} returned {counted(returned, 'line')} "
+                f"for {counted(sent, 'segment')}.\n"
                 "It must give one line for each segment, empty lines included."
             )

@@ -18,7 +18,8 @@ from transect.progress import notify
 from transect.remote.permissions import ALLOW, withheld_variables
 from transect.remote.secrets import Redactor
 from transect.systems.arguments import CommandLine
-from transect.systems.base import Job, Translator
+from transect.systems.base import Job
+from transect.systems.translator import Translator
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch
 

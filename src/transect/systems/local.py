@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 from transect.corpus.text import require_same_length
 from transect.errors import TransectError
 from transect.parallel import batched, parallel_map
-from transect.systems.base import Job, Translator
+from transect.systems.base import Job
+from transect.systems.translator import Translator
+from transect.systems.functions import BatchedFunction, as_texts
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch
 
@@ -29,7 +31,7 @@ class OutputsSystem(Translator):
     ) -> None:
         super().__init__(name, SystemOptions())
         self.notes = notes
-        self.outputs: Sequence[str] = _as_texts(outputs, name)
+        self.outputs: Sequence[str] = as_texts(outputs, name)
         self._origin = origin or f"system {name}"
         self._description = description or "a list of outputs"
 
@@ -44,29 +46,8 @@ class OutputsSystem(Translator):
         job.deliver(Batch(dict(enumerate(self.outputs))))
 
 
-class FunctionSystem(Translator):
-    """A function from a list of segments to their outputs. It gets them all unless told."""
-
-    def __init__(
-        self, name: str, options: SystemOptions, function: Callable[[list[str]], Iterable[str]]
-    ) -> None:
-        super().__init__(name, options)
-        self._function = function
-
-    @property
-    def description(self) -> str:
-        return "a Python function"
-
-    def run(self, job: Job) -> None:
-        for positions in batched(job.pending, self.options.batch_size or len(job.pending)):
-            try:
-                returned = self._function([job.sources[at] for at in positions])
-            except (AttributeError, TypeError) as error:
-                error.add_note(f"System {self.name} is called with a list of segments, not one.")
-                raise
-            outputs = _as_texts(returned, self.name)
-            self.require_count(len(outputs), len(positions))
-            job.deliver(Batch(dict(zip(positions, outputs, strict=True))))
+class FunctionSystem(BatchedFunction, Translator):
+    """A user's function as a system."""
 
 
 class PairSystem(Translator):
@@ -89,15 +70,3 @@ class PairSystem(Translator):
         translated = parallel_map(self.engine.translate, texts, jobs)
         for positions, outputs in zip(batches, translated, strict=True):
             job.deliver(Batch(dict(zip(positions, outputs, strict=True))))
-
-
-def _as_texts(outputs: object, name: str) -> Sequence[str]:
-    if isinstance(outputs, str | bytes | Mapping | set) or not isinstance(outputs, Iterable):
-        kind = type(outputs).__name__
-        raise TransectError(f"system {name} must give a list of strings, but gave a {kind}.")
-    texts = list(outputs)
-    for number, text in enumerate(texts, start=1):
-        if not isinstance(text, str):
-            kind = type(text).__name__
-            raise TransectError(f"output {number:,} of system {name} is a {kind}, not a string.")
-    return texts

@@ -12,7 +12,7 @@ from transect.corpus.formats.plain import read_plain
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, display_name
 from transect.errors import InputError, TransectError
-from transect.systems.base import Translator
+from transect.systems.translator import Translator
 from transect.systems.local import FunctionSystem, OutputsSystem, PairSystem
 from transect.systems.options import SystemOptions
 from transect.systems.protocol import System, Translates

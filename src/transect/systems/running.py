@@ -11,9 +11,9 @@ from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, normalise, require_same_length
 from transect.errors import TransectError
 from transect.progress import progress
-from transect.systems.base import Job, Translator
+from transect.systems.base import Job, BatchSystem
 from transect.systems.journal import Journal, mark_finished, open_journal
-from transect.systems.local import FunctionSystem
+from transect.systems.functions import BatchedFunction
 from transect.systems.options import SystemOptions
 from transect.systems.protocol import System
 from transect.systems.results import Batch, Failure, SystemRun, Usage
@@ -31,7 +31,7 @@ def run_systems(
     finish: bool = True,
 ) -> list[SystemRun]:
     """Check every system, then run each in turn. None counts as finished until all have run."""
-    translators = [_as_translator(system) for system in systems]
+    translators = [_in_batches(system) for system in systems]
     if isinstance(sources, str):
         raise TransectError("the source must be a list of segments, not one string.")
     if documents is not None:
@@ -87,10 +87,10 @@ def one_line(text: str) -> str:
     return normalise(_SURROGATE.sub("\ufffd", text))
 
 
-def _as_translator(system: System) -> Translator:
-    if isinstance(system, Translator):
+def _in_batches(system: System) -> BatchSystem:
+    if isinstance(system, BatchSystem):
         return system
-    return FunctionSystem(system.name, SystemOptions(), system.translate)
+    return BatchedFunction(system.name, SystemOptions(), system.translate)
 
 
 class _Attempt:
@@ -98,7 +98,7 @@ class _Attempt:
 
     def __init__(
         self,
-        system: Translator,
+        system: BatchSystem,
         sources: Sequence[str],
         documents: Sequence[str] | None,
         folder: PathLike | None,

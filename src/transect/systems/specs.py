@@ -29,7 +29,7 @@ class Spec:
 
     def __str__(self) -> str:
         kind = "" if self.kind == "file" else f"{self.kind}:"
-        return f"{self.name}=" * bool(self.name) + kind + self.target
+        return (f"{self.name}=" if self.name else "") + kind + self.target
 
 
 def parse_spec(text: str) -> Spec:

@@ -21,7 +21,7 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         raise TransectError(
-            f"cannot listen on {host}, port {port}: {error.strerror}.\nChoose another with --port."
+            f"cannot listen on {host}, port {port}: {error.strerror}.\nChoose another with `port`."
         ) from None
 
 

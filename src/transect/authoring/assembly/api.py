@@ -6,8 +6,8 @@ from typing import Any
 
 from transect.authoring.assembly.building import assemble, start_empty
 from transect.authoring.assembly.result import NewPair
-from transect.authoring.crossing.crossed import Corpora
-from transect.authoring.crossing.model import CrossModel
+from transect.authoring.crossing.cross_model import CrossModel
+from transect.authoring.crossing.crosser import Corpora
 from transect.authoring.settings import CrossSettings
 from transect.corpus.testset import Segments
 from transect.corpus.text import PathLike

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from transect.authoring.assembly.bridge import bridge_rules
+from transect.authoring.assembly.bridge_stage import bridge_rules
 from transect.authoring.assembly.copied_stages import COPIED_WHOLE, copy_with_source
-from transect.authoring.assembly.donors import Donor, find_donors
 from transect.authoring.assembly.folder import Folder
 from transect.authoring.assembly.plain_dictionary import plain_dictionary
 from transect.authoring.assembly.result import NewPair
-from transect.authoring.crossing.crossed import Corpora, Crosser
-from transect.authoring.crossing.halves import Half
-from transect.authoring.crossing.model import CrossModel
+from transect.authoring.assembly.source_pairs import Donor, find_donors
+from transect.authoring.crossing.cross_model import CrossModel
+from transect.authoring.crossing.crosser import Corpora, Crosser
+from transect.authoring.crossing.pivot_dictionary import PivotDictionary
 from transect.authoring.crossing.review import write_review
 from transect.authoring.dictionaries.units import Unit, lemma_of
 from transect.corpus.text import read_bytes
@@ -36,7 +36,7 @@ _LITERAL_WORD = re.compile(r"(?:^|[{^])([^{}^$<>]+)$")
 
 
 def start_empty(languages: LanguagePair, path: Path) -> NewPair:
-    from transect.authoring.assembly.empty import fill_empty
+    from transect.authoring.assembly.empty_pair import fill_empty
 
     if languages.source == languages.target:
         raise TransectError("a pair needs two different languages.")
@@ -70,9 +70,9 @@ def assemble(
             stages.copy(first, command)
     rule_count = sum(len(root.findall("section-rules/rule")) for root in stages.rules)
     if target := crosser.monolingual[1]:
-        own = {(w.lemma, w.pos): w for w in _literals(stages.rules, crosser.halves[1])}
+        own = {(w.lemma, w.pos): w for w in _literals(stages.rules, crosser.inputs[1])}
         foreign = [word for key, word in own.items() if not target.generated.forms(*key)]
-        tags = {tag for link in crosser.halves[0].to_pivot for tag in link.target.tags}
+        tags = {tag for link in crosser.inputs[0].to_pivot for tag in link.target.tags}
         tags.update(tag for root in stages.rules for tag in _tags_written(root))
         rules = bridge_rules(crosser.from_pivot(foreign), target.generated, tags)
         folder.stage("apertium-pretransfer")
@@ -133,7 +133,7 @@ class _Stages:
         return re.sub(r"^[a-z]{2,3}(_\w+)?-[a-z]{2,3}(_\w+)?(?=\.)", str(self._languages), name)
 
 
-def _literals(roots: list[Element], onward: Half) -> Iterator[Unit]:
+def _literals(roots: list[Element], onward: PivotDictionary) -> Iterator[Unit]:
     """The words that rules write: a text followed by tags, or one assigned as a lemma."""
     for text in (text for root in roots for text in root.iter("lit")):
         if word := _LITERAL_WORD.search(text.get("v", "")):

@@ -78,11 +78,10 @@ class Folder:
     def _modes(self) -> str:
         lines = [DECLARATION, "<modes>", f'  <mode name={quoted(self.direction)} install="yes">']
         lines.append("    <pipeline>")
-        for program, options, files, _ in self._commands:
-            named = "".join(f"<file name={quoted(file)}/>" for file in files)
-            lines.append(
-                f"      <program name={quoted(' '.join((program, *options)))}>{named}</program>"
-            )
+        for command in self._commands:
+            named = "".join(f"<file name={quoted(file)}/>" for file in command.files)
+            program = quoted(" ".join((command.program, *command.options)))
+            lines.append(f"      <program name={program}>{named}</program>")
         return "\n".join([*lines, "    </pipeline>", "  </mode>", "</modes>", ""])
 
     def _makefile(self) -> str:

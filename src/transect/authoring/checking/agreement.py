@@ -91,13 +91,13 @@ def why_not_generated(generator: Vocabulary, unit: Unit, tails: Forms) -> tuple[
             for lemma in generator.spellings(unit.lemma)
             for pos in generator.parts_of_speech(lemma)
         ]
-        return "is not in the generator" + f", which has {', '.join(others)}" * bool(others), True
+        return "is not in the generator" + (f", which has {', '.join(others)}" if others else ""), True
     return _tag_flaw(forms, unit.tags, kinds_in(tails))
 
 
 @lru_cache(maxsize=1 << 16)
 def _tag_flaw(forms: Forms, tags: Tags, passed: frozenset[str]) -> tuple[str, bool] | None:
-    known = f"the generator has {spell_tags(forms[0])}" + " and others" * (len(forms) > 1)
+    known = f"the generator has {spell_tags(forms[0])}" + (" and others" if len(forms) > 1 else "")
     if fitting := [form for form in forms if begins(form, tags)]:
         following = {form[len(tags) : len(tags) + 1] for form in fitting}
         if all(tag and tag[0] not in FEATURE and tag[0] not in passed for tag in following):

@@ -20,6 +20,8 @@ from transect.report.jsondata import plain
 from transect.report.numbers import counted
 from transect.report.result import Result
 
+_ROWS_AT_FIRST = 10
+
 
 class Kind(StrEnum):
     """In the order in which they are best fixed."""
@@ -99,7 +101,7 @@ class PairCheck(Result):
         for finding in self.findings:
             by_kind.setdefault(finding.kind, []).append(finding)
         tables = [
-            Table(["Place", "Finding"], [*map(_row, own)], f"{kind}: {_tally(own)}", first=10)
+            Table([f"{kind}: {_tally(own)}"], [[_line(each)] for each in own], first=_ROWS_AT_FIRST)
             for kind, own in by_kind.items()
         ]
         size = (
@@ -119,8 +121,9 @@ def _tally(findings: Sequence[Finding]) -> str:
     return ", ".join(counted(count, noun) for noun, count in sorted(counts.items())) or "no faults"
 
 
-def _row(finding: Finding) -> list[Text]:
-    place = finding.file if finding.line is None else f"{finding.file}:{finding.line}:"
+def _line(finding: Finding) -> Text:
+    """As compilers write it, so that an editor can go to the place."""
+    place = finding.file if finding.line is None else f"{finding.file}:{finding.line}"
     met = f" [{finding.frequency:,} in the corpus]" if finding.frequency else ""
     label = "" if finding.fault else "warning: "
-    return [Code(place), [label, Quote(finding.subject), f" {finding.message}.{met}"]]
+    return [Code(place), f": {label}", Quote(finding.subject), f" {finding.message}.{met}"]

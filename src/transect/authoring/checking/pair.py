@@ -91,7 +91,7 @@ class _Checker:
         if not self._source(commands[0]):
             raise TransectError(
                 f"checking {self._pair.name} needs the source of its bilingual dictionary.\n"
-                "Name the pair's folder, or add --sources DIR."
+                "Name the pair's folder, or add `sources`."
             )
 
     def _check_dictionary(self, kind: str, command: Command) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from transect.authoring.crossing.crossed import Corpora, Crosser
+from transect.authoring.crossing.cross_model import CrossModel
+from transect.authoring.crossing.crosser import Corpora, Crosser
 from transect.authoring.crossing.merge_result import Merge
 from transect.authoring.crossing.merging import Merger, is_named_backwards, merge_languages
-from transect.authoring.crossing.model import CrossModel
 from transect.authoring.crossing.result import Crossing
 from transect.authoring.crossing.review import read_corrections, write_review
 from transect.authoring.settings import CrossSettings, MergeSettings

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from transect.authoring.crossing.halves import Half
-from transect.authoring.crossing.model import CrossModel
+from transect.authoring.crossing.cross_model import CrossModel
+from transect.authoring.crossing.pivot_dictionary import PivotDictionary
 from transect.authoring.dictionaries.expansion import Link
 from transect.authoring.dictionaries.features import FEATURE, PLACEHOLDERS, agree, markedness
 from transect.authoring.dictionaries.fitting import Fitter, kind_of, kinds_in
@@ -45,8 +45,8 @@ class Alignment(NamedTuple):
 class Chains:
     def __init__(
         self,
-        first: Half,
-        second: Half,
+        first: PivotDictionary,
+        second: PivotDictionary,
         analyser: Vocabulary | None,
         generator: Vocabulary | None,
         model: CrossModel | None = None,

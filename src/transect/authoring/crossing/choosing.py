@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transect.authoring.crossing.candidates import Candidate, Chains
-from transect.authoring.crossing.evidence import Text, support
+from transect.authoring.crossing.corpus_counts import Text, support
 from transect.authoring.crossing.fallbacks import SAME_PERSON, SAME_TEXT, SUGGESTIONS, Fallbacks
 from transect.authoring.dictionaries.expansion import Link
 from transect.authoring.dictionaries.units import NOTHING, PATTERN_MARK, Unit, split_patterns

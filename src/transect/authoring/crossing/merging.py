@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from transect.authoring.crossing.halves import require_bilingual
 from transect.authoring.crossing.merge_result import Merge, Note
+from transect.authoring.crossing.pivot_dictionary import require_bilingual
 from transect.authoring.crossing.review import Correction
 from transect.authoring.dictionaries.editing import edited
 from transect.authoring.dictionaries.expansion import Expander, Link
@@ -327,7 +327,7 @@ def merge_languages(
     """The monolingual dictionaries of a bilingual one's sides, where they can be found."""
     codes = codes or named_languages(path)
     if codes is None and folders:
-        raise TransectError(f"the name {path.name} does not give its languages. Add --langs.")
+        raise TransectError(f"the name {path.name} does not give its languages. Add `langs`.")
     if codes is None:
         return None, None
     return find_language(codes[0], path, folders), find_language(codes[1], path, folders)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from transect.authoring.crossing.choosing import Choice
-from transect.authoring.crossing.halves import preference
+from transect.authoring.crossing.pivot_dictionary import preference
 from transect.authoring.crossing.result import Crossing
 from transect.authoring.dictionaries.expansion import Expander
 from transect.authoring.dictionaries.units import (
@@ -117,7 +117,7 @@ def _shown(unit: Unit, word: Unit) -> str:
     """Tags are shown only where the part of speech changes."""
     if unit == NOTHING:
         return _DROPPED
-    return plain_text(unit.lemma.replace("#", "")) + (f"<{unit.pos}>" * (unit.pos != word.pos))
+    return plain_text(unit.lemma.replace("#", "")) + ((f"<{unit.pos}>" if unit.pos != word.pos else ""))
 
 
 def _reviewed(row: Row) -> Iterator[Correction]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
-from transect.authoring.dictionaries.abridged import read_analyses
+from transect.authoring.dictionaries.analyses_only import read_analyses
 from transect.authoring.dictionaries.expansion import MOST_EXPANSIONS, paradigm_entries
 from transect.authoring.dictionaries.units import Tags, embed_pattern, parse_unit
 from transect.authoring.dictionaries.vocabulary import Forms, FormSets, Vocabulary, Words

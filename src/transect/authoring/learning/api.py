@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from transect.authoring.learning.corpus import Corpus
-from transect.authoring.learning.material import ParallelText, read_corpus, read_dictionaries
-from transect.authoring.learning.results import Learned
+from transect.authoring.learning.input_files import ParallelText, read_corpus, read_dictionaries
+from transect.authoring.learning.result import Learned
 from transect.authoring.settings import LearningSettings
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.formats import Reading

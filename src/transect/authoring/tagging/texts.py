@@ -83,7 +83,7 @@ class Texts:
     def _analyse(self, unit: str, text: _Stream) -> str:
         surface, *analyses = readings(unit)
         if not analyses:
-            cause = f"^{unit}$ lacks its written form, as in ^dogs/dog<n><pl>$. Add --untagged."
+            cause = f"^{unit}$ lacks its written form, as in ^dogs/dog<n><pl>$. Add `untagged`."
             raise InputError(text.path, cause, text.line(text.units.index(unit)))
         (stream,) = self._pair().run([[f"{protect(unescape(surface))}[\n]"]], span=slice(1))
         return stream[1] if len(stream) == 3 else f"{surface}/*{surface}"

@@ -16,7 +16,7 @@ _HEADINGS: dict[Role, str] = {
 }
 TEXT_ROLES: set[Role] = {"source", "reference", "output"}
 COLUMNS_HINT = (
-    "Name the columns source and reference, or use --columns: "
+    "Name the columns source and reference, or use `columns`: "
     "source=English,reference=German for other headings, source,reference,- for no header."
 )
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from transect.engine.semantic.actions import is_number
 from transect.engine.semantic.dictionary import Dictionary, Reading
 from transect.engine.semantic.numbers import NumberReader
-from transect.engine.semantic.record import Record
+from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import fields
 from transect.engine.semantic.statements import FORM, IN_LONG_SENTENCE

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from transect.engine.rules import RuleNumber
 from transect.engine.semantic.actions import Action, Planned, SourceText, is_number
-from transect.engine.semantic.record import Record
+from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.statements import FORM, HEADWORD, word_key
 from transect.engine.semantic.tree import Attribute, Fill

@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from transect.engine.rules import RuleNumber
-from transect.engine.semantic.record import Record
+from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import HEAD_SLOT, RuleBase
 from transect.engine.semantic.sounds import SOUND, Sounded, Transliterator
 from transect.engine.semantic.tree import Attribute, Glued, Node, Tree, by_position

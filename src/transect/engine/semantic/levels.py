@@ -11,7 +11,7 @@ from operator import itemgetter
 from transect.engine.rules import RuleNumber
 from transect.engine.semantic.actions import Action, Variable, is_number, realise
 from transect.engine.semantic.patterns import Found, Matcher
-from transect.engine.semantic.record import Record
+from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase, Source
 from transect.engine.semantic.rulefiles import fields, rarest_test
 from transect.engine.semantic.tree import Attribute, Fill, Marks, Node, Tree

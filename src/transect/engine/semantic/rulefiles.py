@@ -94,7 +94,7 @@ def _how_common(mark: str) -> int:
 
 
 def _parse(text: str, path: Path, number: int) -> Line:
-    from transect.engine.semantic.language import LineError, parse_line
+    from transect.engine.semantic.rule_parser import LineError, parse_line
 
     try:
         return describe(*parse_line(text))

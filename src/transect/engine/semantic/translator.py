@@ -7,7 +7,7 @@ from transect.engine.rules import RuleNumber, Trace, TracedWord
 from transect.engine.semantic.analysis import Analyser
 from transect.engine.semantic.generation import Generator, Word, is_unknown
 from transect.engine.semantic.levels import Level
-from transect.engine.semantic.record import Record
+from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import parse_rules
 from transect.engine.semantic.statements import LEVELS

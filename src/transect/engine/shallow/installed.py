@@ -43,7 +43,7 @@ def mode_in_folder(folder: Path, direction: str | None) -> Mode:
     if path := _mode_files(folder).get(direction or ""):
         return read_mode(path)
     cause = f"it has no direction {direction}" if direction else "it holds several directions"
-    raise InputError(folder, f"{cause}. Choose with --direction: {', '.join(modes)}.")
+    raise InputError(folder, f"{cause}. Choose with `direction`: {', '.join(modes)}.")
 
 
 def _mode_files(folder: Path) -> dict[str, Path]:

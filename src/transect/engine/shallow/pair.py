@@ -15,6 +15,7 @@ from transect.engine.shallow.automaton import UnsoundFileError
 from transect.engine.shallow.lexicon import ShallowLexicon
 from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.modes import Command, Mode
+from transect.engine.shallow.pickling import PackedMode, pack_mode, unpack_files, unpacked_mode
 from transect.engine.shallow.pipeline import NamedStage, build_stage
 from transect.engine.shallow.plaintext import deformat, reformat
 from transect.engine.shallow.stage_table import stage_names
@@ -47,9 +48,7 @@ class ShallowPair:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle carries the files' contents, since a worker may be on another machine."""
-        from transect.engine.shallow.pickling import pack_mode, unpack_pair
-
-        return unpack_pair, (pack_mode(self.mode), self.loader)
+        return _unpack_pair, (pack_mode(self.mode), self.loader)
 
     def stages(self, marks: bool = False, span: slice = slice(None)) -> list[NamedStage]:
         indices = range(len(self.mode.commands))[span]
@@ -151,3 +150,8 @@ def _naming_file(command: Command) -> Iterator[None]:
         yield
     except UnsoundFileError as error:
         raise InputError(command.files[0], str(error)) from None
+
+
+def _unpack_pair(packed: PackedMode, loader: Loader) -> ShallowPair:
+    mode, contents = packed
+    return ShallowPair(unpacked_mode(unpack_files(contents), mode), loader)

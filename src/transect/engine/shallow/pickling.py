@@ -46,8 +46,3 @@ def unpacked_mode(root: Path, mode: Mode) -> Mode:
 
 def pack_mode(mode: Mode) -> PackedMode:
     return mode, pack_files(file for command in mode.commands for file in command.files)
-
-
-def unpack_pair(packed: PackedMode, loader: Loader) -> ShallowPair:
-    mode, contents = packed
-    return ShallowPair(unpacked_mode(unpack_files(contents), mode), loader)

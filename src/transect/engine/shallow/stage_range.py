@@ -53,7 +53,7 @@ class StageRange:
         streams = self.pair.run(map(read, segments), self.marks, span)
         if self.last == LAST:
             return [reformat(stream) + "\n" for stream in streams]
-        return [write_stream(stream) + "\0" * self.null_flush for stream in streams]
+        return [write_stream(stream) + ("\0" if self.null_flush else "") for stream in streams]
 
 
 def stream_pieces(batches: Iterable[list[str]], name: str) -> Iterator[list[str]]:

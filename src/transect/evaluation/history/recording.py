@@ -25,7 +25,8 @@ from transect.method import Context
 from transect.metrics.catalogue import METRICS
 from transect.report.numbers import counted, in_prose
 from transect.settings import Option, Settings
-from transect.systems.base import Job, Translator
+from transect.systems.base import Job
+from transect.systems.translator import Translator
 from transect.systems.options import SystemOptions
 from transect.systems.protocol import System
 from transect.systems.results import Batch, Failure

@@ -8,9 +8,10 @@ from transect.corpus.formats import Reading, is_structured
 from transect.corpus.localisation.reading import is_localisation
 from transect.corpus.testset import TestSet
 from transect.corpus.text import STANDARD_INPUT
-from transect.corpus.values import Columns, Texts, columns_of, make_test_set
+from transect.corpus.values import Columns, Texts, columns_of
 from transect.engine.collection import collection_relaxed
 from transect.errors import TransectError
+from transect.given_test_set import make_test_set
 from transect.methods.checks.baseline import Baseline
 from transect.methods.checks.findings import KINDS, Fault
 from transect.methods.checks.result import Checks

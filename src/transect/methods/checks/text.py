@@ -31,7 +31,7 @@ def findings_text(checks: Findings, colour: bool = False, most: int | None = Non
                     hidden += 1
     closing = [*map(printable, checks.notes), verdict(checks)]
     if hidden:
-        closing.insert(0, f"{hidden:,} more of the same kinds are not shown. --all shows them.")
+        closing.insert(0, f"{hidden:,} more of the same kinds are not shown.")
     return "\n\n".join([*blocks, _counts_table(checks.systems), "\n".join(closing)])
 
 

@@ -7,8 +7,9 @@ from typing import Any
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.formats import Reading
 from transect.corpus.testset import TestSet
-from transect.corpus.values import Columns, Texts, columns_of, make_test_set
+from transect.corpus.values import Columns, Texts, columns_of
 from transect.errors import TransectError
+from transect.given_test_set import make_test_set
 from transect.methods.comparison.scoring import Scorer, Scores
 from transect.methods.comparison.settings import Scoring
 from transect.settings import require_known, takes_settings

@@ -146,7 +146,7 @@ def name_segments(numbers: Sequence[int], most: int = 10) -> str:
     """`segment 3`, or `segments 3, 8 and 40 more`."""
     listed = ", ".join(map(str, numbers[:most]))
     more = f" and {len(numbers) - most:,} more" if len(numbers) > most else ""
-    return f"segment{'s' * (len(numbers) > 1)} {listed}{more}"
+    return f"{'segments' if len(numbers) > 1 else 'segment'} {listed}{more}"
 
 
 def _left_out_note(numbers: Sequence[int]) -> Iterator[str]:

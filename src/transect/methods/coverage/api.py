@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, display_name, require_same_length
-from transect.corpus.values import Columns, Texts, make_test_set, segments_of
+from transect.corpus.values import Columns, Texts, segments_of
 from transect.engine.collection import collection_relaxed
 from transect.errors import TransectError
+from transect.given_test_set import make_test_set
 from transect.language.codes import canonical_code, language_name, parse_langs
 from transect.methods.coverage import storage
 from transect.methods.coverage.database import EXAMPLES_KEPT, Database

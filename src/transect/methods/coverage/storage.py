@@ -47,7 +47,7 @@ def save_database(database: Database, path: PathLike) -> None:
         file.write(encode(head)[:-1])
         for name, rows in (("structures", structures), ("words", ((*w, n) for w, n in words))):
             file.write(f',\n"{name}": [')
-            file.writelines(f"{',' * bool(at)}\n{encode(row)}" for at, row in enumerate(rows))
+            file.writelines(f"{',' if at else ''}\n{encode(row)}" for at, row in enumerate(rows))
             file.write("\n]")
         file.write("}\n")
 

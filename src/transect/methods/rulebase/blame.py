@@ -12,10 +12,10 @@ import numpy as np
 from transect.engine.rule_ids import rules_by_file
 from transect.engine.rules import Engine, PartlyRead, Rule, RuleNumber, Trace, UnlistedRules
 from transect.methods.rulebase.interactions import Interactions, find_interactions
+from transect.methods.rulebase.missing_words import MissingWord, MissingWords
 from transect.methods.rulebase.rescoring import Effect, Rescorer
 from transect.methods.rulebase.sample import Sample, texts_of
 from transect.methods.rulebase.settings import BlameSettings
-from transect.methods.rulebase.vocabulary import MissingWord, MissingWords
 from transect.report.jsondata import not_in_json
 from transect.report.segments import Texts
 from transect.stats.discoveries import benjamini_hochberg, sign_flip_p

@@ -9,6 +9,7 @@ from transect.corpus.tables import write_table
 from transect.corpus.text import PathLike
 from transect.methods.rulebase.blame import PricedRule, Prices, Verdict
 from transect.methods.rulebase.interactions import Interaction
+from transect.methods.rulebase.missing_words import MissingWord, is_worth_adding
 from transect.methods.rulebase.rule_wording import (
     example,
     format_gain,
@@ -17,7 +18,6 @@ from transect.methods.rulebase.rule_wording import (
     signature_line,
     unreferenced_notes,
 )
-from transect.methods.rulebase.vocabulary import MissingWord, is_worth_adding
 from transect.report.document import (
     Bar,
     Block,

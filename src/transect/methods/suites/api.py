@@ -18,7 +18,7 @@ from transect.methods.suites.formats import read_suite, write_suite
 from transect.methods.suites.formats.outputs import read_outputs
 from transect.methods.suites.items import Suite
 from transect.methods.suites.languages import choose_language
-from transect.methods.suites.modelling import model_tasks
+from transect.methods.suites.model_labels import model_tasks
 from transect.methods.suites.patterns import require_sound_patterns
 from transect.methods.suites.result import SuiteResult
 from transect.methods.suites.sampling import draw_sample

@@ -15,7 +15,7 @@ from transect.methods.suites.differences import (
     paired_tests,
 )
 from transect.methods.suites.items import Phenomenon
-from transect.methods.suites.modelling import ModelLabels, model_labels
+from transect.methods.suites.model_labels import ModelLabels, model_labels
 from transect.methods.suites.sampling import SampleEstimate, estimate_suite
 from transect.methods.suites.settings import FEWEST_ITEMS
 from transect.methods.suites.tree import Node, grow_tree

@@ -13,7 +13,8 @@ from transect.language.hub import fingerprint, local_folder, model_folder
 from transect.language.sentences import join_sentences, split_sentences
 from transect.parallel import batched
 from transect.remote.secrets import Redactor
-from transect.systems.base import Job, Translator
+from transect.systems.base import Job
+from transect.systems.translator import Translator
 from transect.systems.neural.languages import ModelCard, Steering, steer
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch, Failure

@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from transect.parallel import batched
 from transect.remote.http import RequestError, Service, ServiceError
-from transect.systems.base import Job, Translator
+from transect.systems.base import Job
+from transect.systems.translator import Translator
 from transect.systems.results import Batch, Failure
 
 _FAILURES_BEFORE_PROBE = 3

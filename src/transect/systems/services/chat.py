@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
+from transect.plurals import counted
 from transect.errors import TransectError
 from transect.language.codes import canonical_code
 from transect.remote.chat import ChatClient
@@ -56,7 +57,7 @@ class ChatSystem(ServiceSystem):
     def description(self) -> str:
         parts = [f"chat model {self._client.description}"]
         if count := self.options.context:
-            parts.append(f"{count} segment{'s' * (count != 1)} of context")
+            parts.append(f"{counted(count, 'segment')} of context")
         if self.options.prompt:
             parts.append(f"prompt “{self.service.redactor.message(self.options.prompt)}”")
         return ", ".join(parts)

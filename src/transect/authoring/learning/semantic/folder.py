@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from transect.authoring.learning.corpus import Corpus
-from transect.authoring.learning.results import Learned
+from transect.authoring.learning.result import Learned
 from transect.authoring.learning.semantic.learner import ROUNDS, SemanticLearner
 from transect.authoring.learning.wordlists import Article
 from transect.corpus.output import write_texts
@@ -69,5 +69,5 @@ class Extension:
             counts,
             len(training),
             len(held_out),
-            learner.progress.stages,
+            learner.scores.stages,
         )

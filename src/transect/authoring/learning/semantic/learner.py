@@ -5,10 +5,10 @@ from pathlib import Path
 
 from transect.authoring.learning.alignment import align
 from transect.authoring.learning.corpus import Corpus
-from transect.authoring.learning.results import Progress
-from transect.authoring.learning.selection import affordable, keep_what_helps
+from transect.authoring.learning.result import HeldOutScores
+from transect.authoring.learning.rule_testing import keep_what_helps, within_budget
+from transect.authoring.learning.semantic.candidate_edits import EditFinder, SlotUsage
 from transect.authoring.learning.semantic.glosses import GlossRanker
-from transect.authoring.learning.semantic.mendings import Habits, Mender
 from transect.authoring.learning.semantic.observation import Observation
 from transect.authoring.learning.semantic.proposals import FEWEST_SENTENCES, Proposal, Proposer
 from transect.authoring.learning.semantic.references import Spelling
@@ -21,7 +21,7 @@ from transect.errors import InputError
 from transect.progress import progress
 
 ROUNDS = 3
-_SEGMENTS_FOR_HABITS = 3000
+_SEGMENTS_FOR_USAGE = 3000
 
 
 class SemanticLearner:
@@ -34,7 +34,7 @@ class SemanticLearner:
         lemmas = [[t.lemma.lower() for sentence in p for t in sentence] for p in self.parses]
         self.links = align(lemmas, [reference.words for reference in self.references])
         self._held_out_parses = pair.prepare(held_out.sources).parses if held_out else []
-        self.progress = Progress(held_out, self._held_out_outputs(self.translator))
+        self.scores = HeldOutScores(held_out, self._held_out_outputs(self.translator))
         self.glosses: Mapping[str, Sequence[str]] = {}
         self._tried: set[str] = set()
 
@@ -45,9 +45,7 @@ class SemanticLearner:
             entries = list(dict.fromkeys(ranker.entries()))
             self.glosses = ranker.by_lemma()
             self.translator = self.translator.extended("\n".join(entries))
-        self.progress.record(
-            "the dictionary", len(entries), self._held_out_outputs(self.translator)
-        )
+        self.scores.record("the dictionary", len(entries), self._held_out_outputs(self.translator))
         return entries
 
     def learn_from_corpus(self, rounds: int = ROUNDS) -> list[str]:
@@ -57,9 +55,9 @@ class SemanticLearner:
             rules = self._keep(self._propose())
             extended = self.translator.extended("\n".join(rules))
             outputs = self._held_out_outputs(extended)
-            if not rules or self.progress.is_worse(outputs):
+            if not rules or self.scores.is_worse(outputs):
                 break
-            self.progress.record(f"round {number}", len(rules), outputs)
+            self.scores.record(f"round {number}", len(rules), outputs)
             self.translator = extended
             learned += rules
         return learned
@@ -69,16 +67,16 @@ class SemanticLearner:
             yield Observation(self.translator, *each, self.spelling)
 
     def _propose(self) -> list[Proposal]:
-        habits, proposer = Habits(self.translator.base.slots), Proposer()
-        for seen in self._observations(_SEGMENTS_FOR_HABITS):
-            habits.note(seen)
+        usage, proposer = SlotUsage(self.translator.base.slots), Proposer()
+        for seen in self._observations(_SEGMENTS_FOR_USAGE):
+            usage.note(seen)
         with progress("Finding errors", len(self.training)) as advance:
             for segment, seen in enumerate(self._observations()):
-                mender = Mender(seen, habits, self.glosses, self.spelling)
-                proposer.add(segment, self.training.sentences[segment], mender)
+                finder = EditFinder(seen, usage, self.glosses, self.spelling)
+                proposer.add(segment, self.training.sentences[segment], finder)
                 advance(1)
         fresh = [each for each in proposer.proposals() if each.text not in self._tried]
-        chosen = affordable(fresh, len(self.training))  # of two like rules, the later wins
+        chosen = within_budget(fresh, len(self.training))  # of two like rules, the later wins
         self._tried.update(proposal.text for proposal in chosen)
         return [proposal for proposal in chosen if _is_writable(proposal.text)]
 

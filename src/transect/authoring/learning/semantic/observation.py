@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from transect.authoring.learning.alignment import Floats
 from transect.authoring.learning.semantic.references import Reference, Span, Spelling
-from transect.engine.semantic.record import Record
+from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.statements import LEVELS
 from transect.engine.semantic.translator import Translator
 from transect.engine.semantic.tree import Marks, Node

@@ -1,11 +1,11 @@
-"""From single mendings to the general rules that are worth trying."""
+"""From single edits to the general rules that are worth trying."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from transect.authoring.learning.semantic.mendings import Mender
+from transect.authoring.learning.semantic.candidate_edits import EditFinder
 from transect.authoring.learning.semantic.patterns import (
     ANYWHERE,
     Context,
@@ -18,7 +18,7 @@ FEWEST_SENTENCES = 3
 _FEWEST_FOR_A_WORD_CLASS = 5
 _LEAST_PRECISION = 0.3
 _LEAST_PRECISION_OF_A_SENSE = 0.15
-_RULES_FOR_A_MENDING = 2
+_RULES_FOR_AN_EDIT = 2
 # Counts as wrong this many more times than it was, since rare contexts fit by chance.
 _DOUBT = 1.5
 
@@ -42,40 +42,40 @@ class _Occurrence:
 
 @dataclass(slots=True)
 class _Subject:
-    """A word, an idiom or a part of speech: where it occurs, and what would mend each place."""
+    """A word, an idiom or a part of speech: where it occurs, and what would fix each place."""
 
     occurrences: list[_Occurrence] = field(default_factory=list)
-    mended_by: dict[str, list[_Occurrence]] = field(default_factory=lambda: defaultdict(list))
+    fixed_by: dict[str, list[_Occurrence]] = field(default_factory=lambda: defaultdict(list))
 
 
 class Proposer:
     def __init__(self) -> None:
         self._subjects: dict[tuple[str, str], _Subject] = defaultdict(_Subject)
 
-    def add(self, segment: int, sentence: int, mender: Mender) -> None:
-        seen = mender.seen
+    def add(self, segment: int, sentence: int, finder: EditFinder) -> None:
+        seen = finder.seen
         occurrences = {}
         for node in seen.nodes:
             around = contexts(node, seen.sightings)
-            occurrences[node] = _Occurrence(segment, sentence, around, mender.is_confirmed(node))
+            occurrences[node] = _Occurrence(segment, sentence, around, finder.is_confirmed(node))
             for words in (f"{lemma_of(node)} {word_class(node)}", word_class(node)):
                 self._subjects[words, ""].occurrences.append(occurrences[node])
-        for node, action, parts in mender.mendings():
+        for node, action, parts in finder.edits():
             words = f"{lemma_of(node)} {word_class(node)}"
-            self._subjects[words, parts].mended_by[action].append(occurrences[node])
+            self._subjects[words, parts].fixed_by[action].append(occurrences[node])
             if action.startswith("->") and word_class(node):
-                self._subjects[word_class(node), ""].mended_by[action].append(occurrences[node])
+                self._subjects[word_class(node), ""].fixed_by[action].append(occurrences[node])
 
     def proposals(self) -> list[Proposal]:
         """The most promising first."""
         found = []
         for (words, parts), subject in self._subjects.items():
             fewest = FEWEST_SENTENCES if " " in words else _FEWEST_FOR_A_WORD_CLASS
-            repeated = {a: each for a, each in subject.mended_by.items() if _count(each) >= fewest}
+            repeated = {a: each for a, each in subject.fixed_by.items() if _count(each) >= fewest}
             if not repeated:
                 continue
             if parts:
-                found += [_idiom(words, parts, *mending) for mending in repeated.items()]
+                found += [_idiom(words, parts, *edit) for edit in repeated.items()]
                 continue
             uses = Counter(c for each in subject.occurrences for c in each.contexts)
             right = Counter(c for e in subject.occurrences if e.is_confirmed for c in e.contexts)
@@ -101,7 +101,7 @@ def _in_contexts(
     uses: Counter[Context],
     right: Counter[Context],
 ) -> Iterator[Proposal]:
-    """For each place, the contexts that best single out where the mending is wanted."""
+    """For each place, the contexts that best single out where the edit is wanted."""
     is_sense = action.startswith("=") and action != '= ""'
     least = _LEAST_PRECISION_OF_A_SENSE if is_sense else _LEAST_PRECISION
     wanted = Counter(context for place in places for context in place.contexts)
@@ -121,7 +121,7 @@ def _in_contexts(
         for place in places
         for context in sorted(
             filter(promise.__contains__, place.contexts), key=lambda c: -promise[c]
-        )[:_RULES_FOR_A_MENDING]
+        )[:_RULES_FOR_AN_EDIT]
     }
     for tests, conditions in best:
         pattern = " ".join(filter(None, (words, tests, conditions and f"({conditions})")))

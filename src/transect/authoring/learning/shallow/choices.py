@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from transect.authoring.dictionaries.units import Unit, parse_unit
+from transect.authoring.learning.shallow.additions import Choice, Neighbour, Proposal
 from transect.authoring.learning.shallow.dictionaries import (
     BilingualEntries,
     Dictionaries,
     Translations,
 )
-from transect.authoring.learning.shallow.lessons import Choice, Neighbour, Proposal
 from transect.authoring.learning.shallow.observation import (
     Observation,
     Word,

@@ -1,4 +1,4 @@
-"""A copy of a pair with lessons written into it, as a folder that Apertium's tools can build."""
+"""A copy of a pair with additions written into it, as a folder that Apertium's tools can build."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ from transect.authoring.assembly.plain_dictionary import plain_dictionary
 from transect.authoring.dictionaries.editing import appended, edited
 from transect.authoring.dictionaries.units import lemma_of
 from transect.authoring.dictionaries.writing import dictionary_xml, entry_xml, quoted
-from transect.authoring.learning.shallow.lessons import Lessons, Lexeme
+from transect.authoring.learning.shallow.additions import Additions, Lexeme
 from transect.authoring.learning.shallow.observation import after_selection
 from transect.authoring.learning.shallow.writing import (
     selection_file,
@@ -53,7 +53,7 @@ Definitions = Callable[[str, str], list[str]]
 class Copy(NamedTuple):
     folder: Folder
     files: dict[str, str]
-    """For a field of `Lessons`, the file that has its latest rules."""
+    """For a field of `Additions`, the file that has its latest rules."""
     counts: dict[str, int]
     """How many entries or rules each file gained."""
 
@@ -69,8 +69,8 @@ class PairCopier:
         self.loader = pair.loader if isinstance(pair.loader, SourceLoader) else SourceLoader({})
         self._plain: dict[str, tuple[Document, frozenset[str]]] = {}
 
-    def copy(self, path: Path, lessons: Lessons, definitions: Definitions) -> Copy:
-        return _Copying(self, path, lessons, definitions).copy
+    def copy(self, path: Path, additions: Additions, definitions: Definitions) -> Copy:
+        return _Copying(self, path, additions, definitions).copy
 
     def source(self, command: Command) -> Source | None:
         return self.loader.source(command.files[0]) if command.files else None
@@ -102,11 +102,11 @@ def _without_senses(source: Source) -> bytes:
 
 class _Copying:
     def __init__(
-        self, copier: PairCopier, path: Path, lessons: Lessons, definitions: Definitions
+        self, copier: PairCopier, path: Path, additions: Additions, definitions: Definitions
     ) -> None:
         pair = copier.pair
         assert pair.languages
-        self._copier, self._lessons, self._definitions = copier, lessons, definitions
+        self._copier, self._lessons, self._definitions = copier, additions, definitions
         self._languages = pair.languages
         self._folder = Folder(pair.languages, path)
         self.copy = Copy(self._folder, {}, {})
@@ -145,7 +145,7 @@ class _Copying:
         elif source:
             raise TransectError(
                 f"{source.document.path.name} is the source of a second {kind} stage, which cannot "
-                "be copied. Build the pair and give its .mode file, without --sources."
+                "be copied. Build the pair and give its .mode file, without `sources`."
             )
         elif stage in _ROLES and (self._entries(stage, False) or self._supplement(command)):
             self._supplemented(stage, program, command)

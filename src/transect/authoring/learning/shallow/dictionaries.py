@@ -10,7 +10,7 @@ from transect.authoring.dictionaries.features import FEATURE, GENDER, NUMBER, PL
 from transect.authoring.dictionaries.fitting import Fitter, kind_of
 from transect.authoring.dictionaries.units import Tags, Unit, parse_unit, spell_tags
 from transect.authoring.dictionaries.vocabulary import Forms, Vocabulary
-from transect.authoring.learning.shallow.lessons import OPEN_CLASSES, Lexeme, NewWord
+from transect.authoring.learning.shallow.additions import OPEN_CLASSES, Lexeme, NewWord
 from transect.authoring.learning.shallow.morphology import (
     Guess,
     Inverted,

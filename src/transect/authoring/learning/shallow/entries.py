@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from transect.authoring.dictionaries.units import Unit
+from transect.authoring.learning.shallow.additions import OPEN_CLASSES, NewWord, Proposal
 from transect.authoring.learning.shallow.dictionaries import Dictionaries
-from transect.authoring.learning.shallow.lessons import OPEN_CLASSES, NewWord, Proposal
 from transect.authoring.learning.shallow.observation import Observation, Token, Word
 from transect.authoring.learning.wordlists import Article
 

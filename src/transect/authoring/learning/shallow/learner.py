@@ -1,4 +1,4 @@
-"""Rounds of translating the corpus, proposing lessons for its errors, and keeping what helps."""
+"""Rounds of translating the corpus, proposing additions for its errors, and keeping what helps."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 from transect.authoring.learning.corpus import Corpus
-from transect.authoring.learning.results import Learned, Progress
-from transect.authoring.learning.selection import affordable, keep_what_helps
+from transect.authoring.learning.result import HeldOutScores, Learned
+from transect.authoring.learning.rule_testing import keep_what_helps, within_budget
+from transect.authoring.learning.shallow.additions import Addition, Additions, NewWord, Proposal
 from transect.authoring.learning.shallow.choices import Chooser
 from transect.authoring.learning.shallow.copying import Copy, PairCopier
 from transect.authoring.learning.shallow.dictionaries import Dictionaries
@@ -19,7 +20,6 @@ from transect.authoring.learning.shallow.entries import (
     entries_from_corpus,
     word_key,
 )
-from transect.authoring.learning.shallow.lessons import Lesson, Lessons, NewWord, Proposal
 from transect.authoring.learning.shallow.observation import (
     observe,
     read_references,
@@ -49,7 +49,9 @@ class ImprovedCopy:
 
     def __init__(self, pair: ShallowPair, folder: Path) -> None:
         self._copier, self._folder = PairCopier(pair), folder
-        self._copier.copy(folder, Lessons(), lambda *_: [])  # so that a fault shows before the work
+        self._copier.copy(
+            folder, Additions(), lambda *_: []
+        )  # so that a fault shows before the work
 
     def learn(
         self,
@@ -65,7 +67,7 @@ class ImprovedCopy:
             notes = learner.add_dictionary(articles) if articles else []
             if training:
                 learner.learn_from_corpus(rounds or ROUNDS)
-            folder, _, counts = learner.copy(self._folder, learner.lessons)
+            folder, _, counts = learner.copy(self._folder, learner.additions)
         folder.save()
         if not counts:
             notes.append("Nothing was found that helps, so the folder holds the pair as it was.")
@@ -77,11 +79,11 @@ class ImprovedCopy:
         return Learned(
             self._copier.pair.name,
             str(self._folder),
-            learner.lessons.size,
+            learner.additions.size,
             counts,
             len(training),
             len(held_out),
-            learner.progress.stages,
+            learner.scores.stages,
             notes,
         )
 
@@ -94,30 +96,30 @@ class _Learner:
         self._folders = (scratch / str(number) for number in count())
         self._built: Built = {}
         self._glosses: dict[str, set[str]] = {}
-        self.lessons = Lessons()
-        self._pair = self._draft(self.lessons)[0]
+        self.additions = Additions()
+        self._pair = self._draft(self.additions)[0]
         self._dictionaries = Dictionaries(self._pair)
         self._chooser = Chooser(self._dictionaries, training.sentences)
         self._references = read_references(training.targets, self._dictionaries.target)
-        self.progress = Progress(held_out, self._pair.translate(held_out.sources))
+        self.scores = HeldOutScores(held_out, self._pair.translate(held_out.sources))
 
-    def copy(self, path: Path, lessons: Lessons) -> Copy:
-        return self._copier.copy(path, lessons, self._definition)
+    def copy(self, path: Path, additions: Additions) -> Copy:
+        return self._copier.copy(path, additions, self._definition)
 
     def _definition(self, stage: str, paradigm: str) -> list[str]:
         language = self._dictionaries.source if stage == "analysis" else self._dictionaries.target
         assert language
         return language.definition(paradigm)
 
-    def _draft(self, lessons: Lessons) -> tuple[Draft, dict[str, str]]:
+    def _draft(self, additions: Additions) -> tuple[Draft, dict[str, str]]:
         """The pair as it would be read from the finished folder."""
-        folder, files, _ = self.copy(next(self._folders), lessons)
+        folder, files, _ = self.copy(next(self._folders), additions)
         folder.save()
         return Draft(folder.path, self._built), files
 
-    def _adopt(self, lessons: Lessons) -> None:
-        if lessons != self.lessons:
-            self.lessons, self._pair = lessons, self._draft(lessons)[0]
+    def _adopt(self, additions: Additions) -> None:
+        if additions != self.additions:
+            self.additions, self._pair = additions, self._draft(additions)[0]
 
     def add_dictionary(self, articles: Sequence[Article]) -> list[str]:
         """Gives the notes for the user."""
@@ -131,9 +133,9 @@ class _Learner:
                 for entry in entries or ():
                     words.setdefault(word_key(entry.source), entry)
                 advance(1)
-        self._adopt(Lessons(tuple(words.values())))
+        self._adopt(Additions(tuple(words.values())))
         outputs = self._pair.translate(self._held_out.sources)
-        self.progress.record("the dictionary", len(words), outputs)
+        self.scores.record("the dictionary", len(words), outputs)
         notes = [f"The pair already translates {known:,} of the dictionary's words."] * bool(known)
         if left_out:
             notes.append(
@@ -147,7 +149,7 @@ class _Learner:
         """Ends early at a round that finds nothing, or that clearly harms the held-out text."""
         self._use_own_dictionary()
         for number in range(1, rounds + 1):
-            before = self.lessons
+            before = self.additions
             if number == 1:
                 self._learn_words()
             self._learn_choices()
@@ -155,33 +157,33 @@ class _Learner:
                 self._learn_rewrites("chunk_rules", "postchunk", number)
             self._learn_rewrites("word_rules", "generation", number)
             outputs = self._pair.translate(self._held_out.sources)
-            if self.lessons == before or self.progress.is_clearly_worse(outputs):
-                self.lessons = before
+            if self.additions == before or self.scores.is_clearly_worse(outputs):
+                self.additions = before
                 break
-            self.progress.record(f"round {number}", self.lessons.size - before.size, outputs)
+            self.scores.record(f"round {number}", self.additions.size - before.size, outputs)
 
     def _use_own_dictionary(self) -> None:
         """Its words owe nothing to the corpus, so all of the corpus can judge them."""
         listed = list(self._dictionaries.listed())
         for source, target in listed:
             self._glosses.setdefault(source.lemma, set()).add(target.lemma.lower())
-        present = {word_key(word.source) for word in self.lessons.words}
+        present = {word_key(word.source) for word in self.additions.words}
         found = self._dictionaries.unreachable(source for source, _ in listed)
         if words := [word for word in found if word_key(word.source) not in present]:
-            before, sources = self.lessons, self._training.sources
+            before, sources = self.additions, self._training.sources
             old = self._training.score(self._pair.translate(sources))
             self._adopt(before.plus("words", words))
             if self._training.score(self._pair.translate(sources)) > old:
                 outputs = self._pair.translate(self._held_out.sources)
-                self.progress.record("its own bilingual dictionary", len(words), outputs)
+                self.scores.record("its own bilingual dictionary", len(words), outputs)
             else:
                 self._adopt(before)
 
     def _learn_words(self) -> None:
         seen = observe(self._pair, self._training.sources, self._references)
-        present = {word_key(word.source) for word in self.lessons.words}
+        present = {word_key(word.source) for word in self.additions.words}
         proposals = entries_from_corpus(seen, self._training.sentences, self._dictionaries)
-        self._try("words", (p for p in proposals if word_key(p.lesson.source) not in present))
+        self._try("words", (p for p in proposals if word_key(p.addition.source) not in present))
 
     def _learn_choices(self) -> None:
         seen = observe(self._pair, self._training.sources, self._references)
@@ -197,14 +199,16 @@ class _Learner:
         found = propose_rewrites(
             streams, self._references, self._training.sentences, read, of_words
         )
-        self._try(kind, (each._replace(lesson=each.lesson._replace(layer=layer)) for each in found))
+        self._try(
+            kind, (each._replace(addition=each.addition._replace(layer=layer)) for each in found)
+        )
 
-    def _try(self, kind: str, found: Iterable[Proposal[Lesson]]) -> None:
-        proposals = affordable(found, len(self._training))[::-1]  # the earlier wins a tie
+    def _try(self, kind: str, found: Iterable[Proposal[Addition]]) -> None:
+        proposals = within_budget(found, len(self._training))[::-1]  # the earlier wins a tie
         if not proposals:
             return
-        candidates: list[Any] = [each.lesson for each in proposals]
-        pair, files = self._draft(self.lessons.plus(kind, candidates))
+        candidates: list[Any] = [each.addition for each in proposals]
+        pair, files = self._draft(self.additions.plus(kind, candidates))
         text: PreparedText
         if kind == "words":
             numbers: Sequence[int] = range(len(candidates))
@@ -217,11 +221,11 @@ class _Learner:
         fewest = {n: each.fewest_helped for n, each in zip(numbers, proposals, strict=True)}
         kept = keep_what_helps(text, self._training, origins, self._jobs, fewest)
         helpful = [
-            lesson._replace(note=str(kept[number]))
-            for number, lesson in zip(numbers, candidates, strict=True)
+            addition._replace(note=str(kept[number]))
+            for number, addition in zip(numbers, candidates, strict=True)
             if number in kept
         ]
         if kind.endswith("_rules"):  # of rules with one pattern, only the first ever applies
             firsts = {rule.pattern: rule for rule in reversed(helpful)}
             helpful = [rule for rule in helpful if firsts[rule.pattern] is rule]
-        self._adopt(self.lessons.plus(kind, helpful))
+        self._adopt(self.additions.plus(kind, helpful))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from transect.authoring.dictionaries.features import FEATURE, GENDER
 from transect.authoring.dictionaries.units import Unit, lemma_of, parse_unit
 from transect.authoring.dictionaries.writing import entry_xml
-from transect.authoring.learning.shallow.lessons import OPEN_CLASSES, Lexeme
+from transect.authoring.learning.shallow.additions import OPEN_CLASSES, Lexeme
 from transect.engine.shallow.automaton import Arc, Automaton, State
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.pretransfer import Pretransfer

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from transect.authoring.dictionaries.units import Unit, parse_unit
-from transect.authoring.learning.shallow.lessons import Category, Proposal, Rewrite
+from transect.authoring.learning.shallow.additions import Category, Proposal, Rewrite
 from transect.authoring.learning.shallow.observation import WORD, Token
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.stream import Stream

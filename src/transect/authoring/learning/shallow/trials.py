@@ -1,12 +1,12 @@
-"""Pairs with lessons in them, and texts on which candidates are switched on and off."""
+"""Pairs with additions in them, and texts on which candidates are switched on and off."""
 
 from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import Any
 
 from transect.authoring.dictionaries.units import parse_unit
+from transect.authoring.learning.shallow.additions import NewWord
 from transect.authoring.learning.shallow.entries import word_key
-from transect.authoring.learning.shallow.lessons import NewWord
 from transect.authoring.learning.shallow.morphology import first_unit
 from transect.engine.rules import RuleNumber, Trace
 from transect.engine.shallow.installed import mode_in_folder

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from transect.authoring.dictionaries.units import Tags, Unit
 from transect.authoring.dictionaries.writing import DECLARATION, comment_xml, quoted
-from transect.authoring.learning.shallow.lessons import Category, Choice, Rewrite
+from transect.authoring.learning.shallow.additions import Category, Choice, Rewrite
 
 # Below every other rule's. It only keeps a new translation from becoming the default.
 _WEIGHT_OF_THE_OLD_DEFAULT = 0.01

@@ -147,7 +147,7 @@ class _Plan:
         raise InputError(
             wanted,
             f"{self._mode.name} needs this file, and neither it nor a source of it is there.\n"
-            "Name the folder of its source with --sources DIR, build the pair, or install it.",
+            "Name the folder of its source with `sources`, build the pair, or install it.",
         )
 
     def unread(self, commands: Sequence[Command]) -> Unread:
@@ -175,7 +175,7 @@ class _Plan:
         if installed:
             unread.notices.append(
                 f"no source was found for {', '.join(dict.fromkeys(installed))}, so the built "
-                "files run. To read a source, name its folder with --sources DIR."
+                "files run. To read a source, name its folder with `sources`."
             )
         for path in self._described:
             if path != Path(self._mode.path):

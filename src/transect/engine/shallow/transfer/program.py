@@ -40,12 +40,3 @@ class Program(NamedTuple):
     uses_antecedents: bool
     code: CodeType
     """Defines `rule0`, `rule1` and so on."""
-
-
-def load_program(path: PathLike, content: bytes | None = None) -> Program:
-    def build(content: bytes) -> tuple[Any, ...]:
-        from transect.engine.shallow.transfer.compiler import compile_rules
-
-        return tuple(compile_rules(content, path))
-
-    return Program(*cached(path, "transfer", build, content))

@@ -11,12 +11,13 @@ from transect.engine.shallow.stream import Stream, readings
 from transect.engine.shallow.transfer.actions import Actions, Outcome
 from transect.engine.shallow.transfer.delimiters import recut
 from transect.engine.shallow.transfer.patterns import UNMATCHED, Candidate, Categories, Patterns
+from transect.engine.shallow.store import cached
+from typing import Any
 from transect.engine.shallow.transfer.program import (
     POSTCHUNK,
     RESTART,
     TRANSFER,
     Program,
-    load_program,
 )
 from transect.engine.shallow.transfer.words import split_chunk
 from transect.errors import InputError
@@ -37,7 +38,7 @@ class Step(NamedTuple):
 
 def load_transfer(path: PathLike, bilingual: bool, content: bytes | None = None) -> "Transfer":
     """`bilingual` says that units come with their translations. `content` replaces the file's."""
-    return Transfer(load_program(path, content), bilingual, path)
+    return Transfer(_load_program(path, content), bilingual, path)
 
 
 def compiled_long_ago(path: str) -> bool:
@@ -160,3 +161,12 @@ class Transfer:
         if "\\" not in unit:
             return self._head_categories[unit.partition("/" if self._bilingual else "{")[0]]
         return self._head_categories[(readings if self._bilingual else split_chunk)(unit)[0]]
+
+
+def _load_program(path: PathLike, content: bytes | None = None) -> Program:
+    def build(content: bytes) -> tuple[Any, ...]:
+        from transect.engine.shallow.transfer.compiler import compile_rules
+
+        return tuple(compile_rules(content, path))
+
+    return Program(*cached(path, "transfer", build, content))

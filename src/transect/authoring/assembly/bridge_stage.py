@@ -8,7 +8,7 @@ from collections.abc import Mapping, Set
 
 from lxml import etree
 
-from transect.authoring.assembly.nearest import SUBTYPE, Decision, Question, decide
+from transect.authoring.assembly.nearest_form import SUBTYPE, Decision, Question, decide
 from transect.authoring.dictionaries.features import VALUES
 from transect.authoring.dictionaries.units import PATTERN_MARK, Unit, plain_text
 from transect.authoring.dictionaries.vocabulary import Forms, Vocabulary

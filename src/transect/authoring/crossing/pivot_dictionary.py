@@ -16,7 +16,7 @@ from transect.language.codes import LanguagePair
 _DEFAULT_SENSE, _ONLY_SENSE, _OTHER_SENSE = 1.0, 0.9, 0.25
 
 
-class Half:
+class PivotDictionary:
     def __init__(self, dictionary: Dictionary) -> None:
         self.path = Path(dictionary.path)
         self.names = named_languages(self.path)
@@ -79,10 +79,12 @@ def preference(entry: Entry, reverse: bool) -> float:
     return found * math.pow(_OTHER_SENSE, math.asinh(weight_of(entry)))
 
 
-def read_halves(first: Path, second: Path, languages: LanguagePair) -> tuple[Half, Half]:
+def read_pivot_dictionaries(
+    first: Path, second: Path, languages: LanguagePair
+) -> tuple[PivotDictionary, PivotDictionary]:
     """The one that holds the source language comes first. The shared words reveal the pivot."""
-    one, other = Half(read_dictionary(first)), Half(read_dictionary(second))
-    lemmas = [[half.lemmas(side) - {""} for side in (0, 1)] for half in (one, other)]
+    one, other = PivotDictionary(read_dictionary(first)), PivotDictionary(read_dictionary(second))
+    lemmas = [[each.lemmas(side) - {""} for side in (0, 1)] for each in (one, other)]
 
     def evidence(sides: tuple[int, int]) -> int:
         shared = len(lemmas[0][sides[0]] & lemmas[1][sides[1]])
@@ -100,14 +102,14 @@ def read_halves(first: Path, second: Path, languages: LanguagePair) -> tuple[Hal
             "Name each file after its left and right languages, as in eu-es.dix."
         )
     one.pivot_side, other.pivot_side = best
-    for halves in ((one, other), (other, one)):
+    for inputs in ((one, other), (other, one)):
         if all(
-            half.language is None or same_language(half.language, code)
-            for half, code in zip(halves, languages, strict=True)
+            each.language is None or same_language(each.language, code)
+            for each, code in zip(inputs, languages, strict=True)
         ):
-            return halves
-    found = " and ".join(half.language or "?" for half in (one, other))
-    raise TransectError(f"these dictionaries join {found}, but --langs says {languages}.")
+            return inputs
+    found = " and ".join(each.language or "?" for each in (one, other))
+    raise TransectError(f"these dictionaries join {found}, but `langs` says {languages}.")
 
 
 def require_bilingual(dictionary: Dictionary) -> None:

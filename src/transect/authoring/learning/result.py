@@ -67,7 +67,7 @@ class Learned(Result):
         )
 
 
-class Progress:
+class HeldOutScores:
     """The held-out text's scores, stage by stage."""
 
     def __init__(self, held_out: Corpus, outputs: Sequence[str]) -> None:

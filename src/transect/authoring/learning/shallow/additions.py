@@ -69,7 +69,7 @@ class Rewrite(NamedTuple):
     note: str = ""
 
 
-class Lessons(NamedTuple):
+class Additions(NamedTuple):
     words: tuple[NewWord, ...] = ()
     choices: tuple[Choice, ...] = ()
     chunk_rules: tuple[Rewrite, ...] = ()
@@ -79,17 +79,17 @@ class Lessons(NamedTuple):
     def size(self) -> int:
         return sum(map(len, self))
 
-    def plus(self, kind: str, more: Iterable[Any]) -> "Lessons":
+    def plus(self, kind: str, more: Iterable[Any]) -> "Additions":
         """`kind` is the name of a field."""
         fields: dict[str, Any] = {kind: (*getattr(self, kind), *more)}
         return self._replace(**fields)
 
 
-Lesson = TypeVar("Lesson", NewWord, Choice, Rewrite)
+Addition = TypeVar("Addition", NewWord, Choice, Rewrite)
 
 
-class Proposal(NamedTuple, Generic[Lesson]):
-    lesson: Lesson
+class Proposal(NamedTuple, Generic[Addition]):
+    addition: Addition
     origin: int | None
     """The segment that first suggested it, or None if it needs no second witness."""
     promise: float

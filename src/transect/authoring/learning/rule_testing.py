@@ -43,7 +43,7 @@ class _Priced(Protocol):
 _Proposal = TypeVar("_Proposal", bound=_Priced)
 
 
-def affordable(proposals: Iterable[_Proposal], segments: int) -> list[_Proposal]:
+def within_budget(proposals: Iterable[_Proposal], segments: int) -> list[_Proposal]:
     """Those that promise most for the translations that they take. The best comes last."""
     budget = max(_FEWEST_TRIALS, _TRIALS_FOR_EACH_SEGMENT * segments)
     ranked = sorted(proposals, key=lambda each: -each.promise / (each.cost + _COST_OF_READING))
@@ -62,7 +62,7 @@ def keep_what_helps(
     """Choose among an engine's candidate rules by translating the corpus with each.
 
     `origins` gives each candidate the segment that it was learned from, or None where that
-    segment may count too. Rules that mend the same words are taken one at a time: the others are
+    segment may count too. Rules that fix the same words are taken one at a time: the others are
     tried again with the first in place.
     """
     rescorer = Rescorer(text, len(corpus), corpus.metric, off=origins, jobs=jobs)
@@ -73,11 +73,11 @@ def keep_what_helps(
         helpful = {
             rule: evidence
             for rule, effect in effects.items()
-            if (evidence := _weigh(effect, corpus, origins[rule]))
+            if (evidence := _evidence_for(effect, corpus, origins[rule]))
             and (not fewest_helped or evidence.helped >= fewest_helped[rule])
         }
         by_gain = sorted(helpful, key=lambda rule: -helpful[rule].gain)
-        chosen = list(_apart({rule: effects[rule] for rule in by_gain}, rescorer))
+        chosen = list(_non_overlapping({rule: effects[rule] for rule in by_gain}, rescorer))
         kept |= {rule: helpful[rule] for rule in chosen}
         waiting = helpful.keys() - chosen
         if not waiting:
@@ -86,7 +86,7 @@ def keep_what_helps(
     return kept
 
 
-def _weigh(effect: Effect, corpus: Corpus, origin: int | None) -> Evidence | None:
+def _evidence_for(effect: Effect, corpus: Corpus, origin: int | None) -> Evidence | None:
     by_sentence: dict[int, float] = defaultdict(float)
     for variant, gain in zip(effect.changed, effect.segment_gains.tolist(), strict=True):
         by_sentence[corpus.sentences[variant.segment]] += gain
@@ -99,7 +99,9 @@ def _weigh(effect: Effect, corpus: Corpus, origin: int | None) -> Evidence | Non
     return Evidence(total, int((gains > 0).sum()), int((gains < 0).sum()))
 
 
-def _apart(effects: Mapping[RuleNumber, Effect], rescorer: Rescorer) -> Iterator[RuleNumber]:
+def _non_overlapping(
+    effects: Mapping[RuleNumber, Effect], rescorer: Rescorer
+) -> Iterator[RuleNumber]:
     """In order, the rules that mostly change other words than those before them."""
     claimed: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for rule, effect in effects.items():
