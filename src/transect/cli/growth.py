@@ -53,7 +53,7 @@ def growth(
         from transect.evaluation.history.api import history as read_history
 
         runs = read_history(points, testset=testset)
-        result = runs.forecast(design.metric and str(design.metric), **vars(question))
+        result = runs.forecast(str(design.metric) if design.metric else None, **vars(question))
     elif points is not None:
         has_design = replace(design, metric=None, seed=0, jobs=1) != GrowthSettings()
         if has_design or any((pair, source, reference, testset)):
@@ -74,6 +74,6 @@ def growth(
     else:
         if out and design.orders is None:
             design = replace(design, orders=1)
-        text = rulebase_options.read_columns(testset, source, reference)
-        result = api.growth(pair, *text, **vars(design), **vars(question))
+        segments, references = rulebase_options.read_columns(testset, source, reference)
+        result = api.growth(pair, segments, references, **vars(design), **vars(question))
     show(result, as_json, out)

@@ -89,6 +89,10 @@ class Row:
     starts_group: bool = False
 
 
+Columns: TypeAlias = list[Column | str]
+Rows: TypeAlias = list[list[Text | Cell | Bar]]
+
+
 @dataclass(frozen=True)
 class Table:
     """A column of `Bar` cells makes it a chart, and only a page shows that column."""

@@ -11,6 +11,7 @@ from transect.report.document import (
     Code,
     Document,
     Quote,
+    Rows,
     Section,
     Table,
     Text,
@@ -85,7 +86,7 @@ class PairCheck(Result):
         return {**plain(self), "faults": self.faults, "warnings": len(self.findings) - self.faults}
 
     def document(self) -> Document:
-        counts = [
+        counts: Rows = [
             [
                 Code(Path(each.file).name),
                 each.role,

@@ -5,7 +5,16 @@ from typing import Any
 
 from transect.methods.coverage.browsing import with_structure
 from transect.methods.coverage.profile import COMMONEST, Profile
-from transect.report.document import Block, PageOnly, Quote, Table, linked, numbers
+from transect.report.document import (
+    Block,
+    Columns,
+    PageOnly,
+    Quote,
+    Rows,
+    Table,
+    linked,
+    numbers,
+)
 from transect.report.numbers import counted
 from transect.report.plots import Axis, Plot, Series
 
@@ -45,7 +54,7 @@ def profile_json(profile: Profile) -> dict[str, Any]:
 
 
 def structure_blocks(profile: Profile) -> Iterator[Block]:
-    rows = [
+    rows: Rows = [
         [
             f"{each.count:,}",
             f"{each.weight:.2%}",
@@ -54,7 +63,12 @@ def structure_blocks(profile: Profile) -> Iterator[Block]:
         ]
         for each in profile.structures[:COMMONEST]
     ]
-    columns = [*numbers("Count", minor=True), *numbers("Weight"), "Structure", "Shortest example"]
+    columns: Columns = [
+        *numbers("Count", minor=True),
+        *numbers("Weight"),
+        "Structure",
+        "Shortest example",
+    ]
     yield Table(columns, rows, "The commonest structures", first=_ROWS_AT_FIRST, searchable=True)
     units, rank = f"{profile.level.unit}s", Axis("Structures, commonest first", log=True)
     counts = Series("", [(point.rank, point.count) for point in profile.curve])

@@ -13,10 +13,12 @@ from transect.report.document import (
     Block,
     Cell,
     Column,
+    Columns,
     Link,
     PageOnly,
     Paragraph,
     Quote,
+    Rows,
     Table,
     joined,
     linked,
@@ -44,7 +46,7 @@ def verdict_sets(grades: Mapping[str, Grades]) -> list[Judged]:
 
 
 def chart(title: str, estimates: Mapping[str, SampledMean]) -> Table:
-    rows = [
+    rows: Rows = [
         [name, Bar(100 * e.value, 100 * e.low, 100 * e.high), f"{e.value:.1%}"]
         for name, e in estimates.items()
         if e.value is not None
@@ -53,7 +55,7 @@ def chart(title: str, estimates: Mapping[str, SampledMean]) -> Table:
 
 
 def grammar_blocks(profile: Profile, judged: Sequence[Judged]) -> Iterator[Block]:
-    rows = [
+    rows: Rows = [
         [
             name,
             origin,
@@ -64,7 +66,7 @@ def grammar_blocks(profile: Profile, judged: Sequence[Judged]) -> Iterator[Block
         ]
         for name, origin, each in judged
     ]
-    columns = ["System", "Verdicts", *numbers("Method II")]
+    columns: Columns = ["System", "Verdicts", *numbers("Method II")]
     columns += numbers("Method I", "Sentences judged", "Structures judged", minor=True)
     note = (
         "Method II weighs structures by frequency, and Method I alike. A clause earns 1, 0.5 or 0. "
@@ -73,7 +75,7 @@ def grammar_blocks(profile: Profile, judged: Sequence[Judged]) -> Iterator[Block
     if judged:
         yield Table(columns, rows, note=note)
     for name, origin, found in judged:
-        failing = [
+        failing: Rows = [
             [
                 Link(each.structure, judged_sentences(name, origin, each), name),
                 f"{each.cost:.2%}",
@@ -93,7 +95,7 @@ def class_blocks(
 ) -> Iterator[Block]:
     scored = {each.name: each.reference_scores for each in systems if each.reference_scores}
     names = [linked(CLASSES[c.name], with_class(profile, c.name)) for c in profile.classes]
-    rows = [
+    rows: Rows = [
         [
             names[at],
             f"{each.weight:.1%}",
@@ -127,7 +129,7 @@ def word_blocks(
     systems: Sequence[SystemCoverage], language: str | None, most: int
 ) -> Iterator[Block]:
     """`most` is how many of each system's missing words to name."""
-    rows = []
+    rows: Rows = []
     for each in systems:
         missing = each.lexical.missing
         segments = with_words(f"Words that {each.name} lacks", missing)
@@ -137,7 +139,7 @@ def word_blocks(
         f"Of {systems[0].lexical.words:,} running words, names and numbers aside. "
         "A wrong translation of a word still counts as known."
     )
-    columns = [
+    columns: Columns = [
         "System",
         *numbers("Lexical coverage", "Words missing"),
         Column("Measured", minor=True),

@@ -7,7 +7,19 @@ from transect.judging.background import SOURCE_LEVELS
 from transect.methods.gisting.browsing import Links, arm_label
 from transect.methods.gisting.contrasts import Contrast, Difference
 from transect.methods.gisting.scoring import GUESSABLE_RATE, ConditionScore, Rate, Scores
-from transect.report.document import Bar, Block, Column, PageOnly, Quote, Table, Text, numbers
+from transect.report.document import (
+    Bar,
+    Block,
+    Cell,
+    Column,
+    Columns,
+    PageOnly,
+    Quote,
+    Rows,
+    Table,
+    Text,
+    numbers,
+)
 from transect.report.numbers import format_p, metric_label
 from transect.report.plots import Axis, Plot, Series
 from transect.stats.estimate import UNKNOWN, format_interval, format_number
@@ -40,7 +52,7 @@ def views(scores: Scores, lenient: bool, links: Links) -> dict[str, list[Block]]
 
 
 def rates_chart(scores: Scores, lenient: bool, links: Links) -> Table:
-    rows: list[list[Text | Bar]] = []
+    rows: Rows = []
     for each in scores.systems or scores.conditions:
         name = links.condition(arm_label(each.hint, each.system), scores.model, each)
         rows.append([name, _bar(each.exact_rate), f"{each.exact_rate.value:.1%}"])
@@ -48,7 +60,7 @@ def rates_chart(scores: Scores, lenient: bool, links: Links) -> Table:
             rows[-1].append(f"{each.with_synonyms_rate.value:.1%}")
     rates = numbers("Exact", "With synonyms") if lenient else numbers("Exact")
     note = "Lines are 95% intervals. To compare two hints, the differences are more precise."
-    columns = ["Hint", Column("", from_zero=True), *rates]
+    columns: Columns = ["Hint", Column("", from_zero=True), *rates]
     return Table(columns, rows, "Gaps filled, in per cent", note)
 
 
@@ -74,7 +86,7 @@ def rate_tables(scores: Scores, lenient: bool, links: Links) -> list[Table]:
     """The first is the paper's table."""
 
     def table(title: str, conditions: Sequence[ConditionScore], named: bool = True) -> Table:
-        rows = [
+        rows: Rows = [
             [
                 links.condition(_label(c.hint, c.system, named) + _at(c.density), scores.model, c),
                 f"{c.gaps:,}",
@@ -83,7 +95,7 @@ def rate_tables(scores: Scores, lenient: bool, links: Links) -> list[Table]:
             ]
             for c in conditions
         ]
-        columns = ["Hint", *numbers("Gaps", "Exact", "Rate")]
+        columns: Columns = ["Hint", *numbers("Gaps", "Exact", "Rate")]
         columns += numbers("With synonyms", "Rate", minor=True) if lenient else []
         has_spread = any(c.informants > 1 for c in conditions)
         note = "The standard deviation (sd) is across informants." if has_spread else ""
@@ -113,10 +125,13 @@ def _at(density: float | None) -> str:
 def contrast_tables(scores: Scores, lenient: bool, by_density: bool = False) -> list[Table]:
     """One for exact success, and one with synonyms."""
 
-    def row(contrast: Contrast, found: Difference) -> list[Text | Bar]:
+    def row(contrast: Contrast, found: Difference) -> list[Text | Cell | Bar]:
         first = _label(contrast.hint, contrast.system, bool(scores.systems))
         second = _label(contrast.against_hint, contrast.against_system, bool(scores.systems))
-        cells: list[Text | Bar] = [f"{first} − {second}{_at(contrast.density)}", points(found.raw)]
+        cells: list[Text | Cell | Bar] = [
+            f"{first} − {second}{_at(contrast.density)}",
+            points(found.raw),
+        ]
         if math.isnan(found.p):
             return [*cells, Bar(math.nan), *[UNKNOWN] * 4]
         low, high = 100 * found.low, 100 * found.high
@@ -131,7 +146,11 @@ def contrast_tables(scores: Scores, lenient: bool, by_density: bool = False) -> 
         f"The adjusted difference, its interval and p allow for {sampled}. "
         "Holm's p also allows for the number of comparisons of one kind."
     )
-    columns = [Column("Comparison"), *numbers("Observed", minor=True), Column("", from_zero=True)]
+    columns: Columns = [
+        Column("Comparison"),
+        *numbers("Observed", minor=True),
+        Column("", from_zero=True),
+    ]
     columns += [
         *numbers("Adjusted"),
         *numbers("95% interval", "p", minor=True),
@@ -149,7 +168,7 @@ def contrast_tables(scores: Scores, lenient: bool, by_density: bool = False) -> 
 
 
 def _informants_table(scores: Scores) -> Table:
-    rows = [
+    rows: Rows = [
         [
             Quote(each.name),
             f"{each.gaps:,}",
@@ -160,7 +179,11 @@ def _informants_table(scores: Scores) -> Table:
         ]
         for each in scores.by_informant
     ]
-    columns = ["Informant", *numbers("Gaps", "Exact", "Median seconds"), "Reads the source"]
+    columns: Columns = [
+        "Informant",
+        *numbers("Gaps", "Exact", "Median seconds"),
+        "Reads the source",
+    ]
     return Table([*columns, "Languages"], rows, "Informants", first=_ROWS_AT_FIRST, searchable=True)
 
 
@@ -198,10 +221,10 @@ def _detail_tables(scores: Scores, links: Links) -> Iterator[Table]:
         "Correlation with exact success under the MT hint",
         "TER counts errors, so its correlation should be negative." if has_ter else "",
     )
-    guessable = [
+    guessable: Rows = [
         [links.sentence(s.problem, scores.model), f"{s.exact}/{s.gaps}", Quote(", ".join(s.keys))]
         for s in scores.guessable
     ]
     note = f"At least {GUESSABLE_RATE:.0%} of their gaps were filled with no hint."
-    columns = ["Sentence", *numbers("Exact"), "Keys"]
+    columns: Columns = ["Sentence", *numbers("Exact"), "Keys"]
     yield Table(columns, guessable, "Guessable with no hint", note, _ROWS_AT_FIRST)

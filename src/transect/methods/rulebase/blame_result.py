@@ -23,11 +23,13 @@ from transect.report.document import (
     Block,
     Code,
     Column,
+    Columns,
     Document,
     Fix,
     Link,
     PageOnly,
     Quote,
+    Rows,
     Section,
     Table,
     Text,
@@ -149,7 +151,7 @@ class _Report:
         for first in prices.interactions.found[:1]:
             meetings = Link(counted(first.segments, "segment"), _meetings(first), prices.pair)
             rule, remedy = self._name(first.rule), self._name(first.remedy)
-            where = ["On the ", meetings, " where the two meet, "]
+            where: Text = ["On the ", meetings, " where the two meet, "]
             yield [where, rule, " hurts until ", remedy, " is present."]
         if words := prices.missing_words:
             places = counted(sum(word.occurrences for word in words), "place")
@@ -173,8 +175,8 @@ class _Report:
         rules = self.prices.rules
         ends = [rule for rule in rules[:_RULES_AT_EACH_END] if rule.gain < 0]
         ends += [rule for rule in rules[-_RULES_AT_EACH_END:] if rule.gain > 0]
-        rows = [[self._name(rule.id), _bar(rule), gain_cell(rule.gain)] for rule in ends]
-        columns = [Column("Rule"), Column("", from_zero=True), *numbers("Gain")]
+        rows: Rows = [[self._name(rule.id), _bar(rule), gain_cell(rule.gain)] for rule in ends]
+        columns: Columns = [Column("Rule"), Column("", from_zero=True), *numbers("Gain")]
         note = f"A gain is {self.metric} with the rule against without it. Grey: unproven."
         return Table(columns, rows, "The largest losses and gains", note) if rows else None
 
@@ -198,11 +200,14 @@ class _Report:
         by_file: dict[str, Counter[Verdict]] = defaultdict(Counter)
         for rule in self.prices.rules:
             by_file[rule.id.partition(":")[0]][rule.verdict] += 1
-        rows = [
+        rows: Rows = [
             [Code(name), *(f"{counts[verdict]:,}" for verdict in Verdict)]
             for name, counts in sorted(by_file.items())
         ]
-        columns = [Column("File"), *numbers(*(verdict.capitalize() for verdict in Verdict))]
+        columns: Columns = [
+            Column("File"),
+            *numbers(*(verdict.capitalize() for verdict in Verdict)),
+        ]
         yield Table(columns, rows, "By file", first=_ROWS_AT_FIRST)
         yield signature_line(self.prices.metric, self.prices.signature)
 
@@ -214,14 +219,14 @@ class _Report:
         first: int = _ROWS_AT_FIRST,
         searchable: bool = False,
     ) -> Table:
-        columns = [
+        columns: Columns = [
             Column("Rule"),
             Column("", minor=True, from_zero=True),
             *numbers("Gain", "Helps", "Hurts"),
             Column("Verdict", minor=True) if searchable else Column("q", numeric=True, minor=True),
             Column("What it is", minor=True),
         ]
-        rows = [
+        rows: Rows = [
             [
                 self._name(rule.id),
                 _bar(rule),
@@ -239,7 +244,7 @@ class _Report:
         search = self.prices.interactions
         if not search.found:
             return
-        rows = [
+        rows: Rows = [
             [
                 self._name(each.rule),
                 self._name(each.remedy),
@@ -264,7 +269,12 @@ class _Report:
 
     def _stages(self, found: Interaction) -> Block:
         case = found.example
-        caption = [Code(found.rule), " and ", Code(found.remedy), f" on line {case.line}"]
+        caption: list[Text] = [
+            Code(found.rule),
+            " and ",
+            Code(found.remedy),
+            f" on line {case.line}",
+        ]
         if found.displaces:
             caption += [". With neither, the work falls to ", Code(", ".join(found.displaces))]
         outputs = {
@@ -275,7 +285,7 @@ class _Report:
         return example(self.prices.texts, case.line, caption, outputs)
 
     def _missing_words(self) -> Iterator[Block]:
-        rows = [
+        rows: Rows = [
             [
                 Link(self._quote(word), segments, self.prices.pair),
                 word.cause,
@@ -283,7 +293,7 @@ class _Report:
             ]
             for word, segments in self.words.items()
         ]
-        columns = ["Word", "Cause", *numbers("Times"), *numbers("Segments", minor=True)]
+        columns: Columns = ["Word", "Cause", *numbers("Times"), *numbers("Segments", minor=True)]
         if rows:
             yield Table(
                 [*columns, *numbers("Kept by the reference")],
@@ -297,7 +307,7 @@ class _Report:
 
     def _idle_rules(self) -> Iterator[Block]:
         if shadowed := self.by_verdict[Verdict.SHADOWED]:
-            rows = [
+            rows: Rows = [
                 [
                     Code(rule.id),
                     joined([self._name(winner) for winner in rule.shadowed_by[:3]], ", "),
@@ -305,7 +315,7 @@ class _Report:
                 ]
                 for rule in shadowed
             ]
-            columns = ["Rule", "Shadowed by", Column("What it is", minor=True)]
+            columns: Columns = ["Rule", "Shadowed by", Column("What it is", minor=True)]
             note = "Each of these matched, but another rule always won."
             yield Table(columns, rows, "Shadowed rules", note, _ROWS_AT_FIRST, searchable=True)
         if never := self.by_verdict[Verdict.NEVER_FIRED]:

@@ -17,9 +17,11 @@ from transect.report.document import (
     Block,
     Code,
     Column,
+    Columns,
     Document,
     Fix,
     Quote,
+    Rows,
     Section,
     Table,
     Text,
@@ -152,7 +154,7 @@ class Changes(Result):
             yield [unexplained, f" moved through {_NO_RULE}.{files}"]
 
     def _edits(self, moved_by: Mapping[EditedRule, Selection]) -> Iterator[Block]:
-        rows = [
+        rows: Rows = [
             [
                 linked(Code(rule.id), segments),
                 rule.change,
@@ -164,7 +166,7 @@ class Changes(Result):
         ]
         counts = numbers("Segments") if self.gain is None else numbers("Segments", "Gain")
         if rows:
-            columns = ["Rule", "Edit", *counts, Column("What it is", minor=True)]
+            columns: Columns = ["Rule", "Edit", *counts, Column("What it is", minor=True)]
             is_long = len(rows) > _ROWS_AT_FIRST
             yield Table(columns, rows, "Edited rules", first=_ROWS_AT_FIRST, searchable=is_long)
         for segment in self.moved[:_EXAMPLES]:

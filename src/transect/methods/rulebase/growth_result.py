@@ -21,11 +21,13 @@ from transect.report.document import (
     Block,
     Code,
     Column,
+    Columns,
     Document,
     Link,
     PageOnly,
     Paragraph,
     Quote,
+    Rows,
     Section,
     Table,
     numbers,
@@ -129,7 +131,7 @@ class Growth(GrowthCurve, Result):
             )
 
     def _forecast(self) -> Iterator[Block]:
-        rows = [
+        rows: Rows = [
             [format_size(each.more_rules), f"{each.score:.4f}", _band(each.low, each.high)]
             for each in self.forecasts
         ]
@@ -176,7 +178,7 @@ class Growth(GrowthCurve, Result):
                 "their paper, The Effect of Adding Rules into the Rule-based MT System."
             )
             yield PageOnly([Paragraph(difference, "muted")])
-        rows = [
+        rows: Rows = [
             [
                 format_size(point.rules),
                 format_number(point.score, 4),
@@ -185,7 +187,7 @@ class Growth(GrowthCurve, Result):
             ]
             for point in self.points
         ]
-        columns = [
+        columns: Columns = [
             *numbers(f"{self.unit.capitalize()}s", metric, "Transect's band"),
             *numbers("Zhu and Wang's"),
         ]
@@ -208,7 +210,7 @@ def _drops(experiment: Experiment) -> Table:
         own = list(islice(places, len(rule.changes)))
         return Selection(f"Changed by {rule.id}", own, listing=rule.text, texts=_DROPS)
 
-    rows = [
+    rows: Rows = [
         [
             str(drop.step),
             gain_cell(drop.gain),
@@ -220,7 +222,7 @@ def _drops(experiment: Experiment) -> Table:
         for drop in experiment.drops
         for rule in drop.culprits
     ]
-    columns = [*numbers("Step"), *numbers("Drop", minor=True), "Rule"]
+    columns: Columns = [*numbers("Step"), *numbers("Drop", minor=True), "Rule"]
     columns += [*numbers("Its gain", "Segments"), Column("What it is", minor=True)]
     return Table(columns, rows, "The rules behind each sudden drop", first=_ROWS_AT_FIRST)
 

@@ -27,6 +27,9 @@ class PairSettings(Settings):
 
     sources: Sources = ()
     direction: Direction = None
+    prefer: Annotated[
+        Sequence[str], Option("Set one of the pair's preferences. Repeatable.", "NAME")
+    ] = ()
     metric: Annotated[
         "MetricLike | None",
         Option("nist (the default), bleu, chrf or any other metric.", "NAME", "--metric -m"),

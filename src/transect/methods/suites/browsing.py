@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from typing import Literal
 
 import numpy as np
 
@@ -21,7 +22,7 @@ BASIS_NAMES = {
     Basis.NO_OUTPUT: "No output",
 }
 _SUITE = "Suite"
-_TONES = ("bad", "good", "muted")
+_TONES: tuple[Literal["bad", "good", "muted"], ...] = ("bad", "good", "muted")
 
 
 class Links:

@@ -14,10 +14,12 @@ from transect.report.document import (
     Block,
     Cell,
     Column,
+    Columns,
     Link,
     Quote,
     Radar,
     Row,
+    Rows,
     Table,
     Text,
     joined,
@@ -47,7 +49,7 @@ def _failures(system: str, level: Level, links: Links) -> Link:
 def weakest_table(
     ranked: Sequence[SystemResult], weakest: Mapping[str, Sequence[Level]], links: Links
 ) -> Table:
-    rows = [
+    rows: Rows = [
         [
             system.name,
             percent(system.tally.accuracy.value, 0),
@@ -55,7 +57,7 @@ def weakest_table(
         ]
         for system in ranked
     ]
-    columns = ["System", *numbers("Passes", minor=True), "Fails most clearly at"]
+    columns: Columns = ["System", *numbers("Passes", minor=True), "Fails most clearly at"]
     return Table(columns, rows, "Each system's weakest phenomena", first=_ROWS_OF_FIGURE)
 
 
@@ -63,13 +65,13 @@ def lowest_chart(scores: SuiteScores, system: SystemResult, links: Links) -> Tab
     leaves = (system.levels[node.phenomenon] for node in scores.tree.walk() if not node.children)
     failing = [level for level in leaves if level.tally.failed and level.phenomenon]
     failing.sort(key=lambda level: level.tally.accuracy.high)
-    rows = []
+    rows: Rows = []
     for level in failing[:_ROWS_OF_FIGURE]:
         tally, share = level.tally, level.tally.accuracy
         bar = Bar(100 * share.value, 100 * share.low, 100 * share.high)
         passes = f"{tally.passed:,} of {tally.decided:,}"
         rows.append([_failures(system.name, level, links), bar, passes])
-    columns = ["Phenomenon", Column("", from_zero=True), *numbers("Passes")]
+    columns: Columns = ["Phenomenon", Column("", from_zero=True), *numbers("Passes")]
     return (
         Table(columns, rows, "Lowest accuracy, in per cent, with 95% intervals") if rows else None
     )

@@ -98,7 +98,7 @@ def _run(
     if absent:
         context.notes.append(f"The suite leaves out {in_prose(absent)}, for lack of outputs.")
     outputs = {name: outputs for name, outputs in texts.items() if name not in absent}
-    judges = {"db": settings.db, "judge": settings.judge, "seed": settings.seed}
+    judges: dict[str, Any] = {"db": settings.db, "judge": settings.judge, "seed": settings.seed}
     return run_suite(suite, outputs=outputs, options=options, **judges)
 
 

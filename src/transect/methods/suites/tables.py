@@ -8,7 +8,7 @@ from transect.methods.suites.comprehension import Comprehension
 from transect.methods.suites.items import phenomenon_name
 from transect.methods.suites.scores import SuiteScores
 from transect.methods.suites.verdicts import Basis, Verdict
-from transect.report.document import Bar, Column, Quote, Table, Text, numbers
+from transect.report.document import Bar, Column, Columns, Quote, Rows, Table, numbers
 from transect.report.numbers import format_p
 from transect.stats.estimate import UNKNOWN, format_interval, format_number
 
@@ -20,7 +20,7 @@ def percent(share: float | None, places: int = 1) -> str:
 
 
 def summary_table(result: SuiteScores, links: Links) -> Table:
-    rows = []
+    rows: Rows = []
     for system in result.systems:
         tally, share = system.tally, system.tally.accuracy
         counts = {
@@ -37,7 +37,7 @@ def summary_table(result: SuiteScores, links: Links) -> Table:
                 format_interval(share.at_least, share.at_most, 1, percent=True),
             ]
         )
-    columns = [
+    columns: Columns = [
         Column("System"),
         *numbers("Passed", minor=True),
         *numbers("Failed", "Open"),
@@ -52,9 +52,7 @@ def summary_table(result: SuiteScores, links: Links) -> Table:
     return Table(columns, rows, note=note)
 
 
-def _by_system(
-    title: str, headings: Sequence[str], rows: Sequence[Sequence[Text]], note: str = ""
-) -> Table:
+def _by_system(title: str, headings: Sequence[str], rows: Rows, note: str = "") -> Table:
     return Table(["System", *numbers(*headings)], rows, title, note)
 
 
@@ -64,7 +62,7 @@ def averages_table(result: SuiteScores) -> Table:
         kinds["macro_of_children"] = "Macro, by top level"
     if result.systems[0].overall.weighted:
         kinds["weighted"] = "Weighted by frequency"
-    rows = [
+    rows: Rows = [
         [system.name, *(_averaged(getattr(system.overall, kind)) for kind in kinds)]
         for system in result.systems
     ]
@@ -78,14 +76,14 @@ def _averaged(accuracy: Accuracy | None) -> str:
 
 def basis_table(result: SuiteScores) -> Table:
     bases = [basis for basis in Basis if any(system.bases[basis] for system in result.systems)]
-    rows = [[s.name, *(f"{s.bases[basis]:,}" for basis in bases)] for s in result.systems]
+    rows: Rows = [[s.name, *(f"{s.bases[basis]:,}" for basis in bases)] for s in result.systems]
     return _by_system("Where the verdicts come from", [BASIS_NAMES[b] for b in bases], rows)
 
 
 def changes_table(result: SuiteScores, links: Links) -> Table:
     baseline = result.systems[0].name
     overall = {t.system: t for t in result.tests if not t.phenomenon and t.baseline == baseline}
-    rows = [
+    rows: Rows = [
         [
             system.name,
             links.changed(system.name, "fixed", moved.fixed),
@@ -107,7 +105,7 @@ def differences_table(result: SuiteScores, links: Links) -> Table:
     """Phenomena on which a system differs from the first beyond chance."""
     tests = [test for test in result.tests if test.phenomenon]
     changes = {system.name: system.changes for system in result.systems}
-    rows = [
+    rows: Rows = [
         [
             Quote(phenomenon_name(test.phenomenon)),
             test.system,
@@ -120,7 +118,7 @@ def differences_table(result: SuiteScores, links: Links) -> Table:
         for test in sorted(tests, key=lambda test: test.p)
         if test.is_significant and (moved := changes[test.system])
     ]
-    columns = ["Phenomenon", "System", "Is", *numbers("Fixed", "Broke")]
+    columns: Columns = ["Phenomenon", "System", "Is", *numbers("Fixed", "Broke")]
     columns += numbers("Items", "Adjusted p", minor=True)
     note = (
         f"Holm's correction covers all {len(tests):,} tests. A phenomenon with fewer than "
@@ -132,7 +130,9 @@ def differences_table(result: SuiteScores, links: Links) -> Table:
 
 def lengths_table(result: SuiteScores) -> Table:
     headings = [f"{b.label} ({b.tally.items:,})" for b in result.systems[0].lengths]
-    rows = [[s.name, *(short_cell(bucket.tally) for bucket in s.lengths)] for s in result.systems]
+    rows: Rows = [
+        [s.name, *(short_cell(bucket.tally) for bucket in s.lengths)] for s in result.systems
+    ]
     note = "The number of items is in brackets. Long and short sentences test different phenomena."
     return _by_system("By sentence length", headings, rows, note)
 
@@ -143,7 +143,7 @@ def short_cell(tally: Tally) -> str:
 
 
 def estimates_table(result: SuiteScores) -> Table:
-    rows = [
+    rows: Rows = [
         [
             s.name,
             percent(e.value),
@@ -160,7 +160,7 @@ def estimates_table(result: SuiteScores) -> Table:
 
 
 def model_table(result: SuiteScores) -> Table:
-    rows = []
+    rows: Rows = []
     for system in result.systems:
         if labelled := system.model_labelled:
             own = system.tally
@@ -182,7 +182,7 @@ def model_table(result: SuiteScores) -> Table:
 
 def comprehension_table(scores: Mapping[str, Comprehension]) -> Table:
     is_paired = any(score.pairs for score in scores.values())
-    rows = [
+    rows: Rows = [
         [
             name,
             *(f"{n:,.1f}".removesuffix(".0") for n in (score.good, score.middling, score.bad)),
@@ -200,7 +200,8 @@ def comprehension_table(scores: Mapping[str, Comprehension]) -> Table:
 
 def broken_table(result: SuiteScores) -> Table:
     """Only between two systems, which are then most likely two versions of one."""
-    found, rows = result.verdicts, []
+    found = result.verdicts
+    rows: Rows = []
     if len(result.systems) == 2 and (changes := result.systems[1].changes):
         positions, languages = (
             found.suite.positions(),
