@@ -1,8 +1,8 @@
 # The public API. Each name's module is imported when the name is first used.
+from .authoring.assembly.api import new_pair as new_pair
 from .authoring.checking.api import check_pair as check_pair
 from .authoring.crossing.api import cross_dictionaries as cross_dictionaries
 from .authoring.crossing.api import merge_word_lists as merge_word_lists
-from .authoring.assembly.api import new_pair as new_pair
 from .authoring.tagging.api import train_tagger as train_tagger
 from .corpus.file_options import file_options as file_options
 from .corpus.formats import Reading as Reading
