@@ -35,7 +35,7 @@ def make_test_set(
     segments = given.get("sources") if outputs is None else outputs
     for name, column in columns.items():
         if segments is not None and len(column) != len(segments):
-            hint = (f"\n{_SHAPE_HINT}" if len(columns) == len(segments) > 1 else "")
+            hint = f"\n{_SHAPE_HINT}" if len(columns) == len(segments) > 1 else ""
             raise TransectError(
                 f"there are {len(segments):,} segments, but {name} has {len(column):,}.{hint}"
             )

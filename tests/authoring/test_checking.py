@@ -122,7 +122,7 @@ def test_a_corpus_ranks_the_findings(tiny_pair):
 
 
 def test_an_installed_pair_needs_its_sources():
-    with pytest.raises(TransectError, match="--sources DIR"):
+    with pytest.raises(TransectError, match="`sources`"):
         check_pair("eu-en")
 
 

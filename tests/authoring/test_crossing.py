@@ -108,7 +108,7 @@ def test_the_pivot_may_be_on_any_side_of_unnamed_files(halves, dix, tmp_path):
 def test_the_files_may_come_in_either_order(halves):
     forward = cross_dictionaries(*halves, "eu-en").forward
     assert cross_dictionaries(*halves[::-1], "eu-en").forward == forward
-    with pytest.raises(TransectError, match="join eu and en, but --langs says fr-en"):
+    with pytest.raises(TransectError, match="join eu and en, but `langs` says fr-en"):
         cross_dictionaries(*halves, "fr-en")
 
 

@@ -185,7 +185,7 @@ class TestFinding:
         (tiny_copy / "modes.xml").unlink()
         for name in ("eus-aaa", "eus-bbb"):
             (tiny_copy / f"{name}.mode").write_text(self.MODE.format(tiny_copy))
-        with pytest.raises(api.InputError, match="--direction: eus-aaa, eus-bbb"):
+        with pytest.raises(api.InputError, match="`direction`: eus-aaa, eus-bbb"):
             api.load_pair(tiny_copy)
         assert api.load_pair(tiny_copy, direction="eus-bbb").name == "eus-bbb"
 

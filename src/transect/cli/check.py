@@ -69,6 +69,7 @@ def check(
         print(*exports.github_annotations(checks), findings_text(checks, most=0), sep="\n")
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        print(findings_text(checks, colour, None if show_all else _SHOWN_OF_A_KIND))
+        most = None if show_all else _SHOWN_OF_A_KIND
+        print(findings_text(checks, colour, most, "--all shows them."))
     if not checks.passed:
         raise typer.Exit(CHECK_FAILED)

@@ -25,4 +25,4 @@ def print_explanations(
         print(to_json(explanations_data(pair.name, explanations())))
         return
     for number, explanation in enumerate(explanations()):
-        print("\n" * bool(number) + explanation_text(explanation), flush=True)
+        print(("\n" if number else "") + explanation_text(explanation), flush=True)

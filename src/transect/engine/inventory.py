@@ -6,8 +6,8 @@ from pathlib import Path
 
 from transect.engine.semantic.folders import built_in_pairs
 from transect.engine.shallow.installed import installed_modes
-from transect.engine.shallow.modes import read_mode
 from transect.engine.shallow.mode_checks import check_command, packages_needed
+from transect.engine.shallow.modes import read_mode
 from transect.engine.shallow.stage_table import stage_names
 from transect.errors import InputError
 

@@ -138,7 +138,8 @@ def _instructions(campaign: Campaign) -> str:
         settings.consent and "Returning the sheet gives your consent.",
         settings.instructions,
         GAPS.sheet_guidance if campaign.scale == GAPS.name else filling,
-        ("List errors in the `errors` column, as `minor: WORDS | major: WORDS | major: [missing]`." if "errors" in SCALES[campaign.scale].allowed else ""),
+        "List errors in the `errors` column, as `minor: WORDS | major: WORDS | major: [missing]`."
+        * ("errors" in SCALES[campaign.scale].allowed),
         *SCALES[campaign.scale].guidance,
     ]
     return "\n\n".join(words.get(text, text) for text in paragraphs if text) + "\n"

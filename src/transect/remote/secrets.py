@@ -50,7 +50,7 @@ class Redactor:
                 text = text.replace(secret, HIDDEN)
         words = " ".join(_LOOKS_SECRET.sub(HIDDEN, text).split())
         shown = "".join(filter(str.isprintable, words[:_LONGEST_MESSAGE]))
-        return shown + "…" * (len(words) > _LONGEST_MESSAGE)
+        return shown + ("…" if len(words) > _LONGEST_MESSAGE else "")
 
     def output(self, text: str, source: str) -> str:
         """A translation, in which a stand-in key such as `ollama` or `EMPTY` is only a word."""

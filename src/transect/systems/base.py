@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from transect.plurals import counted
 from transect.errors import TransectError
+from transect.plurals import counted
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch
 

@@ -19,9 +19,9 @@ from transect.remote.permissions import ALLOW, withheld_variables
 from transect.remote.secrets import Redactor
 from transect.systems.arguments import CommandLine
 from transect.systems.base import Job
-from transect.systems.translator import Translator
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch
+from transect.systems.translator import Translator
 
 _ERROR_BYTES = 1 << 16
 _ERROR_LINES = 5

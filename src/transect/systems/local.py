@@ -1,16 +1,15 @@
 """Systems inside this process: outputs already made, Python functions and Transect's engines."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from transect.corpus.text import require_same_length
-from transect.errors import TransectError
 from transect.parallel import batched, parallel_map
 from transect.systems.base import Job
-from transect.systems.translator import Translator
 from transect.systems.functions import BatchedFunction, as_texts
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch
+from transect.systems.translator import Translator
 
 if TYPE_CHECKING:
     from transect.engine.rules import Engine

@@ -12,11 +12,11 @@ from transect.corpus.formats.plain import read_plain
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, display_name
 from transect.errors import InputError, TransectError
-from transect.systems.translator import Translator
 from transect.systems.local import FunctionSystem, OutputsSystem, PairSystem
 from transect.systems.options import SystemOptions
 from transect.systems.protocol import System, Translates
 from transect.systems.specs import Spec, distinct, name_specs, parse_spec
+from transect.systems.translator import Translator
 
 SystemLike = PathLike | Sequence[str] | Callable[[list[str]], Iterable[str]] | Translates
 """A spec, a file, a list of outputs, a function from segments to outputs, or a `System`."""

@@ -11,9 +11,9 @@ from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, normalise, require_same_length
 from transect.errors import TransectError
 from transect.progress import progress
-from transect.systems.base import Job, BatchSystem
-from transect.systems.journal import Journal, mark_finished, open_journal
+from transect.systems.base import BatchSystem, Job
 from transect.systems.functions import BatchedFunction
+from transect.systems.journal import Journal, mark_finished, open_journal
 from transect.systems.options import SystemOptions
 from transect.systems.protocol import System
 from transect.systems.results import Batch, Failure, SystemRun, Usage

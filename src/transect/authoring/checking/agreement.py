@@ -91,7 +91,9 @@ def why_not_generated(generator: Vocabulary, unit: Unit, tails: Forms) -> tuple[
             for lemma in generator.spellings(unit.lemma)
             for pos in generator.parts_of_speech(lemma)
         ]
-        return "is not in the generator" + (f", which has {', '.join(others)}" if others else ""), True
+        return "is not in the generator" + (
+            f", which has {', '.join(others)}" if others else ""
+        ), True
     return _tag_flaw(forms, unit.tags, kinds_in(tails))
 
 

@@ -117,7 +117,9 @@ def _shown(unit: Unit, word: Unit) -> str:
     """Tags are shown only where the part of speech changes."""
     if unit == NOTHING:
         return _DROPPED
-    return plain_text(unit.lemma.replace("#", "")) + ((f"<{unit.pos}>" if unit.pos != word.pos else ""))
+    return plain_text(unit.lemma.replace("#", "")) + (
+        f"<{unit.pos}>" if unit.pos != word.pos else ""
+    )
 
 
 def _reviewed(row: Row) -> Iterator[Correction]:

@@ -38,7 +38,7 @@ def read_corpus(text: ParallelText, lexicon: Lexicon, reading: Reading) -> list[
         raise InputError(
             name,
             "the source and the translation look swapped: the pair knows the words of the second."
-            "\nSwap them, or give a table's order, as in `columns=\"reference,source\"`.",
+            '\nSwap them, or give a table\'s order, as in `columns="reference,source"`.',
         )
     return pairs
 

@@ -7,9 +7,7 @@ from pathlib import Path
 from transect.cache import cache_directory
 from transect.corpus.output import replacing
 from transect.corpus.text import PathLike, read_bytes
-from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.modes import Mode
-from transect.engine.shallow.pair import ShallowPair
 
 PackedMode = tuple[Mode, dict[str, bytes]]
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from transect.engine.shallow.builders import Setup, installed_program
 from transect.engine.shallow.loader import Loader
-from transect.engine.shallow.modes import Command, Mode
 from transect.engine.shallow.mode_checks import check_command
+from transect.engine.shallow.modes import Command, Mode
 from transect.engine.shallow.stage_table import stage_kind, stage_names
 from transect.engine.shallow.stream import Stage, Stream
 

@@ -2,10 +2,6 @@
 
 from typing import NamedTuple
 
-from transect.engine.shallow.modes import Command, Mode
-from transect.engine.shallow.stage_table import native_stage
-from transect.errors import InputError
-
 
 class Program(NamedTuple):
     package: str

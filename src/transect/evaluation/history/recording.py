@@ -26,10 +26,10 @@ from transect.metrics.catalogue import METRICS
 from transect.report.numbers import counted, in_prose
 from transect.settings import Option, Settings
 from transect.systems.base import Job
-from transect.systems.translator import Translator
 from transect.systems.options import SystemOptions
 from transect.systems.protocol import System
 from transect.systems.results import Batch, Failure
+from transect.systems.translator import Translator
 
 HistoryFolder = Annotated[PathLike, Option("The folder of recorded runs.", "DIR")]
 

@@ -12,8 +12,13 @@ _PLAIN_MARK = "⟦{}⟧"
 _COLOURED_MARKS = {"error": "\x1b[1;4;31m{}\x1b[0m", "warning": "\x1b[1;4;33m{}\x1b[0m"}
 
 
-def findings_text(checks: Findings, colour: bool = False, most: int | None = None) -> str:
-    """Errors, then warnings, then the counts. `most` limits each system's findings of one kind."""
+def findings_text(
+    checks: Findings, colour: bool = False, most: int | None = None, advice: str = ""
+) -> str:
+    """Errors, then warnings, then the counts. `most` limits each system's findings of one kind.
+
+    `advice` says how to see those beyond it.
+    """
     blocks, hidden = [], 0
     for severity in ("error", "warning"):
         shown = dict.fromkeys(KINDS, 0)
@@ -31,7 +36,7 @@ def findings_text(checks: Findings, colour: bool = False, most: int | None = Non
                     hidden += 1
     closing = [*map(printable, checks.notes), verdict(checks)]
     if hidden:
-        closing.insert(0, f"{hidden:,} more of the same kinds are not shown.")
+        closing.insert(0, f"{hidden:,} more of the same kinds are not shown. {advice}".rstrip())
     return "\n\n".join([*blocks, _counts_table(checks.systems), "\n".join(closing)])
 
 

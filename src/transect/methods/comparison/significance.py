@@ -191,7 +191,7 @@ def _require_same_segments(measurement: Measurement, left_out: Sequence[int]) ->
         if (scored != scored[:, :1]).any():
             raise TransectError(
                 f"{measurement.name} scores different segments for different systems, "
-                "which randomisation cannot compare. Use `test=\"bootstrap\"`."
+                'which randomisation cannot compare. Use `test="bootstrap"`.'
             )
 
 

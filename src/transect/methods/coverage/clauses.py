@@ -173,7 +173,7 @@ def _parts(forest: Forest, places: Positions, flags: Positions) -> tuple[Part, .
         elif flag & head or functional[label]:
             form, tag, features = form * (form == "were"), forest.tags[word], forest.features[word]
         else:
-            form, lemma = "it" * (form.lower() in _SINGULAR_PRONOUNS), ""
+            form, lemma = ("it" if form.lower() in _SINGULAR_PRONOUNS else ""), ""
         parts.append(_part(form, lemma, pos, tag, features, forest.labels[label], flag))
     return tuple(objects(parts)[inverse])
 

@@ -90,7 +90,9 @@ def read_clause(parts: tuple[Part, ...], first: VerbGroup | None) -> Clause:
         _, chain, mood = first
         written = (s.AUXILIARY,) * len(chain.auxiliaries) + written
     elif not mood and main.were:
-        mood = "subjunctive" * any(p.singular_pronoun and p.role == "subject" for p in parts)
+        mood = (
+            "subjunctive" if any(p.singular_pronoun and p.role == "subject" for p in parts) else ""
+        )
     elif not mood and main.tag == "VB":
         chain, mood = _unmarked_mood(chain, written, embedding)
     group = VerbGroup(form, chain, mood)

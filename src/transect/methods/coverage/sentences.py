@@ -94,7 +94,7 @@ def sentence_structures(forest: Forest, clauses: Clauses, agreement: bool) -> li
             if clause.verb:
                 chain = clause.verb.chain
                 voice = voice_of(chain) if main else voice
-                details = (chain.description, *["passive"] * (chain.passive and not main))
+                details = (chain.description, *(["passive"] if chain.passive and not main else []))
                 parts[at] = written(types[at], "aux." if copula[at] else "verb", details)
         text = " + ".join(filter(None, parts[bounds[sentence] : bounds[sentence + 1]]))
         text += f" : {voice}" if voice else ""

@@ -151,6 +151,6 @@ def _reword(
                 used.add(word.lower())
                 forms[at] = word[0].upper() + word[1:] if form[0].isupper() else word
                 if at and tree.tags[at - 1] == "DT" and forms[at - 1].lower() in ("a", "an"):
-                    forms[at - 1] = forms[at - 1][0] + "n" * (word[0].lower() in "aeio")
+                    forms[at - 1] = forms[at - 1][0] + ("n" if word[0].lower() in "aeio" else "")
         written.append(tree._replace(forms=forms, spaces=spaces).text)
     return "".join(written).rstrip()

@@ -102,7 +102,7 @@ def source_sample(sources: Sequence[str], study: Study) -> str:
     text = min(texts, key=lambda text: (text in used, len(text) < 30, _share_not_lower(text)))
     start = " ".join(text.split()[:_SAMPLE_WORDS])
     start = start if " " in start else start[:_SAMPLE_CHARACTERS]
-    return start + "…" * (len(start) < len(text))
+    return start + ("…" if len(start) < len(text) else "")
 
 
 def _share_not_lower(text: str) -> float:

@@ -14,10 +14,10 @@ from transect.language.sentences import join_sentences, split_sentences
 from transect.parallel import batched
 from transect.remote.secrets import Redactor
 from transect.systems.base import Job
-from transect.systems.translator import Translator
 from transect.systems.neural.languages import ModelCard, Steering, steer
 from transect.systems.options import SystemOptions
 from transect.systems.results import Batch, Failure
+from transect.systems.translator import Translator
 
 if TYPE_CHECKING:
     from transect.systems.neural.decoders import Decoder

@@ -10,8 +10,8 @@ from dataclasses import replace
 from transect.parallel import batched
 from transect.remote.http import RequestError, Service, ServiceError
 from transect.systems.base import Job
-from transect.systems.translator import Translator
 from transect.systems.results import Batch, Failure
+from transect.systems.translator import Translator
 
 _FAILURES_BEFORE_PROBE = 3
 _FAILURES_BEFORE_ANY_OUTPUT = 50

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 
-from transect.plurals import counted
 from transect.errors import TransectError
 from transect.language.codes import canonical_code
+from transect.plurals import counted
 from transect.remote.chat import ChatClient
 from transect.systems.base import Job
 from transect.systems.options import SystemOptions

@@ -111,7 +111,7 @@ class GlossRanker:
         """A sense with no part of speech is a choice for any that the word has."""
         times = Counter(gloss.text for gloss in article.glosses)
         parts = dict.fromkeys(gloss.pos for gloss in article.glosses if gloss.pos)
-        for pos in parts or [""] * bool(times):
+        for pos in parts or ([""] if times else []):
             features: dict[str, list[float]] = {}
             own = [gloss for gloss in article.glosses if gloss.pos == pos]
             untagged = [g for g in article.glosses if not g.pos and pos == next(iter(parts), "")]

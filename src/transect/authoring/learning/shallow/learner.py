@@ -129,14 +129,17 @@ class _Learner:
             for article, entries in entries_from_articles(articles, self._dictionaries):
                 self._glosses[article.word] = {gloss.text.lower() for gloss in article.glosses}
                 known += entries is None
-                left_out += [article.word] * (entries == [])
+                if entries == []:
+                    left_out.append(article.word)
                 for entry in entries or ():
                     words.setdefault(word_key(entry.source), entry)
                 advance(1)
         self._adopt(Additions(tuple(words.values())))
         outputs = self._pair.translate(self._held_out.sources)
         self.scores.record("the dictionary", len(words), outputs)
-        notes = [f"The pair already translates {known:,} of the dictionary's words."] * bool(known)
+        notes = (
+            [f"The pair already translates {known:,} of the dictionary's words."] if known else []
+        )
         if left_out:
             notes.append(
                 f"No entry could be made for {len(left_out):,} of the dictionary's words, such as "

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence, Set
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from transect.corpus.text import normalise
 from transect.engine.rules import RuleNumber, Trace
@@ -12,14 +12,15 @@ from transect.engine.shallow.tracing.switches import SwitchedMemo, Switches
 from transect.engine.shallow.tracing.traced_stage import Outcome, TracedStage, passages
 from transect.engine.shallow.tracing.words import WordByWord
 
-if TYPE_CHECKING:
-    from transect.engine.shallow.pair import ShallowPair
+
+class _Pair(Protocol):
+    def traced_stages(self, marks: bool = False) -> list[TracedStage]: ...
 
 
 class TracedText:
     def __init__(
         self,
-        pair: "ShallowPair",
+        pair: _Pair,
         segments: Sequence[str],
         switched: Set[RuleNumber] | None = None,
         marks: bool = False,

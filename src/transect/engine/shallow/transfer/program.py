@@ -3,9 +3,6 @@
 from types import CodeType
 from typing import Any, NamedTuple
 
-from transect.corpus.text import PathLike
-from transect.engine.shallow.store import cached
-
 TRANSFER, INTERCHUNK, POSTCHUNK = "transfer", "interchunk", "postchunk"
 
 PARTS = ("whole", "lem", "lemh", "lemq", "tags", "chcontent", "content")

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 from transect.corpus.text import PathLike, read_bytes
 from transect.engine.shallow.memo import Memo
+from transect.engine.shallow.store import cached
 from transect.engine.shallow.stream import Stream, readings
 from transect.engine.shallow.transfer.actions import Actions, Outcome
 from transect.engine.shallow.transfer.delimiters import recut
 from transect.engine.shallow.transfer.patterns import UNMATCHED, Candidate, Categories, Patterns
-from transect.engine.shallow.store import cached
-from typing import Any
 from transect.engine.shallow.transfer.program import (
     POSTCHUNK,
     RESTART,
