@@ -3,6 +3,9 @@ import importlib
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.coverage")
 parser.add_argument(
-    "figures", nargs="?", default="speed", choices=["speed", "classes", "estimator", "lexical"]
+    "figures",
+    nargs="?",
+    default="speed",
+    choices=["speed", "classes", "estimator", "halves", "lexical"],
 )
 importlib.import_module(f"benchmarks.coverage.{parser.parse_args().figures}").main()

@@ -5,7 +5,17 @@ import numpy as np
 import pytest
 
 from benchmarks.misalignment import real_test_sets, slipped, trial
-from transect import evaluate, score
+from tests.rulebase.toy import ToyEngine, zipf_language
+from transect import (
+    TestSet,
+    TransectError,
+    blame,
+    evaluate,
+    growth,
+    make_gist_study,
+    new_campaign,
+    score,
+)
 from transect.corpus.text import read_segments
 from transect.metrics.misalignment import find_misalignments
 
@@ -69,3 +79,22 @@ def test_real_systems_raise_no_alarm_and_made_slips_in_them_are_found(data):
             )
             distances += [distance for _, distance in trial(test_set, name, rng)]
     assert np.mean([distance is not None for distance in distances]) >= 0.95
+
+
+def test_a_young_pair_that_leaves_most_words_is_no_swap():
+    known = {"the": "der", "is": "ist", "to": "zu", "and": "und", "a": "ein", "in": "im"}
+    outputs = [" ".join(known.get(w.lower(), f"*{w}") for w in line.split()) for line in SOURCE]
+    assert found(outputs, REFERENCE, sources=SOURCE) == []
+
+
+def test_no_rule_is_priced_and_no_person_is_asked_on_files_that_slip(tmp_path):
+    lines, sources, references = zipf_language(words=300, segments=60)
+    for method in blame, growth:
+        with pytest.raises(TransectError, match=r"From line 21 .* 1 line"):
+            method(ToyEngine("\n".join(lines)), sources, slipped(references, 20, 1))
+    systems = {"literal": LITERAL, "slips": slipped(CAREFUL, 3, 1)}
+    test_set = TestSet(sources=SOURCE, references={"A": REFERENCE}, target_language="de")
+    with pytest.raises(TransectError, match="the output of slips is 1 line early"):
+        new_campaign(test_set, systems, db=tmp_path / "ratings.db")
+    with pytest.raises(TransectError, match="the output of slips is 1 line early"):
+        make_gist_study(systems, test_set, db=tmp_path / "gist.db", hints="none,mt")

@@ -3,6 +3,7 @@ import pytest
 
 from benchmarks.coverage import estimator
 from transect.methods.coverage.choosing_sentences import TestSentence, sentences_wanted
+from benchmarks.coverage import estimator, halves
 from transect.methods.coverage.database import Database, Entry
 from transect.methods.coverage.grammatical import Design, Sample
 from transect.methods.coverage.unfolding import Level
@@ -16,7 +17,7 @@ def study():
     entries = {str(rank): Entry(("active-voice",), 1 + 600 // rank) for rank in range(1, 601)}
     database = Database(Level.CLAUSE, structures=entries)
     names = [name for name, n in sentences_wanted(database, None).items() for _ in range(n)]
-    design = Design(database, [TestSentence(name, "", ()) for name in names])
+    design = Design(database, [TestSentence(name, str(at), ()) for at, name in enumerate(names)])
     chances = np.where(np.array(names, dtype=int) <= 40, 0.9, 0.35)
     return design, np.random.default_rng(0).binomial(2, chances) / 2
 
@@ -64,6 +65,13 @@ def test_all_passes_do_not_give_certainty(study):
     found = design.estimate(seen)
     assert found.value == pytest.approx(1)
     assert found.low < 0.9
+
+
+@pytest.mark.parametrize("splits", [1, pytest.param(12, marks=pytest.mark.accept)])
+def test_two_fully_judged_halves_of_a_text_agree(data, splits):
+    found = list(halves.trials(splits))
+    assert np.mean([halves.overlap(*pair) for pair in found]) >= (0.95 if splits > 1 else 0.9)
+    assert max(each.high - each.low for pair in found for each in pair) < 0.2
 
 
 @pytest.mark.accept

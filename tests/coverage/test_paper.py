@@ -75,7 +75,12 @@ def test_e1_and_e3(database):
     found = coverage(database, "abcd", [1, 0.5, 0, 1])
     assert found.method_1.value == pytest.approx((1 + 0.5 + 0 + 1) / 4)
     assert found.method_2.value == pytest.approx(0.5 * 1 + 0.3 * 0.5 + 0.1 * 0 + 0.1 * 1)
-    assert found.method_2.low == found.method_2.high == pytest.approx(0.75)
+    assert found.method_2.low < 0.5 and found.method_2.high > 0.9  # four sentences show little
+
+
+def test_only_a_verdict_on_every_occurrence_gives_an_exact_figure(database):
+    found = coverage(database, "aaaaabbbcd", [1] * 8 + [0, 0]).method_2
+    assert found.low == found.high == pytest.approx(0.8)
 
 
 def test_table_3_and_costs(database):
@@ -98,10 +103,10 @@ def test_a_structures_sentences_share_its_weight(database):
 def test_an_untestable_structure_may_pass_or_fail(database):
     found = coverage(database, "acd", [1, 0, 1]).method_2
     assert found.value == pytest.approx(0.6 / 0.7)
-    assert (found.low, found.high, found.unreached) == pytest.approx((0.6, 0.9, 0.3))
+    assert found.unreached == pytest.approx(0.3) and found.low < 0.6 and found.high > 0.9
 
 
 def test_an_unjudged_structure_is_neither_pass_nor_failure(database):
     found = coverage(database, "abcd", [1, 1, np.nan, np.nan]).method_2
-    assert 0.8 < found.low < 0.95
+    assert found.value == 1 and 0.3 < found.low < 0.8
     assert coverage(database, "abcd", [np.nan] * 4) is None

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from scipy.stats import binomtest, pearsonr
+from scipy.stats import binomtest, hypergeom, pearsonr
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
@@ -11,6 +11,7 @@ from transect import TransectError, comprehension_score, run_suite
 from transect.methods.suites.accuracy import Tally
 from transect.methods.suites.scores import summarise, weakest_phenomena
 from transect.methods.suites.verdicts import decide_all
+from transect.stats.proportions import excess_p
 from transect.stats.signs import sign_test_p
 
 TREE = suite_of({"A > x": 4, "A > y > deep": 2, "B": 4})
@@ -92,9 +93,15 @@ def test_what_broke_and_what_was_fixed():
     assert (changes.broke, changes.fixed, changes.unsettled) == (("0",), ("1",), ("5", "6"))
 
 
-def test_weaknesses_need_two_failures():
-    result = run_suite(TREE, outputs=outputs_of(s="++++-+---+"))
-    assert [level.phenomenon for level in weakest_phenomena(result)["s"]] == [("B",)]
+def test_a_weakness_must_fail_more_than_chance_would_give():
+    def weakest(marks):
+        suite = suite_of({"A": 20, "B": 10, "C": 10})
+        found = weakest_phenomena(run_suite(suite, outputs=outputs_of(s=marks)))["s"]
+        return [level.phenomenon for level in found]
+
+    assert weakest("+" * 18 + "--" + "+" * 7 + "---" + "+" * 9 + "-") == []
+    assert weakest("+" * 18 + "--" + "+" * 3 + "-" * 7 + "+" * 9 + "-") == [("B",)]
+    assert excess_p(7, 10, 10, 40) == pytest.approx(hypergeom.sf(6, 40, 10, 10))
 
 
 def test_missing_outputs_are_named():

@@ -1,5 +1,6 @@
 """Find files that are out of line with each other, which would make every score wrong."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transect.corpus.testset import Segments, TestSet
+from transect.errors import TransectError
 from transect.metrics.kernels import slips
 from transect.metrics.kernels.slips import Prints
 
@@ -19,6 +21,9 @@ _LINES_PER_BATCH = 50_000
 _FEWEST_VOTES = 4
 _SEGMENTS_FOR_SWAP = 2000
 _COPY = 0.9
+_ONE_LANGUAGE = 0.4
+_FEW_WORDS = 0.1
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _CLEAR_MARGIN = 0.15
 _NO_MARGIN = 0.04
 
@@ -37,6 +42,10 @@ class Misalignment:
     """The text at a segment belongs this many segments further on."""
 
 
+class MisalignedError(TransectError):
+    """Files are out of line with each other."""
+
+
 class _Slip(NamedTuple):
     start: int
     end: int
@@ -48,6 +57,12 @@ def find_misalignments(test_set: TestSet, outputs: Mapping[str, Segments]) -> li
     if len(test_set.references) + len(outputs) < 2:
         return []
     return list(_swaps(test_set, outputs)) or list(_slips(test_set, outputs))
+
+
+def require_aligned(test_set: TestSet, outputs: Mapping[str, Segments]) -> None:
+    """For work that would be wasted on files that are out of line, such as people's time."""
+    for misalignment in find_misalignments(test_set, outputs):
+        raise MisalignedError(misalignment.message)
 
 
 def _fingerprints(segments: Sequence[str]) -> Prints:
@@ -67,32 +82,43 @@ def _likenesses(first: Prints, second: Prints) -> NDArray[np.float64]:
 
 def _swaps(test_set: TestSet, outputs: Mapping[str, Segments]) -> Iterator[Misalignment]:
     """A system that copies its input is also like the source, so copies are no evidence."""
-    if test_set.sources is None:
+    if test_set.sources is None or len(test_set) < _FEWEST_VOTES:
         return
     step = max(1, len(test_set) // _SEGMENTS_FOR_SWAP)
-    source = _fingerprints(test_set.sources[::step])
+    sources, systems = test_set.sources[::step], [each[::step] for each in outputs.values()]
 
-    def likeness(first: Prints, second: Prints) -> float:
-        return float(np.median(np.nan_to_num(_likenesses(first, second))))
+    def likeness(first: Segments, second: Segments) -> float:
+        found = _likenesses(_fingerprints(first), _fingerprints(second))
+        return float(np.median(np.nan_to_num(found)))
 
-    systems = [_fingerprints(segments[::step]) for segments in outputs.values()]
-    systems = [prints for prints in systems if likeness(prints, source) < _COPY]
     for name, segments in test_set.references.items():
-        reference = _fingerprints(segments[::step])
-        unrelated = likeness(source, reference)
-        to_source = [likeness(prints, source) for prints in systems]
-        to_reference = [likeness(prints, reference) for prints in systems]
-        if (
-            systems
-            and len(test_set) >= _FEWEST_VOTES
-            and max(to_reference) < unrelated + _NO_MARGIN
-            and np.median(to_source) > max(to_reference) + _CLEAR_MARGIN
+        references = segments[::step]
+        unrelated = likeness(sources, references)
+        if unrelated > _ONE_LANGUAGE or any(
+            likeness(each, references) > unrelated + _NO_MARGIN for each in systems
+        ):
+            continue
+        if any(
+            unrelated + _CLEAR_MARGIN < likeness(each, sources) < _COPY
+            and _rewords_source(sources, each, references)
+            for each in systems
         ):
             message = (
                 f"The source and {_reference_name(test_set, name)} look swapped: the outputs "
                 "resemble the source, and not the reference."
             )
             yield Misalignment("swapped", name, message, 1, len(test_set))
+
+
+def _rewords_source(sources: Segments, outputs: Segments, references: Segments) -> bool:
+    """A young pair leaves most of its input as it is, but what it changes is in the reference."""
+    words = new = referenced = 0
+    for texts in zip(sources, outputs, references, strict=True):
+        source, output, reference = (set(_WORD.findall(text.lower())) for text in texts)
+        words += len(output)
+        new += len(output - source)
+        referenced += len((output - source) & reference)
+    return new > _FEW_WORDS * words and referenced < _FEW_WORDS * new
 
 
 def _slips(test_set: TestSet, outputs: Mapping[str, Segments]) -> Iterator[Misalignment]:

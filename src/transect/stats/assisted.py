@@ -4,6 +4,7 @@ Units are drawn with a chance that follows their size. The unscored rest is esti
 prediction-powered inference with fitted weights (Angelopoulos, Duchi and Zrnic's PPI++).
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -71,6 +72,7 @@ def estimate_mean(
     signals: Sequence[Floats] = (),
     unreached: float = 0.0,
     drawn: Mask | None = None,
+    origins: Indexes | None = None,
 ) -> SampledMean:
     """Estimate the weighted mean of `scores`, in which NaN is a unit not scored.
 
@@ -78,7 +80,8 @@ def estimate_mean(
     with none stays unreached, like the further weight `unreached` that no unit stands for.
     A signal is a guess at every unit's score, on any scale. It may be NaN outside a larger
     sample of the same kind. Where more units were `drawn` than scored, the scored ones are taken
-    to be a plain random sample of those.
+    to be a plain random sample of those. Where the units are themselves a sample, `origins`
+    numbers what each was drawn with, and the interval also allows for that draw.
     """
     scored = ~np.isnan(scores)
     total, count = float(weights.sum()) + unreached, int(scored.sum())
@@ -100,13 +103,25 @@ def estimate_mean(
         usable = usable[: count // _FEWEST_A_SIGNAL]
         shares, own = proxy[scored] / rest, weights[scored] / rest
         mean, low, high = _estimate_rest(scores[scored], shares, own, usable)
-    return SampledMean(
-        min(1.0, (known + rest * mean) / (total - unreached)),
-        min(1.0, (known + rest * low) / total),
-        min(1.0, (known + rest * high + unreached) / total),
-        count,
-        unreached / total,
-    )
+    spoken_for = total - unreached
+    value, low, high = ((known + rest * each) / spoken_for for each in (mean, low, high))
+    value = min(1.0, value)
+    if origins is not None:
+        shares = np.bincount(origins[reached], weights[reached]) / spoken_for
+        least, most = _interval_of_draw(value, scores[scored], float(shares @ shares))
+        low = max(0.0, value - math.hypot(value - low, value - least))
+        high = min(1.0, value + math.hypot(high - value, most - value))
+    low, high = low * spoken_for / total, (high * spoken_for + unreached) / total
+    return SampledMean(value, min(1.0, low), min(1.0, high), count, unreached / total)
+
+
+def _interval_of_draw(mean: float, scores: Floats, leverage: float) -> tuple[float, float]:
+    """Where the mean might have been, had other units been drawn and all of them scored."""
+    largest, count = mean * (1 - mean), 1 / leverage
+    if largest > 1e-9:
+        squares = float(((scores - scores.mean()) ** 2).sum()) + _PRIOR_OBSERVATIONS * largest
+        count *= largest / (squares / (len(scores) - 1 + _PRIOR_OBSERVATIONS))
+    return wilson_interval(mean * count, count)
 
 
 def _stand_ins(

@@ -1,4 +1,4 @@
-"""Intervals for a share of successes."""
+"""Intervals and tests for a share of successes."""
 
 import math
 from statistics import NormalDist
@@ -14,4 +14,21 @@ def wilson_interval(successes: float, total: float, level: float = 0.95) -> tupl
     return (
         centre - spread if successes > 0 else 0.0,
         centre + spread if successes < total else 1.0,
+    )
+
+
+def excess_p(hits: int, size: int, all_hits: int, total: int) -> float:
+    """The chance that a random part of this size holds so many of the hits: Fisher's exact test."""
+
+    def log_ways(n: int, k: int) -> float:
+        return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+    return min(
+        1.0,
+        sum(
+            math.exp(
+                log_ways(all_hits, k) + log_ways(total - all_hits, size - k) - log_ways(total, size)
+            )
+            for k in range(hits, min(size, all_hits) + 1)
+        ),
     )

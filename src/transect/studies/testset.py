@@ -49,6 +49,9 @@ def make_study(
     seed: int,
 ) -> Study:
     """A sentence that the test set repeats is one item, so its outputs are judged once."""
+    from transect.metrics.misalignment import require_aligned
+
+    require_aligned(test_set, {run.name: run.outputs for run in runs})
     blank = [""] * len(test_set)
     sources = [source.strip() for source in test_set.sources or blank]
     references = test_set.first_references() if test_set.references else blank

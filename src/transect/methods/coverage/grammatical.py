@@ -117,6 +117,10 @@ class Design:
         self._groups = np.array([position[each.structure] for each in sentences], dtype=np.intp)
         self._pools = np.bincount(self._groups, minlength=len(ranked))
         self._sizes = self._weights[self._groups] / self._pools[self._groups]
+        # Unless every occurrence is a test sentence, other sentences might have fared otherwise.
+        self._is_census = bool((self._pools >= [entry.count for _, entry in ranked]).all())
+        texts = {each.original or each.text: at for at, each in enumerate(sentences)}
+        self._origins = np.array([texts[s.original or s.text] for s in sentences], dtype=np.intp)
         self._bands = size_bands(self._weights[self._groups], self._sizes)
         self._members = {
             name: np.array([name in entry.classes for _, entry in ranked]) for name in CLASSES
@@ -150,6 +154,7 @@ class Design:
                 [signal[taken] for signal in signals],
                 unreached=float(weights[members & (self._pools == 0)].sum()),
                 drawn=sample.drawn[taken] if sample else None,
+                origins=None if self._is_census else self._origins[taken],
             )
 
         found = estimate_from(credits)

@@ -23,6 +23,7 @@ from transect.methods.gisting.conditions import TRANSLATED, cross
 from transect.methods.gisting.gaps import Hardness, by_rarity, choose_gaps, content_positions, cut
 from transect.methods.gisting.settings import StudySettings
 from transect.methods.gisting.study import Design, Gapped, Sentence, Study
+from transect.metrics.misalignment import require_aligned
 from transect.systems.protocol import System
 from transect.systems.running import finish_runs, one_line, run_systems
 
@@ -60,6 +61,10 @@ def make_study(
     problems, drawn = _draw(usable, settings, conditions)
     method, hardness = _hardness(settings.gaps, references, language)
     positions = [candidate.position for candidate in drawn]
+    files = {each.name: each.outputs for each in systems if each.outputs is not None}
+    require_aligned(
+        test_set, {name: each for name, each in files.items() if len(each) == len(test_set)}
+    )
     outputs = _translate(systems, test_set.sources, positions, folder)
 
     ids = test_set.ids if test_set.ids and len(set(test_set.ids)) == len(test_set) else None

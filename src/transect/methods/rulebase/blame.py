@@ -109,6 +109,7 @@ def price_rules(
         text, len(sample.sources), sample.metric, jobs=settings.jobs, observe=survey.add
     )
     outputs = [translation.output for translation in rescorer.translations]
+    sample.require_aligned(outputs)
     effects = rescorer.effects(priced)
     survey.add_takeovers(rules, effects)
     tests = _test_for_harm(effects, false_discovery_rate)

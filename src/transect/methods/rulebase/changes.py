@@ -123,6 +123,7 @@ def _causes(before: _Version, after: _Version, segment: int) -> set[Edit]:
 
 class _Scores:
     def __init__(self, sample: Sample, before: Sequence[str], after: Sequence[str]) -> None:
+        sample.require_aligned(after)
         self._metric = sample.metric
         old_rows, new_rows = self._metric.statistics(before), self._metric.statistics(after)
         self._undoing = old_rows - new_rows

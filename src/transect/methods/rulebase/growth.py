@@ -125,6 +125,7 @@ def grow(
         for draw in range(design.orders or 0)
     ]
 
+    sample.require_aligned(engine.translate(sample.sources))
     curves = trace_curves(text, range(len(sample.sources)), metric, orders, sizes, design.jobs)
     x, scores = np.array(sizes, dtype=float), metric.score(curves.totals)
     experiment = Experiment(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from transect.corpus.testset import TestSet
 from transect.engine.rules import Engine
 from transect.metrics.base import Metric
+from transect.metrics.misalignment import require_aligned
 from transect.report.segments import Texts
 
 
@@ -16,6 +17,11 @@ class Sample:
     """One list of segments for each reference translation."""
     metric: Metric
     """Prepared on those references."""
+
+    def require_aligned(self, outputs: Sequence[str]) -> None:
+        """Against a reference that slips, good rules would be called harmful."""
+        references = {str(number): each for number, each in enumerate(self.references, start=1)}
+        require_aligned(TestSet(sources=self.sources, references=references), {"the pair": outputs})
 
     def context(self, segment: int) -> tuple[int, str, str]:
         """The line number, source and reference with which an example is shown."""

@@ -62,18 +62,25 @@ def _plan_blame(context: Context, settings: PricingSettings) -> Measure | None:
     return lambda: _price(context, engines, settings)
 
 
-def _price(context: Context, engines: dict[str, Any], settings: PricingSettings) -> PricedPairs:
+def _price(
+    context: Context, engines: dict[str, Any], settings: PricingSettings
+) -> PricedPairs | None:
     from transect.methods.rulebase.api import blame
+    from transect.metrics.misalignment import MisalignedError
 
     test_set, lead = context.test_set, context.metric
     # Any other kind of metric would be paid for again for every rule.
     metric = lead.name if lead and lead.kind == "overlap" else "chrf"
     texts = test_set.sources or (), list(test_set.references.values())
-    return PricedPairs(
-        (name, blame(engines[name], *texts, metric=metric, **vars(settings)))
-        for name in context.best_first
-        if name in engines
-    )
+    try:
+        return PricedPairs(
+            (name, blame(engines[name], *texts, metric=metric, **vars(settings)))
+            for name in context.best_first
+            if name in engines
+        )
+    except MisalignedError:
+        context.notes.append("Rules were not priced, because the files are out of line.")
+        return None
 
 
 class UnknownWords(dict[str, list[str]], Result):

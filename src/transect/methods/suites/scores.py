@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -21,8 +22,9 @@ from transect.methods.suites.settings import FEWEST_ITEMS
 from transect.methods.suites.tree import Node, grow_tree
 from transect.methods.suites.verdicts import Basis, Verdict, Verdicts
 from transect.methods.suites.weights import leaf_weights
-
-_FEWEST_FAILURES_OF_WEAKNESS = 2
+from transect.stats.discoveries import benjamini_hochberg
+from transect.stats.proportions import excess_p
+from transect.stats.resampling import ALPHA
 
 
 @dataclass(frozen=True)
@@ -93,15 +95,17 @@ def summarise(
 
 
 def weakest_phenomena(result: SuiteScores, most: int = 3) -> dict[str, list[Level]]:
-    """By system, leaves below its own accuracy, ranked by the top of their intervals."""
+    """By system, the leaves that it fails significantly more often than the rest of the suite.
+
+    They are ranked by the top of their intervals. Among many leaves some always come out low, so
+    the tests hold the share of false findings to 5%.
+    """
     places = [node.phenomenon for node in result.tree.walk() if not node.children]
     weakest = {}
     for system in result.systems:
-        weak = [
-            level
-            for level in map(system.levels.__getitem__, places)
-            if level.tally.failed >= _FEWEST_FAILURES_OF_WEAKNESS
-            and level.tally.accuracy.value < system.tally.accuracy.value
-        ]
+        leaves = [system.levels[place] for place in places if system.levels[place].tally.decided]
+        whole = system.tally.failed, system.tally.decided
+        p_values = [excess_p(leaf.tally.failed, leaf.tally.decided, *whole) for leaf in leaves]
+        weak = compress(leaves, benjamini_hochberg(p_values) < ALPHA)
         weakest[system.name] = sorted(weak, key=lambda level: level.tally.accuracy.high)[:most]
     return weakest
