@@ -90,7 +90,7 @@ def test_a_young_pair_that_leaves_most_words_is_no_swap():
 def test_no_rule_is_priced_and_no_person_is_asked_on_files_that_slip(tmp_path):
     lines, sources, references = zipf_language(words=300, segments=60)
     for method in blame, growth:
-        with pytest.raises(TransectError, match=r"From line 21 .* 1 line"):
+        with pytest.raises(TransectError, match=r"From line 21 .* the reference is 1 line early"):
             method(ToyEngine("\n".join(lines)), sources, slipped(references, 20, 1))
     systems = {"literal": LITERAL, "slips": slipped(CAREFUL, 3, 1)}
     test_set = TestSet(sources=SOURCE, references={"A": REFERENCE}, target_language="de")

@@ -65,6 +65,15 @@ def require_aligned(test_set: TestSet, outputs: Mapping[str, Segments]) -> None:
         raise MisalignedError(misalignment.message)
 
 
+def require_aligned_references(references: Sequence[Segments], translations: Segments) -> None:
+    """For translations made here, which are known to line up with the source."""
+    anchor = _fingerprints(translations)
+    for number, reference in enumerate(references, start=1):
+        if slip := _first_slip(_fingerprints(reference), anchor):
+            label = f"reference {number}" if len(references) > 1 else "the reference"
+            raise MisalignedError(_misalignment("reference", label, label, slip).message)
+
+
 def _fingerprints(segments: Sequence[str]) -> Prints:
     prints = np.zeros((len(segments), slips.WORDS), np.uint64)
     for start in range(0, len(segments), _LINES_PER_BATCH):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from transect.corpus.testset import TestSet
 from transect.engine.rules import Engine
 from transect.metrics.base import Metric
-from transect.metrics.misalignment import require_aligned
+from transect.metrics.misalignment import require_aligned_references
 from transect.report.segments import Texts
 
 
@@ -20,8 +20,7 @@ class Sample:
 
     def require_aligned(self, outputs: Sequence[str]) -> None:
         """Against a reference that slips, good rules would be called harmful."""
-        references = {str(number): each for number, each in enumerate(self.references, start=1)}
-        require_aligned(TestSet(sources=self.sources, references=references), {"the pair": outputs})
+        require_aligned_references(self.references, outputs)
 
     def context(self, segment: int) -> tuple[int, str, str]:
         """The line number, source and reference with which an example is shown."""
