@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.coverage import estimator
-from transect.methods.coverage.choosing_sentences import TestSentence, sentences_wanted
 from benchmarks.coverage import estimator, halves
+from transect.methods.coverage.choosing_sentences import TestSentence, sentences_wanted
 from transect.methods.coverage.database import Database, Entry
 from transect.methods.coverage.grammatical import Design, Sample
 from transect.methods.coverage.unfolding import Level

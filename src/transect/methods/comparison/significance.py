@@ -12,7 +12,7 @@ from transect.methods.comparison.measurement import Measurement
 from transect.methods.comparison.units import Resampled, Unit, Units, documents_and_segments
 from transect.report.numbers import counted
 from transect.stats import resampling
-from transect.stats.corrections import holm
+from transect.stats.corrections import family_count, holm
 from transect.stats.estimate import Estimate
 from transect.stats.resampling import ALPHA
 
@@ -149,7 +149,7 @@ def compare(
         raise TransectError("there is nothing to measure with: give a reference or segment scores.")
     level, by_segment = levels[0], levels[-1]
     pairs = list(combinations(range(len(names)), 2))
-    tests = len(pairs) * len(level.measurements)
+    tests = len(pairs) * len(level.measurements) * family_count()
     swaps = test == "randomisation"
     fewest = resampling.fewest_testable_units(tests, swaps)
     too_few_documents = 0
