@@ -7,8 +7,8 @@ import numpy as np
 
 import transect
 from benchmarks.coverage.estimator import read_labels
-from transect.methods.coverage.grammatical import Design
 from transect.methods.coverage.choosing_sentences import candidates_of, sentences_wanted
+from transect.methods.coverage.grammatical import Design
 
 
 def estimates(segments, sources, credits):

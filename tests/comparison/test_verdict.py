@@ -70,7 +70,7 @@ def test_two_versions_get_their_changes_and_no_claim_about_people():
     assert (verdict.better, verdict.pairs[0].chance) == ([], None)
     assert versions.changed == [*range(1, 41)] and len(versions.lower) > 30
     assert verdict.headline.startswith("new differs from old in 40 segments")
-    assert evaluation.gate_failures
+    assert evaluation.gate_failures and verdict.judgments == 80
 
 
 def test_a_leader_with_more_errors_is_not_called_better():

@@ -81,7 +81,7 @@ def reach_verdict(
         versions=versions,
         errors={name: len(set(errors[name])) for name in names if name in errors},
         metric_agreement=[metric_agreement(scores, basis, each) for each in others if is_rated],
-        judgments=_judgments(verdict, len(scorer.test_set)),
+        judgments=_judgments(verdict.shortlist, versions, len(scorer.test_set)),
     )
     return with_sentences(verdict, scores)
 
@@ -130,7 +130,13 @@ def _has_more_errors(errors: Errors, lead: Difference) -> bool:
     return len(ours) > len(theirs) and sign_test_p(len(ours - theirs), len(theirs - ours)) < ALPHA
 
 
-def _judgments(verdict: Verdict, segments: int) -> int | None:
-    if len(verdict.shortlist) < 2:
+def _judgments(
+    shortlist: Sequence[str], versions: Sequence[VersionChanges], segments: int
+) -> int | None:
+    """Two versions need judging only where they differ."""
+    for each in versions:
+        if {each.system, each.against} == set(shortlist):
+            segments = len(each.changed)
+    if len(shortlist) < 2 or not segments:
         return None
-    return len(verdict.shortlist) * min(SEGMENTS_TO_SETTLE, segments)
+    return len(shortlist) * min(SEGMENTS_TO_SETTLE, segments)

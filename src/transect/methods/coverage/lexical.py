@@ -10,10 +10,12 @@ import numpy as np
 from transect.methods.coverage.database import Database, Word
 from transect.methods.coverage.vocabularies import BlackBoxVocabulary
 from transect.stats.assisted import SampledMean, draw_order, estimate_mean, size_bands
+from transect.stats.proportions import wilson_interval
 
 _MOST_TO_ADD = 5
-# Above this coverage, the words that a black box leaves as they were are mostly right to leave.
-_ONLY_LOANWORDS = 0.99
+_BY_COPYING = "untranslated words"
+# Good systems leave up to this share of the words as they are, and are right to.
+_SHARE_OF_LOANWORDS = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class MissingWord:
     forms: tuple[str, ...]
     lines: tuple[int, ...]
     """Of the test set, where the system fails on it."""
+    uses: int
+    """All its occurrences in the text."""
 
 
 @dataclass(frozen=True)
@@ -39,15 +43,27 @@ class LexicalCoverage:
 
 
 def is_telling(lexical: LexicalCoverage) -> bool:
-    """Whether its missing words are more than names and loanwords."""
-    return lexical.basis != "untranslated words" or (lexical.coverage.value or 0) < _ONLY_LOANWORDS
+    """Whether it misses significantly more words than names and loanwords would explain."""
+    if lexical.basis != _BY_COPYING:
+        return True
+    missed = (1 - (lexical.coverage.value or 0)) * lexical.words
+    return wilson_interval(missed, lexical.words)[0] > _SHARE_OF_LOANWORDS
 
 
 def words_to_add(lexical: LexicalCoverage) -> list[MissingWord]:
-    """The costliest lemmas that were missed twice or more."""
-    repeated = [word for word in lexical.missing if word.occurrences >= 2 and is_telling(lexical)]
-    costliest = {word.lemma: word for word in reversed(repeated)}
-    return [word for word in repeated if costliest[word.lemma] is word][:_MOST_TO_ADD]
+    """The costliest lemmas that were missed in two or more places."""
+
+    def is_needed(word: MissingWord) -> bool:
+        places = len(word.lines) or word.occurrences
+        if lexical.basis != _BY_COPYING:
+            return places >= 2
+        # A system that mostly translates a word knows it, and a name is right to leave.
+        is_name = not any(form.islower() for form in word.forms)
+        return places >= 2 and 2 * word.occurrences > word.uses and not is_name
+
+    needed = list(filter(is_needed, lexical.missing)) if is_telling(lexical) else []
+    costliest = {word.lemma: word for word in reversed(needed)}
+    return [word for word in needed if costliest[word.lemma] is word][:_MOST_TO_ADD]
 
 
 def lexical_coverage(
@@ -67,6 +83,9 @@ def lexical_coverage(
     coverage = estimate_mean(scores, weights, weights, size_bands(weights, weights))
     lost: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     lines: dict[tuple[str, str], set[int]] = defaultdict(set)
+    uses: Counter[tuple[str, str]] = Counter()
+    for (_, lemma, pos), count in counts.items():
+        uses[lemma.lower(), pos] += count
     for word, share in known.items():
         if share < 1 and word in counts:
             form, lemma, pos = word
@@ -75,7 +94,12 @@ def lexical_coverage(
             lines[lemma.lower(), pos].update(missed.get(word, ()))
     missing = [
         MissingWord(
-            *key, (n := sum(forms.values())), n / total, (*sorted(forms),), (*sorted(lines[key]),)
+            *key,
+            (n := sum(forms.values())),
+            n / total,
+            (*sorted(forms),),
+            (*sorted(lines[key]),),
+            uses[key],
         )
         for key, forms in lost.items()
     ]

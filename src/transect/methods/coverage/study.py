@@ -212,6 +212,10 @@ class _Study:
                 finish=False,
             )
         self.texts = Texts.of(test_set, {run.name: run.outputs for run in runs})
+        if self.plan.panel:
+            from transect.metrics.misalignment import require_aligned
+
+            require_aligned(test_set, {run.name: run.outputs for run in runs})
         self.translations.record([(each.text, each.words) for each in segments], runs)
         if test_set.references:
             from transect.methods.coverage.references import ReferenceScores
