@@ -13,6 +13,7 @@ from transect.methods.comparison.significance import compare
 from transect.metrics.means import GivenScores
 from transect.stats.corrections import holm
 from transect.stats.proportions import wilson_interval
+from transect.stats.student import critical_t, two_sided_p
 
 TESTS = ["bootstrap", "randomisation"]
 
@@ -35,6 +36,15 @@ def test_holm_and_wilson_equal_statsmodels():
     p_values = [0.04, 0.001, 0.5, 0.04, 0.02, 1]
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
     assert wilson_interval(3, 14) == pytest.approx(proportion_confint(3, 14, method="wilson"))
+
+
+@pytest.mark.parametrize("freedom", [1, 1.3, 2, 4.5, 29, 1000, 19_999])
+def test_students_t_equals_scipys(freedom):
+    for t in 0, 0.01, 0.5, 1, 1.7, 2, -3, 12, 1e9:
+        assert two_sided_p(t, freedom) == pytest.approx(
+            2 * stats.t.sf(abs(t), freedom), 1e-7, 1e-300
+        )
+    assert critical_t(0.05, freedom) == pytest.approx(stats.t.ppf(0.975, freedom))
 
 
 @pytest.mark.parametrize("test", TESTS)

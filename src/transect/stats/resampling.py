@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transect.stats.estimate import Estimate
+from transect.stats.student import critical_t, two_sided_p
 
 Floats = NDArray[np.float64]
 
@@ -77,15 +78,13 @@ def paired_difference(
     The bootstrap gives the standard error and Student's t the tails, so the two always agree, and
     p can be as small as a correction for thousands of tests needs.
     """
-    from scipy import special
-
     values = resampled[np.isfinite(resampled)]
     freedom = max(units - 1, 1)
     error = float(values.std()) * math.sqrt((freedom + 1) / freedom) if len(values) else math.nan
-    margin = float(special.stdtrit(freedom, 1 - ALPHA / 2)) * error
+    margin = critical_t(ALPHA, freedom) * error
     p = 1.0
     if abs(observed) > _TIE and len(values):
-        p = 2 * float(special.stdtr(freedom, -abs(observed) / max(error, _TIE)))
+        p = two_sided_p(observed / max(error, _TIE), freedom)
     if differing_units < _FEWEST_FOR_STUDENT:
         p = max(p, smallest_p(differing_units))
     return Estimate(observed, observed - margin, observed + margin), p
@@ -111,8 +110,7 @@ def fewest_testable_units(tests: int, by_randomisation: bool) -> int:
 def small_sample_factor(units: float) -> float:
     """How much too narrow the bootstrap is: it has z where Student has t, and n for n - 1."""
     freedom = max(units - 1, 1)
-    t_over_z = 1 + (_Z**2 + 1) / (4 * freedom) + (5 * _Z**4 + 16 * _Z**2 + 3) / (96 * freedom**2)
-    return t_over_z * math.sqrt((freedom + 1) / freedom)
+    return critical_t(ALPHA, freedom) / _Z * math.sqrt((freedom + 1) / freedom)
 
 
 def _block_sizes(units: int, resamples: int) -> Iterator[int]:

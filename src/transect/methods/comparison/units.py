@@ -19,7 +19,7 @@ Indexes = NDArray[np.intp]
 # independent too, so the intervals keep their width while time and memory stop growing.
 _MOST_UNITS = 20_000
 # Where one document is most of the text, the others cannot show how documents vary.
-_FEWEST_EFFECTIVE_DOCUMENTS = 2
+_FEWEST_EFFECTIVE_DOCUMENTS = 1.5
 
 
 class Resampled:
