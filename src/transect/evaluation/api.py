@@ -111,7 +111,7 @@ def evaluate(
     evaluation = Evaluation(
         test_set,
         context.runs,
-        list(find_problems(test_set, context.runs)),
+        list(find_problems(context.runs, context.errors)),
         results,
         context.best_first,
         context.gate_failures,

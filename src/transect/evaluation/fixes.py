@@ -25,7 +25,7 @@ def gather_fixes(by_method: Iterable[Sequence[Fix]], best_first: Sequence[str]) 
 
 
 def front_fixes(fixes: Sequence[Fix], best_first: Sequence[str]) -> list[Fix]:
-    """Three for the first screen, and then the rest of those of the first system that has any.
+    """Three for the first screen, and then the rest of the first system that has more.
 
     What blocks the release of a leading system comes first, and then one of each kind.
     """
@@ -37,7 +37,8 @@ def front_fixes(fixes: Sequence[Fix], best_first: Sequence[str]) -> list[Fix]:
         urgency.append((not blocks, systems.index(fix.system), seen[fix.system, fix.kind]))
         seen[fix.system, fix.kind] += 1
     front = sorted(range(len(fixes)), key=urgency.__getitem__)[:FIXES_IN_FRONT]
-    rest = [fix for at, fix in enumerate(fixes) if at not in front and fix.system == systems[0]]
+    left = [fix for at, fix in enumerate(fixes) if at not in front]
+    rest = [fix for fix in left if fix.system == left[0].system]
     if len(best_first) < 2:
         return [*(fixes[at] for at in front), *rest]
     named = (

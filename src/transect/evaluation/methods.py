@@ -1,10 +1,11 @@
 """The methods of an evaluation, in the order in which they run."""
 
+from transect.methods.checks.step import CHECKS
 from transect.methods.comparison.ranking import RANKING
 from transect.methods.coverage.step import COVERAGE
 from transect.methods.rulebase.step import BLAME, UNKNOWN_WORDS
 from transect.methods.suites.step import SUITE
 from transect.settings import Settings
 
-METHODS = (RANKING, SUITE, COVERAGE, BLAME, UNKNOWN_WORDS)
+METHODS = (CHECKS, RANKING, SUITE, COVERAGE, BLAME, UNKNOWN_WORDS)
 METHOD_SETTINGS: tuple[type[Settings], ...] = tuple(method.settings for method in METHODS)

@@ -1,11 +1,11 @@
 """Outputs that are not translations at all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from transect.corpus.testset import TestSet
 from transect.systems.results import SystemRun
-from transect.systems.screening import Screen
+
+_NAME_OF_KIND = {"empty": "empty", "untranslated": "untranslated", "language": "wrong script"}
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,13 @@ def failed_requests(runs: Sequence[SystemRun]) -> Iterator[Problem]:
             yield Problem(run.name, kind, [f.segment + 1 for f in failures], failures[0].detail)
 
 
-def find_problems(test_set: TestSet, runs: Sequence[SystemRun]) -> Iterator[Problem]:
-    screen = Screen(test_set.sources, list(test_set.references.values()), test_set.target_language)
+def find_problems(
+    runs: Sequence[SystemRun], errors: Mapping[str, Sequence[Sequence[str]]]
+) -> Iterator[Problem]:
+    """`errors` has the kinds that the checks found in each output."""
     for run in runs:
         yield from failed_requests([run])
-        failed = {failure.segment for failure in run.failures}
-        found = screen.check(run.outputs)
-        kinds = ("empty", "untranslated", "wrong script")
-        for name, positions in zip(
-            kinds, (found.empty, found.untranslated, found.wrong_script), strict=True
-        ):
-            if numbers := [position + 1 for position in positions if position not in failed]:
+        for kind, name in _NAME_OF_KIND.items():
+            found = enumerate(errors.get(run.name, ()), start=1)
+            if numbers := [number for number, kinds in found if kind in kinds]:
                 yield Problem(run.name, name, numbers)

@@ -16,7 +16,7 @@ from transect.methods.checks.baseline import Baseline
 from transect.methods.checks.findings import KINDS, Fault
 from transect.methods.checks.result import Checks
 from transect.methods.checks.running import Translation, check_translations
-from transect.methods.checks.settings import CheckSettings
+from transect.methods.checks.settings import CheckSettings, FindingSettings
 from transect.settings import takes_settings
 from transect.systems.opening import SystemLike, open_for_test_set
 from transect.systems.options import SystemOptions
@@ -73,7 +73,10 @@ def check(
 
 @collection_relaxed()
 def check_runs(
-    test_set: TestSet, systems: Sequence[System], runs: Sequence[SystemRun], settings: CheckSettings
+    test_set: TestSet,
+    systems: Sequence[System],
+    runs: Sequence[SystemRun],
+    settings: FindingSettings,
 ) -> Checks:
     """Check systems that have been run. What a service said of its own replies is a finding too."""
     translations = [_translation(test_set, *each) for each in zip(systems, runs, strict=True)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from transect.methods.checks.column import Column
 from transect.methods.checks.profile import Profile
-from transect.methods.checks.settings import CheckSettings
+from transect.methods.checks.settings import FindingSettings
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Batch:
     sources: Column
     references: Sequence[Column]
     profile: Profile
-    settings: CheckSettings
+    settings: FindingSettings
 
     def references_at(self, at: int) -> list[str]:
         """The segment's references that are not blank."""

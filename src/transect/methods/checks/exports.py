@@ -7,6 +7,7 @@ from typing import Any
 from transect.corpus.output import write_text
 from transect.corpus.text import PathLike
 from transect.methods.checks.findings import Finding, Findings, Side, SystemChecks
+from transect.methods.checks.rates import ErrorRates
 from transect.methods.checks.text import marked_text, place
 from transect.report.jsondata import plain
 from transect.report.terminal import printable
@@ -18,7 +19,7 @@ _COLUMNS = (
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def findings_data(checks: Findings) -> dict[str, Any]:
+def findings_data(checks: Findings, rates: ErrorRates) -> dict[str, Any]:
     systems = [
         {
             "name": system.name,
@@ -30,11 +31,17 @@ def findings_data(checks: Findings) -> dict[str, Any]:
             "target_language": system.target_language,
             "terms": plain(system.terms),
             **({"units": plain(system.units)} if system.units else {}),
+            "per_1000": plain(rates.rates[system.name]),
             "findings": plain(system.findings),
         }
         for system in checks.systems
     ]
-    return {"passed": checks.passed, "systems": systems, "notes": list(checks.notes)}
+    return {
+        "passed": checks.passed,
+        "systems": systems,
+        "changes": plain(rates.changes),
+        "notes": list(checks.notes),
+    }
 
 
 def findings_rows(checks: Findings) -> Iterator[dict[str, Any]]:

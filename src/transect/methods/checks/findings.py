@@ -12,24 +12,24 @@ Side = Literal["source", "output"]
 Range = tuple[int, int]
 
 KINDS = {
-    "empty": "no output",
-    "refusal": "a refusal in place of a translation",
-    "untranslated": "source text left untranslated",
-    "chatter": "a preamble, note, alternative or leaked prompt",
-    "language": "the wrong language",
-    "repetition": "a loop of repeated words",
-    "omission": "a dropped sentence or a cut-off output",
-    "addition": "text that the source does not have",
-    "placeholder": "a lost, translated or malformed placeholder",
-    "markup": "a lost or malformed tag, or broken Markdown",
-    "link": "a changed or lost address or handle",
-    "number": "a changed or lost number, amount, date or time",
-    "term": "a term that differs from the glossary",
-    "plural": "a missing plural form",
-    "length": "a text over its length limit",
-    "consistency": "one source translated in two ways",
+    "empty": "Empty outputs",
+    "refusal": "Refusals",
+    "untranslated": "Untranslated text",
+    "chatter": "Chatter",
+    "language": "Wrong language",
+    "repetition": "Loops",
+    "omission": "Omissions",
+    "addition": "Invented text",
+    "placeholder": "Broken placeholders",
+    "markup": "Broken markup",
+    "link": "Broken links",
+    "number": "Wrong numbers",
+    "term": "Wrong terms",
+    "plural": "Missing plural forms",
+    "length": "Texts over their limit",
+    "consistency": "Inconsistent translations",
 }
-"""What each kind of finding means. Within a segment, findings come in this order."""
+"""Each kind of finding, with its title in a report. Within a segment, they come in this order."""
 
 
 class Fault(NamedTuple):
@@ -159,5 +159,5 @@ class Findings:
 
 def quoted(text: str, longest: int = 60) -> str:
     """A user's words as a message cites them: on one line, and cut short if long."""
-    text = " ".join(text.split())
+    text = " ".join(text.split()).removesuffix(".")
     return f"“{text if len(text) <= longest else text[: longest - 1].rstrip() + '…'}”"

@@ -24,7 +24,6 @@ _CLOSE_LANGUAGES = (
     {"en", "sco"},
     {"xh", "zu", "ss", "nr"},
     {"rw", "rn"},
-    {"zh", "ja"},
     {"tl", "ceb", "war"},
 )
 

@@ -16,7 +16,7 @@ from transect.methods.checks.kinds import FINDERS
 from transect.methods.checks.phrases import has_phrases
 from transect.methods.checks.profile import Profile, profile_of
 from transect.methods.checks.result import Checks
-from transect.methods.checks.settings import CheckSettings
+from transect.methods.checks.settings import FindingSettings
 from transect.parallel import parallel_map
 from transect.progress import progress
 
@@ -50,7 +50,7 @@ class _Slice:
 
 
 def check_translations(
-    test_set: TestSet, translations: Sequence[Translation], settings: CheckSettings
+    test_set: TestSet, translations: Sequence[Translation], settings: FindingSettings
 ) -> Checks:
     """All findings, before any baseline. Without sources, few checks have anything to go on."""
     profile = profile_of(test_set, [translation.outputs for translation in translations])
@@ -98,7 +98,7 @@ def _slices(
         yield _Slice(start, sources[part], [column[part] for column in references], outputs)
 
 
-def _check_slice(profile: Profile, settings: CheckSettings, part: _Slice) -> list[list[Fault]]:
+def _check_slice(profile: Profile, settings: FindingSettings, part: _Slice) -> list[list[Fault]]:
     batch = Batch(Column(part.sources), list(map(Column, part.references)), profile, settings)
     return [
         [
@@ -137,7 +137,7 @@ def _explains(earlier: Fault, fault: Fault) -> bool:
 
 
 def _reported(
-    faults: Iterable[Fault], translation: Translation, settings: CheckSettings
+    faults: Iterable[Fault], translation: Translation, settings: FindingSettings
 ) -> Iterator[Fault]:
     """With the user's severities. A kind that is off still explains its echoes."""
     known = set(map(id, translation.faults))
@@ -175,7 +175,7 @@ def _finding(
     )
 
 
-def _notes(test_set: TestSet, profile: Profile, settings: CheckSettings) -> Iterator[str]:
+def _notes(test_set: TestSet, profile: Profile, settings: FindingSettings) -> Iterator[str]:
     if test_set.sources is None:
         yield "With no sources, only empty outputs, refusals, loops and the language were checked."
     if off := [kind for kind, level in settings.severity.items() if level == "off"]:

@@ -22,18 +22,13 @@ def _levels(typed: str | Sequence[str] | Mapping[str, str]) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class CheckSettings(Settings):
+class FindingSettings(Settings):
+    """What is looked for, by `check` and by `evaluate`."""
+
     severity: Annotated[
         Mapping[str, str],
         Option("Make a kind of finding error, warning or off.", "KIND=LEVEL", parse=_levels),
     ] = field(default_factory=dict)
-    baseline: Annotated[
-        str | os.PathLike[str] | None,
-        Option("Accepted findings, which are counted but do not fail.", "FILE"),
-    ] = None
-    update_baseline: Annotated[
-        bool, Option("Accept today's findings, by writing them to the baseline.")
-    ] = False
     jobs: Jobs = 1
 
     def __post_init__(self) -> None:
@@ -46,5 +41,19 @@ class CheckSettings(Settings):
                 raise TransectError(
                     f"`severity` of {kind} is error, warning or off, not {level!r}."
                 )
+
+
+@dataclass(frozen=True)
+class CheckSettings(FindingSettings):
+    baseline: Annotated[
+        str | os.PathLike[str] | None,
+        Option("Accepted findings, which are counted but do not fail.", "FILE"),
+    ] = None
+    update_baseline: Annotated[
+        bool, Option("Accept today's findings, by writing them to the baseline.")
+    ] = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if self.update_baseline and self.baseline is None:
             raise TransectError("`update_baseline` needs `baseline`, the file to write.")

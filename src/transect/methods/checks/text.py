@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from transect.methods.checks.findings import KINDS, Finding, Findings, Side, SystemChecks
+from transect.report.numbers import counted
 from transect.report.terminal import printable, text_table
 
 _CONTEXT = 50
@@ -48,10 +49,6 @@ def verdict(checks: Findings) -> str:
     counts = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}"
     besides = f", besides {accepted:,} accepted in the baseline" if accepted else ""
     return f"{counts} in {counted(checked, 'translation')}{besides}."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def place(system: SystemChecks, finding: Finding) -> str:

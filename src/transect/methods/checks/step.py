@@ -1,0 +1,44 @@
+"""The checks as part of an evaluation."""
+
+from dataclasses import dataclass
+
+from transect.errors import TransectError
+from transect.method import Context, Measure, Method
+from transect.methods.checks.findings import SystemChecks
+from transect.methods.checks.result import Checks
+from transect.methods.checks.settings import FindingSettings
+from transect.settings import FailIfWorse
+
+
+@dataclass(frozen=True)
+class ChecksStepSettings(FindingSettings):
+    fail_if_worse: FailIfWorse = False
+
+
+def _plan(context: Context, settings: ChecksStepSettings) -> Measure | None:
+    if not context.systems:
+        return None
+    if settings.fail_if_worse and len(context.systems) < 2:
+        raise TransectError("`fail_if_worse` needs a baseline and at least one more system.")
+    return lambda: _run(context, settings)
+
+
+def _run(context: Context, settings: ChecksStepSettings) -> Checks:
+    from transect.methods.checks.api import check_runs
+
+    checks = check_runs(context.test_set, context.systems, context.runs, settings)
+    context.errors = {system.name: _kinds_by_segment(system) for system in checks.systems}
+    if settings.fail_if_worse:
+        context.gate_failures += checks.regressions()
+    return checks
+
+
+def _kinds_by_segment(system: SystemChecks) -> list[tuple[str, ...]]:
+    kinds: list[tuple[str, ...]] = [()] * len(system.outputs)
+    for error in system.errors:
+        if error.kind not in kinds[error.segment - 1]:
+            kinds[error.segment - 1] += (error.kind,)
+    return kinds
+
+
+CHECKS = Method("checks", "Checks", ChecksStepSettings, _plan)
