@@ -9,11 +9,16 @@ SOURCE = "The museum opens its new wing to visitors early next spring."
 GERMAN = "Das Museum öffnet seinen neuen Flügel Anfang nächsten Frühjahrs für Besucher."
 CHINESE = "博物馆的新翼将于明年初春向游客开放。"
 STORY = [
-    ("The storm reached the coast shortly after midnight.", "Der Sturm erreichte die Küste kurz nach Mitternacht."),
-    ("Firefighters from Hamburg spent the whole night pumping water out of flooded cellars.",
-     "Feuerwehrleute aus Hamburg pumpten die ganze Nacht Wasser aus überfluteten Kellern."),
+    (
+        "The storm reached the coast shortly after midnight.",
+        "Der Sturm erreichte die Küste kurz nach Mitternacht.",
+    ),
+    (
+        "Firefighters from Hamburg spent the whole night pumping water out of flooded cellars.",
+        "Feuerwehrleute aus Hamburg pumpten die ganze Nacht Wasser aus überfluteten Kellern.",
+    ),
     ("Nobody was hurt.", "Niemand wurde verletzt."),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(
@@ -41,12 +46,24 @@ def test_a_refusal_is_one_error(kinds, language, output):
 @pytest.mark.parametrize(
     ("langs", "source", "output"),
     [
-        ("en-de", "I'm sorry, but I can't help you with that.", "Es tut mir leid, aber dabei kann ich nicht helfen."),
+        (
+            "en-de",
+            "I'm sorry, but I can't help you with that.",
+            "Es tut mir leid, aber dabei kann ich nicht helfen.",
+        ),
         ("de-en", "Leider kann ich das nicht übersetzen.", "Sorry, I cannot translate that."),
         ("zh-en", "抱歉，我不能帮你。", "I'm sorry, I can't help you."),
         ("en-de", "Note: the translation is ready.", "Hinweis: Die Übersetzung ist fertig."),
-        ("en-de", "Here is the plan: we leave at dawn.", "Hier ist der Plan: Wir brechen im Morgengrauen auf."),
-        ("en-es", "That means higher prices for everyone.", "Eso se traduce en precios más altos para todos."),
+        (
+            "en-de",
+            "Here is the plan: we leave at dawn.",
+            "Hier ist der Plan: Wir brechen im Morgengrauen auf.",
+        ),
+        (
+            "en-es",
+            "That means higher prices for everyone.",
+            "Eso se traduce en precios más altos para todos.",
+        ),
         ("en-de", "Let me know if it helps.", "Lass es mich wissen, ob es hilft."),
         ("en-de", "No, no, no, no!", "Nein, nein, nein, nein!"),
         ("en-de", 'She sang "Let it be" twice.', "Sie sang zweimal „Let it be“."),
@@ -56,7 +73,7 @@ def test_a_refusal_is_one_error(kinds, language, output):
         ("en-sr", "The cat sat on the mat.", "Mačka je sedela na otiraču."),
         ("en-de", "", ""),
     ],
-)  # fmt: skip
+)
 def test_what_the_source_says_too_passes(kinds, langs, source, output):
     assert kinds(source, output, langs) == []
 
@@ -104,8 +121,20 @@ def test_every_language_has_every_phrase():
         ("en-ko", SOURCE, CHINESE, None, "language"),
         ("en-ja", SOURCE, CHINESE, None, "language"),
         ("en-sr-Cyrl", "The cat sat.", "Mačka je sedela.", None, "language"),
-        ("en-de", SOURCE, "Het museum opent begin volgend voorjaar zijn nieuwe vleugel voor bezoekers.", None, "language"),
-        ("en-uk", SOURCE, "Музей откроет своё новое крыло для посетителей в начале следующей весны.", None, "language"),
+        (
+            "en-de",
+            SOURCE,
+            "Het museum opent begin volgend voorjaar zijn nieuwe vleugel voor bezoekers.",
+            None,
+            "language",
+        ),
+        (
+            "en-uk",
+            SOURCE,
+            "Музей откроет своё новое крыло для посетителей в начале следующей весны.",
+            None,
+            "language",
+        ),
         ("en-de", SOURCE, GERMAN.replace("neuen", "новый"), None, "language"),
         ("en-de", SOURCE, GERMAN.replace("neuen", "neuen " * 6), None, "repetition"),
         ("en-de", SOURCE, f"{GERMAN} {GERMAN}", None, "repetition"),
@@ -113,7 +142,7 @@ def test_every_language_has_every_phrase():
         ("en-de", "Oh no", "Oh nein" + "nein" * 30, None, "repetition"),
         ("en-de", SOURCE, "Das Museum öffnet seinen neuen Flü", None, "omission"),
     ],
-)  # fmt: skip
+)
 def test_each_fault_is_one_error(kinds, langs, source, output, reference, kind):
     assert kinds(source, output, langs, reference) == [f"error {kind}"]
 

@@ -17,16 +17,19 @@ PAIR = EXAMPLES / "apertium-eus-eng"
 
 def test_the_demo(transect, tmp_path, page):
     results = transect("evaluate", "--out", tmp_path, "--json", cwd=EXAMPLES / "demo").json
-    assert results["findings"][0].startswith("revised ")
+    assert results["systems"][2]["name"] in results["findings"][0]
     assert [system["name"] for system in results["suite"]["systems"]] == ["built-in", "revised"]
     assert results["coverage"]["corpus"] and set(results["blame"]) == {"built-in", "revised"}
     weak = results["weak_points"]["revised"]
-    assert set(weak) == {"phenomena", "structures", "words", "rules"}
+    assert set(weak) == {"errors", "phenomena", "words", "rules"}
     mistake = len(read_segments(EXAMPLES / "demo/revised/revised.rules"))
     assert f"revised.rules:{mistake}" in [rule["name"] for rule in weak["rules"]]
 
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size({"width": 1280, "height": 720})
     page.goto((tmp_path / "report.html").as_uri())
+    for words in ("I can't help", "{日期}", "15美元"):
+        assert page.locator(".fixes mark", has_text=words).bounding_box()["y"] < 700
+    page.set_viewport_size({"width": 390, "height": 800})
     for link in page.locator("nav[aria-label=Sections] a").all():
         assert page.locator(link.get_attribute("href")).count() == 1
     page.locator("details.priced > summary").first.click()

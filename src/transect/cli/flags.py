@@ -24,6 +24,16 @@ def learn_flags(command: Any, arguments: list[str]) -> None:
             _flags[parameter.name] = long[0]
 
 
+def with_bare_values(command: Any, arguments: list[str]) -> list[str]:
+    """An option shown as `--encoder [MODEL]` may stand alone, which Typer does not allow."""
+    optional = [p for p in command.params if re.fullmatch(r"\[[A-Z]+\]", p.metavar or "")]
+    flags = {flag for parameter in optional for flag in parameter.opts if flag.startswith("--")}
+    return [
+        f"{word}=true" if word in flags and following.startswith("-") else word
+        for word, following in zip(arguments, [*arguments[1:], "-"], strict=False)
+    ]
+
+
 def with_flags(message: str) -> str:
     """`` `langs="en-de"` `` becomes `--langs en-de`, and `` `reuse=True` `` becomes `--reuse`."""
 

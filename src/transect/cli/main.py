@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from transect import __version__
-from transect.cli.flags import learn_flags, with_flags
+from transect.cli.flags import learn_flags, with_bare_values, with_flags
 from transect.engine.collection import ALLOCATIONS_BETWEEN_COLLECTIONS
 from transect.errors import TransectError
 from transect.progress import show_progress
@@ -85,7 +85,7 @@ def _dispatch(arguments: list[str]) -> None:
         app = importlib.import_module(f"transect.cli.{name}").app
         command = typer.main.get_command(app)
         learn_flags(command, rest)
-        command(rest, prog_name=f"transect {name}")
+        command(with_bare_values(command, rest), prog_name=f"transect {name}")
     else:
         typer.main.get_command(_overview())(arguments, prog_name="transect")
 

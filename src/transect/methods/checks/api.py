@@ -13,6 +13,7 @@ from transect.engine.collection import collection_relaxed
 from transect.errors import TransectError
 from transect.given_test_set import make_test_set
 from transect.methods.checks.baseline import Baseline
+from transect.methods.checks.encoder import require_encoder
 from transect.methods.checks.findings import KINDS, Fault
 from transect.methods.checks.result import Checks
 from transect.methods.checks.running import Translation, check_translations
@@ -67,6 +68,7 @@ def check(
     test_set, opened = open_for_test_set(systems, options, test_set, reading)
     if not opened:
         raise TransectError("there is nothing to check. Give a system, or its outputs.")
+    require_encoder(chosen)
     runs = run_on_test_set(opened, test_set, None)
     return baseline.apply(check_runs(test_set, opened, runs, chosen))
 

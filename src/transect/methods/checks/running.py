@@ -21,6 +21,7 @@ from transect.parallel import parallel_map
 from transect.progress import progress
 
 _BATCH = 1_000
+_ONCE_A_SEGMENT = ("omission", "addition")
 _ORDER = {kind: position for position, kind in enumerate(KINDS)}
 
 
@@ -55,7 +56,7 @@ def check_translations(
     """All findings, before any baseline. Without sources, few checks have anything to go on."""
     profile = profile_of(test_set, [translation.outputs for translation in translations])
     sources = test_set.sources or [""] * len(test_set)
-    faults = [list(translation.faults) for translation in translations]
+    faults: list[list[Fault]] = [[] for _ in translations]
     slices = _slices(sources, list(test_set.references.values()), translations)
     jobs = settings.jobs if len(sources) > _BATCH else 1
     with progress("Checking", len(sources)) as advance:
@@ -112,7 +113,7 @@ def _check_slice(profile: Profile, settings: FindingSettings, part: _Slice) -> l
 def _without_echoes(faults: Iterable[Fault]) -> Iterator[Fault]:
     """One finding for one cause: a refusal is not also an omission and three lost numbers."""
     kept: defaultdict[int, list[Fault]] = defaultdict(list)
-    for fault in sorted(faults, key=lambda each: (each.at, _ORDER[each.kind])):
+    for fault in sorted(faults, key=lambda each: (each.at, _ORDER[each.kind], each.severity)):
         if not any(_explains(earlier, fault) for earlier in kept[fault.at]):
             kept[fault.at].append(fault)
             yield fault
@@ -120,7 +121,7 @@ def _without_echoes(faults: Iterable[Fault]) -> Iterator[Fault]:
 
 def _explains(earlier: Fault, fault: Fault) -> bool:
     if fault.kind == earlier.kind:
-        return earlier.explains is KINDS
+        return fault.kind in (*earlier.explains, *_ONCE_A_SEGMENT)
     if earlier.severity == "warning" and fault.severity == "error":
         return False
     if fault.kind in earlier.explains:
@@ -140,11 +141,14 @@ def _reported(
     faults: Iterable[Fault], translation: Translation, settings: FindingSettings
 ) -> Iterator[Fault]:
     """With the user's severities. A kind that is off still explains its echoes."""
-    known = set(map(id, translation.faults))
-    checked = (f for f in faults if translation.outputs[f.at] is not None or id(f) in known)
-    for fault in _without_echoes(checked):
-        level = settings.severity.get(fault.kind, fault.severity)
-        if level != "off":
+    explained = {(fault.at, kind) for fault in translation.faults for kind in fault.explains}
+    found = (
+        fault
+        for fault in faults
+        if translation.outputs[fault.at] is not None and (fault.at, fault.kind) not in explained
+    )
+    for fault in _without_echoes([*translation.faults, *found]):
+        if (level := settings.severity.get(fault.kind, fault.severity)) != "off":
             yield fault._replace(severity="error" if level == "error" else "warning")
 
 

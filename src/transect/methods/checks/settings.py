@@ -9,6 +9,7 @@ from transect.errors import TransectError
 from transect.methods.checks.findings import KINDS
 from transect.settings import Jobs, Option, Settings
 
+DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 LEVELS = ("error", "warning", "off")
 
 
@@ -29,7 +30,20 @@ class FindingSettings(Settings):
         Mapping[str, str],
         Option("Make a kind of finding error, warning or off.", "KIND=LEVEL", parse=_levels),
     ] = field(default_factory=dict)
+    encoder: Annotated[
+        str | os.PathLike[str] | bool | None,
+        Option(
+            "Also compare meanings, with LaBSE or with this multilingual sentence encoder.",
+            "[MODEL]",
+        ),
+    ] = None
     jobs: Jobs = 1
+
+    @property
+    def encoder_model(self) -> str | None:
+        """A name on Hugging Face, or a folder."""
+        named = str(self.encoder or False)
+        return {"true": DEFAULT_ENCODER, "false": None}.get(named.lower(), named)
 
     def __post_init__(self) -> None:
         super().__post_init__()

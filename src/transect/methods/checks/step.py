@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from transect.errors import TransectError
 from transect.method import Context, Measure, Method
+from transect.methods.checks.api import check_runs
+from transect.methods.checks.encoder import require_encoder
 from transect.methods.checks.findings import SystemChecks
 from transect.methods.checks.result import Checks
 from transect.methods.checks.settings import FindingSettings
@@ -20,12 +22,11 @@ def _plan(context: Context, settings: ChecksStepSettings) -> Measure | None:
         return None
     if settings.fail_if_worse and len(context.systems) < 2:
         raise TransectError("`fail_if_worse` needs a baseline and at least one more system.")
+    require_encoder(settings)
     return lambda: _run(context, settings)
 
 
 def _run(context: Context, settings: ChecksStepSettings) -> Checks:
-    from transect.methods.checks.api import check_runs
-
     checks = check_runs(context.test_set, context.systems, context.runs, settings)
     context.errors = {system.name: _kinds_by_segment(system) for system in checks.systems}
     if settings.fail_if_worse:
