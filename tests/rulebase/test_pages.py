@@ -39,12 +39,13 @@ def test_rules_are_searched_and_sorted(page, tmp_path):
 
 
 def test_a_missing_word_leads_to_its_own_segments(page, tmp_path):
-    result = blame(ToyEngine("\n".join(LINES[:1] + LINES[2:])), SOURCES, REFERENCES)
+    sources = [text.replace("s1 ", "zorb ").replace("s2 ", "Name ") for text in SOURCES]
+    result = blame(ToyEngine("\n".join(LINES)), sources, REFERENCES)
     assert [(fix.kind, fix.system) for fix in result.document().fixes] == [("Words", "toy")]
     open_report(page, result, tmp_path)
-    having = [n for n, text in enumerate(SOURCES, 1) if "s1" in text.split()]
+    having = [n for n, text in enumerate(sources, 1) if "zorb" in text.split()]
     assert follow(page, page.locator(".fixes a")) == having[:25]
-    assert marked(page) == {"s1"}
+    assert marked(page) == {"zorb"}
 
 
 def test_blame_shows_the_three_stages_of_an_interaction(page, tmp_path):

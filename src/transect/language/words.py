@@ -4,10 +4,20 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import regex
+
 from transect.errors import MissingExtraError
 from transect.language.codes import canonical_code
 
 Segmenter = Callable[[str], list[str]]
+
+# Vowel signs, soft hyphens and joiners do not end a word.
+WORD_PART = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d]*")
+"""A run of letters and digits: `well-known` has two."""
+WORD = regex.compile(rf"{WORD_PART.pattern}(?:['’·-]{WORD_PART.pattern})*")
+"""With its inner hyphens and apostrophes."""
+COMMON_WORD = regex.compile(r"(?<![\w'’@/.-])[\p{Ll}\p{Lo}][\p{L}\p{M}]+(?![\w'’@-]|[.:]\S)")
+"""What a dictionary would list: no name, and no piece of a contraction, compound or address."""
 
 
 def word_segmenter(language: str) -> Segmenter | None:

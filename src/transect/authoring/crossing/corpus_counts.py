@@ -1,7 +1,6 @@
 """What corpora say about words: how common they are, and which translate each other."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -11,11 +10,11 @@ from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.plaintext import deformat
 from transect.engine.shallow.pretransfer import Pretransfer
 from transect.engine.shallow.stream import readings
+from transect.language.words import WORD
 
 Word = tuple[str, str]
 """A lemma in small letters, and its part of speech where an analyser gives one."""
 
-_WORD = re.compile(r"\w+(?:['’-]\w+)*")
 _LONGEST_PHRASE = 3
 _TRUST_IN_PARALLEL_TEXT = 30
 
@@ -46,7 +45,7 @@ class Text:
             for unit in self._language.analyser(deformat(segment))[1::2]:
                 yield from self._readings[unit]
             return
-        words = _WORD.findall(segment.lower())
+        words = WORD.findall(segment.lower())
         for size in range(1, _LONGEST_PHRASE + 1):
             yield from ((" ".join(words[i : i + size]), "") for i in range(len(words) - size + 1))
 

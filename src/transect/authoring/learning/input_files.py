@@ -1,7 +1,6 @@
 """Users' dictionaries and parallel texts, read for learning."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -14,10 +13,10 @@ from transect.corpus.text import PathLike, normalise
 from transect.engine.rules import Lexicon
 from transect.errors import InputError, TransectError
 from transect.language.codes import LanguagePair
+from transect.language.words import WORD_PART
 
 ParallelText = PathLike | TestSet | Iterable[tuple[str, str]]
 
-_WORD = re.compile(r"[^\W\d_]+")
 # Tatoeba's exports credit the authors in a third column.
 _HEADLESS_LAYOUTS = ("source,reference,-", "source,reference")
 _WORDS_SAMPLED = 100
@@ -54,7 +53,7 @@ def read_dictionaries(
             if first is not article:
                 start = first.glosses[-1].sense + 1
                 first.glosses.extend(g._replace(sense=start + g.sense) for g in article.glosses)
-    in_corpus = {word for source in corpus.sources for word in _WORD.findall(source.lower())}
+    in_corpus = {word for source in corpus.sources for word in WORD_PART.findall(source.lower())}
     return sorted(
         articles.values(),
         key=lambda a: (a.rank, a.word.lower() not in in_corpus, a.word.count(" "), len(a.word)),
@@ -85,5 +84,5 @@ def _pair_of_texts(pair: object) -> tuple[str, str]:
 
 def _share_known(texts: Sequence[str], lexicon: Lexicon) -> float:
     spread = texts[:: max(1, len(texts) // _WORDS_SAMPLED)]
-    words = [max(found, key=len) for text in spread if (found := _WORD.findall(text))]
+    words = [max(found, key=len) for text in spread if (found := WORD_PART.findall(text))]
     return sum(map(lexicon.knows, words)) / max(len(words), 1)

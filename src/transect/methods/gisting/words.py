@@ -12,7 +12,7 @@ import regex
 from transect.errors import TransectError
 from transect.language.codes import language_name
 from transect.language.scripts import dominant_script
-from transect.language.words import mecab, word_segmenter
+from transect.language.words import WORD, mecab, word_segmenter
 
 if TYPE_CHECKING:
     from transect.engine.rules import Lexicon
@@ -32,16 +32,15 @@ class WordFinder:
     find: Callable[[Sequence[str]], list[list[Word]]]
 
 
-# A soft hyphen does not end a word. Nobody would type one, so such a word is never blanked.
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d]*"
 _ADDRESS = r"(?:https?://|www\.|[@#])\S+|[\w.+-]{1,64}@\w\S*"
-_WORD = regex.compile(rf"{_ADDRESS}|{_LETTERS}(?:['’·-]{_LETTERS})*")
+_WORD = regex.compile(rf"{_ADDRESS}|{WORD.pattern}")
 # An elided article and a possessive are words of their own, and stay on the page.
 _CLITICS = regex.compile(
     r"(?:(?:[cdjlmnst]|qu|\p{L}+qu|un|[a-z]{1,3}ll|quest)['’](?=[haeiouyàâéèêîíòóôœú]))?"
     r"(.+?)(?:['’]s)?",
     regex.IGNORECASE,
 )
+# Nobody would type a soft hyphen, so a word with one is never blanked.
 _NOT_A_WORD = regex.compile(r"[^\p{L}\p{M}'’·\u200c\u200d-]|^[\p{Lu}\p{Ll}]$")
 _HAS_LETTER = regex.compile(r"[\p{L}\p{N}]")
 

@@ -1,12 +1,11 @@
 """What to add next: the words that a pair could not translate."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from transect.engine.rules import Trace
-from transect.language.words import whole_words
+from transect.language.words import COMMON_WORD, whole_words
 from transect.methods.rulebase.sample import Sample
 
 UNKNOWN = "unknown"
@@ -71,15 +70,11 @@ class MissingWords:
 
 
 def is_worth_adding(word: MissingWord, sources: Sequence[str]) -> bool:
-    """Whether it is a whole word, and no name, in two or more segments.
-
-    A name is capitalised, or mostly kept by the reference. A piece hangs on a hyphen or a number.
-    """
-    forms = "|".join(re.escape(form) for form in word.forms if form == form.lower())
-    if not forms or word.segments < 2 or 2 * word.in_reference >= word.segments:
+    """Whether it is a common word in two or more segments, and mostly translated."""
+    if 2 * word.in_reference >= word.segments:
         return False
-    whole = re.compile(rf"(?<![\w'’@/.-])(?:{forms})(?![\w'’@-])")
-    return sum(bool(whole.search(sources[line - 1])) for line in word.lines) > 1
+    forms = set(word.forms)
+    return sum(not forms.isdisjoint(COMMON_WORD.findall(sources[n - 1])) for n in word.lines) > 1
 
 
 def _forms_of(entry: str, trace: Trace) -> list[str]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse, islice
 from typing import Any
 
-import regex
-
+from transect.language.words import COMMON_WORD
 from transect.method import Context, Measure, Method
 from transect.report.document import Document, Fix, Quote, Section
 from transect.report.numbers import counted
@@ -15,8 +14,6 @@ from transect.report.result import Result
 from transect.report.segments import Selection
 from transect.settings import Jobs, Settings, Tokenize
 
-# Names need no entry, and a piece of a contraction or a compound is no word.
-_SMALL_WORD = regex.compile(r"(?<![\w'’@/.-])[\p{Ll}\p{Lo}][\p{L}\p{M}]+(?![\w'’@-]|[.:]\S)")
 _WORDS_KEPT = 50
 _WORDS_TO_FIX = 5
 
@@ -90,7 +87,7 @@ class UnknownWords(dict[str, list[str]], Result):
         self._language = context.test_set.source_language
         self._segments: dict[str, list[int]] = defaultdict(list)
         for number, text in enumerate(context.test_set.sources or (), start=1):
-            for word in _SMALL_WORD.findall(text):
+            for word in COMMON_WORD.findall(text):
                 self._segments[word].append(number)
         words = sorted(self._segments, key=lambda word: -len(self._segments[word]))
         for system in context.systems:

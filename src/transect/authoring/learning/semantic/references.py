@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import regex
 
-from transect.language.words import word_segmenter
+from transect.language.words import WORD, word_segmenter
 
 Span = tuple[int, int]
 
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}]+)*|\S")
+_WORD_OR_SIGN = regex.compile(rf"{WORD.pattern}|\S")
 _LATIN = regex.compile(r"[A-Za-z]{2}")
 
 
@@ -23,7 +23,7 @@ class Reference(NamedTuple):
 class Spelling:
     def __init__(self, language: str, spaces: bool) -> None:
         self.spaces = spaces
-        self._cut = (None if spaces else word_segmenter(language)) or _WORD.findall
+        self._cut = (None if spaces else word_segmenter(language)) or _WORD_OR_SIGN.findall
         self.is_one_word = cache(lambda text: len(self._cut(text)) == 1)
 
     def read(self, text: str) -> Reference:

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import regex
-
 from transect.authoring.dictionaries.units import NOTHING, Unit, loosely, parse_unit
 from transect.authoring.learning.alignment import align
 from transect.authoring.learning.shallow.morphology import Morphology
@@ -14,8 +12,8 @@ from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.plaintext import deformat, reformat
 from transect.engine.shallow.stage_table import native_stage
 from transect.engine.shallow.stream import Stream, readings, unescape
+from transect.language.words import WORD_PART
 
-WORD = regex.compile(r"[^\W_]+")
 _LETTERS_OF_A_STEM = 5
 _LEAST_LINK = 0.05
 
@@ -70,7 +68,7 @@ def read_references(targets: Sequence[str], morphology: Morphology) -> list[list
         )
 
     tokens = Memo(token)
-    return [[tokens[form] for form in WORD.findall(target)] for target in targets]
+    return [[tokens[form] for form in WORD_PART.findall(target)] for target in targets]
 
 
 def after_selection(pair: ShallowPair) -> int:
@@ -112,7 +110,7 @@ def _word(unit: str) -> Word:
     source, target, *_ = *readings(unit), ""
     is_missing = target.startswith(("*", "@"))
     translation = parse_unit(target)
-    expected = tuple(WORD.findall(loosely(translation.lemma).lower()))
+    expected = tuple(WORD_PART.findall(loosely(translation.lemma).lower()))
     return Word(parse_unit(source), NOTHING if is_missing else translation, is_missing, expected)
 
 
@@ -130,7 +128,7 @@ def _compare(words: list[Word], output: str, reference: list[Token]) -> Observat
         else:
             unconfirmed[index] = []
     # Rules write words of their own, and inflect.
-    written = Counter(WORD.findall(output.lower()))
+    written = Counter(WORD_PART.findall(output.lower()))
     written.subtract(reference[place].form.lower() for place in taken)
     leftovers = []
     for place, token in enumerate(reference):

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from transect.authoring.dictionaries.units import Unit, parse_unit
 from transect.authoring.learning.shallow.additions import Category, Proposal, Rewrite
-from transect.authoring.learning.shallow.observation import WORD, Token
+from transect.authoring.learning.shallow.observation import Token
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.stream import Stream
 from transect.engine.shallow.transfer.words import split_chunk
+from transect.language.words import WORD_PART
 
 # Only these are dropped, added or replaced, so that no rule loses a content word.
 FUNCTION_WORDS = ("det", "pr", "prn", "rel", "cnjsub", "cnjcoo")
@@ -54,7 +55,7 @@ class _Edit(NamedTuple):
 def chunk_piece(chunk: str) -> Piece:
     head, body = split_chunk(chunk)
     name, tags = parse_unit(head)
-    words = tuple(WORD.findall(" ".join(_LEMMA_IN_CHUNK.findall(body)).lower()))
+    words = tuple(WORD_PART.findall(" ".join(_LEMMA_IN_CHUNK.findall(body)).lower()))
     # A word that no rule took may be of any class, and is left to the rules over words.
     if tags in ((), ("default",)) or not _NAMEABLE.fullmatch(name):
         return Piece((), words, "")
@@ -63,7 +64,7 @@ def chunk_piece(chunk: str) -> Piece:
 
 def word_piece(generate: Callable[[str], str], unit: str) -> Piece:
     lemma, tags = parse_unit(unit)
-    words = tuple(WORD.findall(generate(unit).lower()))
+    words = tuple(WORD_PART.findall(generate(unit).lower()))
     if (tags and not unit.endswith(">")) or not (tags or lemma.startswith("*")):
         return Piece((), words, "")
     categories = [Category("", tags[:1])]
