@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from transect.corpus.localisation.units import Slot
+from transect.corpus.terms import Term
 from transect.corpus.text import require_same_length
 
 Segments = Sequence[str]
@@ -38,6 +39,8 @@ class TestSet:
     """The file's own names for its segments. Two files that both have them align by them."""
     source_language: str | None = None
     target_language: str | None = None
+    terms: Sequence[Sequence[Term]] | None = None
+    """Those that each segment's translation must use."""
     lines: Sequence[int | None] | None = field(default=None, compare=False)
     """Where each segment is in the structured file `name`."""
     slots: Sequence[Slot] | None = field(default=None, compare=False)
@@ -86,6 +89,7 @@ class TestSet:
             documents=chosen(self.documents) or None,
             domains=chosen(self.domains) or None,
             ids=chosen(self.ids) or None,
+            terms=chosen(self.terms) or None,
             lines=chosen(self.lines) or None,
             slots=chosen(self.slots) or None,
         )
@@ -109,5 +113,6 @@ class TestSet:
             "the list of documents": self.documents,
             "the list of domains": self.domains,
             "the list of ids": self.ids,
+            "the list of terms": self.terms,
         }
         return {name: column for name, column in columns.items() if column is not None}

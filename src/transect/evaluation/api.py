@@ -101,7 +101,7 @@ def evaluate(
     plans = {each.name: each.plan(context, each.settings.taken_from(settings)) for each in methods}
     arguments = Arguments(context, test_set_arguments, folder)
     require_report_folder(folder, *arguments.files)
-    context.runs = run_on_test_set(opened, test_set, context.folder)
+    context.runs = run_on_test_set(opened, context.test_set, context.folder)
     context.best_first = [run.name for run in context.runs]
     with judge_limits(options):
         measured = {name: measure() for name, measure in plans.items() if measure}

@@ -146,11 +146,7 @@ def _standings(name: str, evaluation: Evaluation) -> Iterator[Standing]:
     for run in evaluation.runs:
         own = scores.get(run.name, {})
         lead = own[ranking.lead] if ranking else None
-        gains = {
-            metric_label(m): s.gain
-            for m, s in own.items()
-            if s.p_adjusted is not None and s.p_adjusted < 0.05
-        }
+        gains = {metric_label(m): s.gain for m, s in own.items() if s.significant}
         gains |= changes.get(run.name, {})
         yield Standing(
             name,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from transect.corpus.terms import Term
 from transect.errors import TransectError
 from transect.plurals import counted
 from transect.systems.options import SystemOptions
@@ -24,6 +25,7 @@ class Job:
     """Outputs from an earlier attempt."""
     deliver: Callable[[Batch], None]
     """Saves a batch. Any thread may call it."""
+    terms: Sequence[Sequence[Term]] | None = None
 
 
 class BatchSystem(ABC):
@@ -31,6 +33,9 @@ class BatchSystem(ABC):
 
     repeat = 0
     """How many systems of the same run have the same spec. Each has its own saved outputs."""
+
+    takes_terms = False
+    """Whether it is told each segment's terms."""
 
     outputs: Sequence[str] | None = None
     engine: "Engine | None" = None

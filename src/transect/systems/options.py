@@ -35,13 +35,16 @@ class SystemOptions(Settings):
         str | None,
         Option("For chat: and model:. Text with {text}, or its file.", "TEMPLATE", parse=_template),
     ] = None
-    """It may also have `{source_language}`, `{target_language}` and `{context}`."""
+    """It may also have `{source_language}`, `{target_language}`, `{context}` and `{terms}`."""
     temperature: Annotated[
         float | None, Option("For chat:. 0 where the model allows it.", "T", least=0)
     ] = None
     context: Annotated[
         int, Option("For chat:. Earlier segments of the document to show.", "N", least=0)
     ] = 0
+    give_terms: Annotated[bool, Option("For chat:. Put each segment's terms in its prompt.")] = (
+        False
+    )
     max_tokens: Annotated[
         int | None, Option("For chat: and model:. Longest output.", "N", least=1)
     ] = None

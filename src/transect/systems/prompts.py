@@ -1,13 +1,15 @@
 """Prompt templates. Segments are put in as they are: braces in them mean nothing."""
 
 import re
+from collections.abc import Sequence
 
+from transect.corpus.terms import Term
 from transect.errors import TransectError
 from transect.language.codes import variety_name
 from transect.systems.options import SystemOptions
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_KNOWN = ("text", "source_language", "target_language", "context")
+_KNOWN = ("text", "source_language", "target_language", "context", "terms")
 
 
 class Prompt:
@@ -25,8 +27,18 @@ class Prompt:
             self._languages = {"source_language": source, "target_language": target}
 
     def __str__(self) -> str:
-        return self.fill("{text}", "{context}")
+        return self.fill("{text}", "{context}", "{terms}")
 
-    def fill(self, text: str, context: str = "") -> str:
-        values = {"text": text, "context": context, **self._languages}
+    def fill(self, text: str, context: str = "", terms: str = "") -> str:
+        values = {"text": text, "context": context, "terms": terms, **self._languages}
         return _PLACEHOLDER.sub(lambda match: values[match[1]], self._template)
+
+
+def term_lines(terms: Sequence[Term]) -> str:
+    """A line for each, as in `drive = Laufwerk (not Platte)`."""
+    lines = []
+    for term in terms:
+        wanted = "keep as it is" if term.verbatim else " or ".join(term.targets)
+        barred = f"(not {' or '.join(term.deprecated)})" if term.deprecated else ""
+        lines.append(" ".join(filter(None, (term.source, "=", wanted, barred))))
+    return "\n".join(lines)

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from transect.corpus.terms import Term
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, normalise, require_same_length
 from transect.errors import TransectError
@@ -15,6 +16,7 @@ from transect.systems.base import BatchSystem, Job
 from transect.systems.functions import BatchedFunction
 from transect.systems.journal import Journal, mark_finished, open_journal
 from transect.systems.options import SystemOptions
+from transect.systems.prompts import term_lines
 from transect.systems.protocol import System
 from transect.systems.results import Batch, Failure, SystemRun, Usage
 
@@ -27,6 +29,7 @@ def run_systems(
     sources: Sequence[str],
     *,
     documents: Sequence[str] | None = None,
+    terms: Sequence[Sequence[Term]] | None = None,
     folder: PathLike | None = None,
     finish: bool = True,
 ) -> list[SystemRun]:
@@ -36,7 +39,7 @@ def run_systems(
         raise TransectError("the source must be a list of segments, not one string.")
     if documents is not None:
         require_same_length({"the source": sources, "the list of documents": documents})
-    attempts = [_Attempt(system, sources, documents, folder) for system in translators]
+    attempts = [_Attempt(system, sources, documents, terms, folder) for system in translators]
     for attempt in attempts:
         if attempt.pending or not sources:
             attempt.system.check(len(sources))
@@ -68,7 +71,10 @@ def run_on_test_set(
     if test_set.sources is None and not all(s.outputs is not None for s in systems):
         raise TransectError("a live system needs the source text. Give it with -s.")
     sources = test_set.sources or [""] * len(test_set)
-    return run_systems(systems, sources, documents=test_set.documents, folder=folder, finish=False)
+    documents, terms = test_set.documents, test_set.terms
+    return run_systems(
+        systems, sources, documents=documents, terms=terms, folder=folder, finish=False
+    )
 
 
 def finish_runs(runs: Iterable[SystemRun]) -> None:
@@ -101,8 +107,10 @@ class _Attempt:
         system: BatchSystem,
         sources: Sequence[str],
         documents: Sequence[str] | None,
+        terms: Sequence[Sequence[Term]] | None,
         folder: PathLike | None,
     ) -> None:
+        self.terms = terms if system.takes_terms else None
         self.system = system
         self.sources = sources
         self.documents = documents
@@ -112,6 +120,7 @@ class _Attempt:
         self.journal: Journal | None = None
         if folder is not None and (configuration := system.configuration(documents)) is not None:
             identity = [configuration, system.repeat, list(sources)]
+            identity += [list(map(term_lines, self.terms))] if self.terms else []
             self.journal = open_journal(
                 Path(folder),
                 system.name,
@@ -163,7 +172,8 @@ class _Attempt:
                         self.earlier = 0
                     advance(len(self.outputs) + len(self.failures) - before)
 
-            job = Job(self.sources, self.documents, self.pending, dict(self.outputs), deliver)
+            saved = dict(self.outputs)
+            job = Job(self.sources, self.documents, self.pending, saved, deliver, self.terms)
             try:
                 self.system.run(job)
             except TransectError as error:

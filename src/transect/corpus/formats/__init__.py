@@ -226,6 +226,7 @@ def _merge(whole: TestSet, part: TestSet) -> TestSet:
         domains=part.domains or whole.domains,
         ids=whole.ids or part.ids,
         slots=whole.slots or part.slots,
+        terms=whole.terms or part.terms,
         source_language=whole.source_language or part.source_language,
         target_language=whole.target_language or part.target_language,
         notes=(*whole.notes, *part.notes),

@@ -30,6 +30,10 @@ class Headings:
         self._ours = {column_key(theirs): ours.strip() for ours, theirs in (*by_language, *given)}
         self._roles: dict[str, tuple[Role, str] | None] = {}
 
+    def holds_terms(self, heading: str) -> bool:
+        named = [theirs for theirs, ours in self._ours.items() if ours.lower() == "terms"]
+        return column_key(heading) in (named or ["terms"])
+
     def role(self, heading: str) -> tuple[Role, str] | None:
         """What a column holds and, for a reference or an output, its name."""
         if heading not in self._roles:

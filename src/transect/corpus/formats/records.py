@@ -1,7 +1,9 @@
 """Test sets with one record for each segment: tables, JSON, JSON Lines and Parquet."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from transect.corpus.formats.varieties import choose_language
 from transect.corpus.jsonfiles import read_json, read_json_lines
 from transect.corpus.parquet import read_parquet
 from transect.corpus.tables import MissingHeaderError, Table, read_headless, read_table
+from transect.corpus.terms import Term, listed_terms
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
 from transect.errors import InputError
@@ -220,4 +223,22 @@ def _build(
             raise InputError(path, f"record {number} has no text. {COLUMNS_HINT}", line)
         if ("source" in roles) != ("source" in first_roles):
             raise InputError(path, f"of records 1 and {number}, only one has a source.", line)
-    return builder.build(source_language, target_language, keep_ids=False)
+    test_set = builder.build(source_language, target_language, keep_ids=False)
+    keys = [
+        key for key in {key for _, record in records for key in record} if headings.holds_terms(key)
+    ]
+    terms = [_terms(record.get(keys[0]), path, line) for line, record in records] if keys else []
+    return replace(test_set, terms=terms) if any(terms) else test_set
+
+
+def _terms(value: Any, path: PathLike, line: int | None) -> tuple[Term, ...]:
+    """A table's cell holds the object as JSON."""
+    try:
+        return listed_terms(
+            (json.loads(value) if value.strip() else None)
+            if isinstance(value, str)
+            else value or None
+        )
+    except (ValueError, RecursionError):
+        cause = 'terms must go from source terms to target terms, as in {"drive": "Laufwerk"}.'
+        raise InputError(path, cause, line) from None

@@ -18,6 +18,7 @@ from transect.methods.checks.findings import KINDS, Fault
 from transect.methods.checks.result import Checks
 from transect.methods.checks.running import Translation, check_translations
 from transect.methods.checks.settings import CheckSettings, FindingSettings
+from transect.methods.checks.terminology import with_terms_known
 from transect.settings import takes_settings
 from transect.systems.opening import SystemLike, open_for_test_set
 from transect.systems.options import SystemOptions
@@ -69,6 +70,7 @@ def check(
     if not opened:
         raise TransectError("there is nothing to check. Give a system, or its outputs.")
     require_encoder(chosen)
+    test_set, chosen = with_terms_known(test_set, chosen)
     runs = run_on_test_set(opened, test_set, None)
     return baseline.apply(check_runs(test_set, opened, runs, chosen))
 

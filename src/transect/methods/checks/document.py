@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from transect.methods.checks.findings import KINDS, Finding, Findings, Severity, Side, SystemChecks
 from transect.methods.checks.rates import ANY, Change, ErrorRates
+from transect.methods.checks.term_accuracy import term_tables
 from transect.methods.checks.text import excerpt
 from transect.report.document import (
     Bar,
@@ -48,6 +49,7 @@ class ChecksReport:
     def document(self) -> Document:
         blocks: list[Block] = [self._rate_table()]
         blocks += filter(None, (self._kind_table("error"), self._kind_table("warning")))
+        blocks += term_tables(self._systems, list(map(self._texts_name, self._systems)))
         if examples := list(self._examples()):
             blocks.append(PageOnly(examples))
         checked = sum(system.checked for system in self._systems)

@@ -8,6 +8,7 @@ from transect.corpus.output import write_text
 from transect.corpus.text import PathLike
 from transect.methods.checks.findings import Finding, Findings, Side, SystemChecks
 from transect.methods.checks.rates import ErrorRates
+from transect.methods.checks.term_accuracy import term_accuracies
 from transect.methods.checks.text import marked_text, place
 from transect.report.jsondata import plain
 from transect.report.terminal import printable
@@ -20,6 +21,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def findings_data(checks: Findings, rates: ErrorRates) -> dict[str, Any]:
+    terms = term_accuracies(checks.systems)
     systems = [
         {
             "name": system.name,
@@ -29,7 +31,7 @@ def findings_data(checks: Findings, rates: ErrorRates) -> dict[str, Any]:
             "accepted": system.accepted,
             "source_language": system.source_language,
             "target_language": system.target_language,
-            "terms": plain(system.terms),
+            "terms": plain(terms[system.name]),
             **({"units": plain(system.units)} if system.units else {}),
             "per_1000": plain(rates.rates[system.name]),
             "findings": plain(system.findings),

@@ -10,6 +10,7 @@ from typing import Any
 
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.formats.varieties import matching_groups
+from transect.corpus.language_tags import matching_codes
 from transect.corpus.localisation.layouts import Project, find_translations, with_language
 from transect.corpus.localisation.pairing import pair_units
 from transect.corpus.localisation.reading import is_localisation, read_catalogues
@@ -65,9 +66,31 @@ def check_files(
         raise TransectError("\n".join([cause, *project.notes]))
     models = [read_catalogue(path, languages and languages[1]) for path in references]
     jobs = [(names.get(each.path, name), each, its) for name, each, its in _named(found)]
-    work = partial(_check, models, chosen if len(jobs) == 1 else replace(chosen, jobs=1))
+    termless = _without_terms(chosen.glossary, found)
+    work = partial(_check, models, termless, chosen if len(jobs) == 1 else replace(chosen, jobs=1))
     parts = list(parallel_map(work, jobs, chosen.jobs if len(jobs) > 1 else 1))
-    return baseline.apply(replace(Checks.joined(parts), notes=[*project.notes, *_notes(parts)]))
+    notes = [*project.notes, *_notes(parts)]
+    notes += [f"The glossary has no terms in {', '.join(termless)}."] if termless else []
+    return baseline.apply(replace(Checks.joined(parts), notes=notes))
+
+
+def _without_terms(
+    glossary: PathLike | None, found: Sequence[tuple[Catalogue, Catalogue | None]]
+) -> list[str]:
+    """Those of several languages that the glossary does not cover."""
+    languages = sorted({each.language for each, _ in found if each.language})
+    if glossary is None or len(languages) < 2:
+        return []
+    from transect.corpus.glossaries import glossary_languages, read_glossary
+
+    if covered := glossary_languages(glossary):
+        return [language for language in languages if not matching_codes(language, covered)]
+    if not all(term.verbatim for term in read_glossary(glossary, (None, None))):
+        cause = (
+            "does not say which language it is for. Head its columns with codes, or give `langs`."
+        )
+        raise InputError(glossary, cause)
+    return []
 
 
 def _notes(parts: Sequence[Checks]) -> list[str]:
@@ -135,6 +158,10 @@ def _named(found: Sequence[tuple[Catalogue, Catalogue | None]]) -> list[Job]:
     )
 
 
-def _check(references: Sequence[Catalogue], settings: CheckSettings, job: Job) -> Checks:
+def _check(
+    references: Sequence[Catalogue], termless: Sequence[str], settings: CheckSettings, job: Job
+) -> Checks:
     name, catalogue, source = job
+    if catalogue.language in termless:
+        settings = replace(settings, glossary=None)
     return check_catalogue(name, pair_units(catalogue, source), references, settings)

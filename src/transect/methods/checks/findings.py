@@ -83,12 +83,18 @@ class Finding:
         return [piece for piece in (*pieces, (text[done:], False)) if piece[0]]
 
 
-@dataclass(frozen=True)
-class TermCounts:
-    """How often the glossary called for a term, and how often the output had it."""
+class TermCounts(NamedTuple):
+    expected: int
+    found: int
 
-    expected: int = 0
-    found: int = 0
+
+class TermUse(NamedTuple):
+    """A term that a segment called for, and whether the output has it."""
+
+    segment: int
+    source: str
+    target: str
+    found: bool
 
 
 @dataclass(frozen=True)
@@ -113,7 +119,7 @@ class SystemChecks:
     findings: Sequence[Finding] = field(repr=False)
     test_set: TestSet = field(repr=False, compare=False)
     outputs: Sequence[str | None] = field(repr=False, compare=False)
-    terms: TermCounts = TermCounts()
+    term_uses: Sequence[TermUse] = field(default=(), repr=False)
     accepted: int = 0
     """Findings that the baseline file holds. They are not in `findings`."""
     source_language: str | None = None
@@ -125,6 +131,10 @@ class SystemChecks:
     def lasting_name(self) -> str:
         """The same whether a localisation file is checked alone or with its folder."""
         return f"{self.units.file} ({self.units.language})" if self.units else self.name
+
+    @property
+    def terms(self) -> TermCounts:
+        return TermCounts(len(self.term_uses), sum(use.found for use in self.term_uses))
 
     @property
     def errors(self) -> list[Finding]:

@@ -17,6 +17,7 @@ from transect.methods.checks.phrases import has_phrases
 from transect.methods.checks.profile import Profile, profile_of
 from transect.methods.checks.result import Checks
 from transect.methods.checks.settings import FindingSettings
+from transect.methods.checks.terminology import TermChecker, with_glossary
 from transect.parallel import parallel_map
 from transect.progress import progress
 
@@ -55,6 +56,8 @@ def check_translations(
 ) -> Checks:
     """All findings, before any baseline. Without sources, few checks have anything to go on."""
     profile = profile_of(test_set, [translation.outputs for translation in translations])
+    languages = profile.source_language, profile.target_language
+    test_set = with_glossary(test_set, settings.glossary, languages)
     sources = test_set.sources or [""] * len(test_set)
     faults: list[list[Fault]] = [[] for _ in translations]
     slices = _slices(sources, list(test_set.references.values()), translations)
@@ -65,20 +68,25 @@ def check_translations(
                 known += more
             advance(_BATCH)
     repeated = inconsistencies(sources, [translation.outputs for translation in translations])
+    terms = TermChecker(test_set, languages)
+    by_terms = [terms.check(translation.outputs) for translation in translations]
     systems = [
         SystemChecks(
             translation.name,
             sum(output is not None for output in translation.outputs),
             [
                 _finding(fault, sources, test_set.ids, translation)
-                for fault in _reported([*found, *varied], translation, settings)
+                for fault in _reported([*found, *varied, *misused], translation, settings)
             ],
             test_set,
             translation.outputs,
+            uses,
             source_language=profile.source_language,
             target_language=profile.target_language,
         )
-        for translation, found, varied in zip(translations, faults, repeated, strict=True)
+        for translation, found, varied, (uses, misused) in zip(
+            translations, faults, repeated, by_terms, strict=True
+        )
     ]
     return Checks(systems, list(_notes(test_set, profile, settings)))
 

@@ -37,6 +37,9 @@ class FindingSettings(Settings):
             "[MODEL]",
         ),
     ] = None
+    glossary: Annotated[
+        str | os.PathLike[str] | None, Option("Terms to use, as TBX or a table.", "FILE")
+    ] = None
     jobs: Jobs = 1
 
     @property

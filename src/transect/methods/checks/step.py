@@ -9,6 +9,7 @@ from transect.methods.checks.encoder import require_encoder
 from transect.methods.checks.findings import SystemChecks
 from transect.methods.checks.result import Checks
 from transect.methods.checks.settings import FindingSettings
+from transect.methods.checks.terminology import with_terms_known
 from transect.settings import FailIfWorse
 
 
@@ -23,6 +24,7 @@ def _plan(context: Context, settings: ChecksStepSettings) -> Measure | None:
     if settings.fail_if_worse and len(context.systems) < 2:
         raise TransectError("`fail_if_worse` needs a baseline and at least one more system.")
     require_encoder(settings)
+    context.test_set, settings = with_terms_known(context.test_set, settings)
     return lambda: _run(context, settings)
 
 

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from transect.methods.checks.findings import KINDS, Finding, Findings, Side, SystemChecks
+from transect.methods.checks.term_accuracy import term_tables
+from transect.report.document_text import blocks_text
 from transect.report.numbers import counted
+from transect.report.segments import TEST_SET
 from transect.report.terminal import printable, text_table
 
 _CONTEXT = 50
@@ -38,7 +41,8 @@ def findings_text(
     closing = [*map(printable, checks.notes), verdict(checks)]
     if hidden:
         closing.insert(0, f"{hidden:,} more of the same kinds are not shown. {advice}".rstrip())
-    return "\n\n".join([*blocks, _counts_table(checks.systems), "\n".join(closing)])
+    terms = blocks_text(term_tables(checks.systems, [TEST_SET] * len(checks.systems)))
+    return "\n\n".join([*blocks, _counts_table(checks.systems), *terms, "\n".join(closing)])
 
 
 def verdict(checks: Findings) -> str:

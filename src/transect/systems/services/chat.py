@@ -10,7 +10,7 @@ from transect.plurals import counted
 from transect.remote.chat import ChatClient
 from transect.systems.base import Job
 from transect.systems.options import SystemOptions
-from transect.systems.prompts import Prompt
+from transect.systems.prompts import Prompt, term_lines
 from transect.systems.results import Batch, Failure
 from transect.systems.services.base import ServiceSystem
 
@@ -23,6 +23,7 @@ _WITH_CONTEXT = (
     "The start of this passage is given for context only. Do not translate it.\n\n{context}\n\n"
     + _PLAIN
 )
+_TERMS = "Translate these terms as given, inflected as the text needs:"
 _REFUSAL = re.compile(
     r"(?:(?:I['’]m sorry|I am sorry|Sorry|I apologi[sz]e)[,.] (?:but )?)?"
     r"I(?: can['’]t| cannot| won['’]t|(?:['’]m| am) (?:unable|not able) to) "
@@ -48,6 +49,7 @@ class ChatSystem(ServiceSystem):
             self._prompt = Prompt(options.prompt or _WITH_CONTEXT, options, name)
         if bool(options.context) != ("context" in self._prompt.placeholders):
             raise TransectError("`context` and {context} in the prompt go together.")
+        self.takes_terms = options.give_terms or "terms" in self._prompt.placeholders
         # In English output, an apology may be the right translation.
         self._spots_refusals = bool(
             options.languages and canonical_code(options.languages[1]) != "en"
@@ -58,6 +60,8 @@ class ChatSystem(ServiceSystem):
         parts = [f"chat model {self._client.description}"]
         if count := self.options.context:
             parts.append(f"{counted(count, 'segment')} of context")
+        if self.takes_terms:
+            parts.append("given the terms")
         if self.options.prompt:
             parts.append(f"prompt “{self.service.redactor.message(self.options.prompt)}”")
         return ", ".join(parts)
@@ -74,7 +78,10 @@ class ChatSystem(ServiceSystem):
     def ask(self, job: Job, positions: Sequence[int], timeout: float = math.inf) -> Batch:
         (at,) = positions
         source, context = job.sources[at], self._context(job, at)
-        prompt = (self._prompt if context else self._opening_prompt).fill(source, context)
+        terms = term_lines(job.terms[at]) if job.terms else ""
+        prompt = (self._prompt if context else self._opening_prompt).fill(source, context, terms)
+        if terms and "terms" not in self._prompt.placeholders:
+            prompt = f"{_TERMS}\n{terms}\n\n{prompt}"
         reply = self._client.complete([{"role": "user", "content": prompt}], timeout, source)
         failures = [Failure(at, reply.problem, reply.detail)] if reply.problem else []
         if self._spots_refusals and _REFUSAL.match(reply.text) and not _REFUSAL.match(source):
