@@ -1,7 +1,8 @@
 """The judging site under load: python -m benchmarks.judging [--postgres | --pearmut PYTHON]
 
 Without --pearmut, 200 judges answer once a second in a campaign that holds a million judgments.
-With it, both sites run a smaller campaign in turn. PYTHON is an interpreter that has Pearmut.
+`--protocol` chooses what they are asked; a page of several tasks takes a second for each.
+With --pearmut, both sites run a smaller campaign in turn. PYTHON must have Pearmut.
 """
 
 import argparse
@@ -17,26 +18,31 @@ from pathlib import Path
 import numpy as np
 import sqlalchemy as sa
 
-import transect
-from tests.judging.crowd import BROKEN, Connection, Judge, big_campaign, cpu_seconds, wait_for_port
+from tests.judging.crowd import (
+    BROKEN,
+    PROTOCOLS,
+    Connection,
+    Judge,
+    big_campaign,
+    cpu_seconds,
+    wait_for_port,
+)
 from tests.postgres import free_port, running_postgres
 from tests.serving import Site
 from transect.judging import schema
 from transect.judging.store import open_store
 
-JUDGES, SYSTEMS, SECONDS = 200, 5, 20
+JUDGES, SYSTEMS, SECONDS = 200, 4, 20
 STORED_EACH = 5000
+STORED_DETAILS = {
+    "mqm": {"spans": [{"start": 0, "end": 4, "severity": "major", "category": "Fluency/Grammar"}]},
+    "post-edit": {"text": "Der Satz ist etwa so lang wie sonst.", "edits": 1, "words": 20},
+}
 
 
-def full_campaign(db):
+def full_campaign(db, protocol):
     """A real campaign on a made-up test set, in which each judge has given 5,000 answers."""
-    segments = range(JUDGES * (STORED_EACH + 5 * SECONDS) // SYSTEMS // 2)
-    sources = [f"Sentence {n} is about as long as an ordinary one in the news." for n in segments]
-    outputs = {
-        f"system-{s}": [f"Satz {n} von System {s} ist etwa so lang wie sonst." for n in segments]
-        for s in range(SYSTEMS)
-    }
-    made = transect.new_campaign(transect.TestSet(sources=sources), outputs, db=db, judges=JUDGES)
+    made = big_campaign(db, JUDGES, STORED_EACH + 10 * SECONDS, protocol, SYSTEMS)
     judges, given = schema.judges.c, schema.assignments.c
     answers = {
         "judge_id": judges.id,
@@ -48,6 +54,8 @@ def full_campaign(db):
         "seconds": sa.literal(1.0),
         "answered_at": time.time() - STORED_EACH + given.position,
     }
+    if detail := STORED_DETAILS.get(protocol):
+        answers |= {"detail": sa.literal(detail, sa.JSON), "value": sa.literal(5.0)}
     rows = sa.select(*answers.values()).where(
         judges.place_id == given.place_id, given.position < STORED_EACH
     )
@@ -64,7 +72,7 @@ async def every_second(judges):
     begin, waits = time.perf_counter() + 0.2, []
 
     async def keep_answering(judge, offset):
-        for due in begin + offset + np.arange(SECONDS):
+        for due in begin + judge.tasks * offset + np.arange(0, SECONDS, judge.tasks):
             await asyncio.sleep(due - time.perf_counter())
             await judge.answer()
             waits.append(time.perf_counter() - due)
@@ -81,18 +89,16 @@ async def flat_out(judges, server, answers_each=10):
         for _ in range(answers_each):
             await judge.answer()
 
+    count = answers_each * sum(judge.tasks for judge in judges)
     cpu, wall = cpu_seconds(server.pid), time.perf_counter()
     await asyncio.gather(*map(hurry, judges))
-    cpu, wall, count = (
-        cpu_seconds(server.pid) - cpu,
-        time.perf_counter() - wall,
-        answers_each * len(judges),
-    )
+    cpu, wall = cpu_seconds(server.pid) - cpu, time.perf_counter() - wall
     return f"{count / wall:,.0f} answers a second, {1000 * cpu / count:.2f} ms of CPU each"
 
 
 async def a_million_stored(site, made):
     judges = [Judge(site.port, link) for link in made.links]
+    await judges[0].request("GET", made.links[0].path)  # as a browser does first
     print("200 judges, once a second:", await every_second(judges))
     print("Flat out:", await flat_out(judges, site.process))
     owner, loads = Connection(site.port), []
@@ -146,6 +152,8 @@ class PearmutSite:
 
 class PearmutJudge(Connection):
     """Its page sends the answer, and then asks for the next task."""
+
+    tasks = 1
 
     def __init__(self, port, user):
         super().__init__(port)
@@ -209,6 +217,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgres", action="store_true", help="start one, in place of SQLite")
     parser.add_argument("--pearmut", metavar="PYTHON")
+    parser.add_argument("--protocol", choices=PROTOCOLS, default="rating")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         if arguments.pearmut:
@@ -216,7 +225,7 @@ def main():
         db, started = Path(folder, "million.db"), time.process_time()
         if arguments.postgres:
             db = f"{stack.enter_context(running_postgres())}/postgres"
-        made = full_campaign(db)
+        made = full_campaign(db, arguments.protocol)
         print(f"Making the campaign and its answers: {time.process_time() - started:.0f} CPU s")
         with Site("--db", db) as site:
             return asyncio.run(a_million_stored(site, made))

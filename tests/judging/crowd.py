@@ -9,22 +9,35 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
-from transect.judging.campaigns import Settings
-from transect.judging.planning import Panel, launch
-from transect.judging.store import open_store
-from transect.judging.tasks import Task
+import transect
 
 BROKEN = OSError, asyncio.IncompleteReadError
+PROTOCOLS = {
+    "rating": {},
+    "mqm": {"scale": "mqm"},
+    "post-edit": {"scale": "post-edit"},
+    "side-by-side": {"side_by_side": 2},
+    "documents": {"whole_documents": True},
+}
+SEGMENTS_OF_A_DOCUMENT = 10
 
 
-def big_campaign(db, judges, tasks_each):
-    """Ratings of made-up sentences, with two judges for each."""
-    tasks = [
-        Task("rating", str(n), f"Sentence {n} of the source.", f"Satz {n} der Übersetzung.")
-        for n in range(judges * tasks_each // 2)
-    ]
-    with open_store(db, create=True) as store:
-        return launch(store, "load", tasks, Panel(judges), Settings(), {})
+def big_campaign(db, judges, tasks_each, protocol="rating", systems=2):
+    """Made-up sentences, with two judges for each output."""
+    segments = range(judges * tasks_each // systems // 2)
+    test_set = transect.TestSet(
+        sources=[
+            f"Sentence {n} is about as long as an ordinary one in the news." for n in segments
+        ],
+        documents=[str(n // SEGMENTS_OF_A_DOCUMENT) for n in segments]
+        if protocol == "documents"
+        else None,
+    )
+    outputs = {
+        f"system-{s}": [f"Satz {n} von System {s} ist etwa so lang wie sonst." for n in segments]
+        for s in range(systems)
+    }
+    return transect.new_campaign(test_set, outputs, db=db, judges=judges, **PROTOCOLS[protocol])
 
 
 def wait_for_port(port, process):
@@ -77,15 +90,34 @@ class Judge(Connection):
         self.link, self.acknowledged = link, []
 
     async def start(self):
-        self._read_turn(*await self.request("POST", f"{self.link.path}/start"))
+        self._read_page(*await self.request("POST", f"{self.link.path}/start"))
 
     async def answer(self):
-        """After a failure, the next call sends the same answer again."""
-        given = self._turn % 101, f"{self.link.judge} turn {self._turn}"
-        fields = {"turn": self._turn, "answer": given[0], "comment": given[1], "milliseconds": 900}
-        self._read_turn(*await self.request("POST", f"{self.link.path}/answer", urlencode(fields)))
-        self.acknowledged.append(given)
+        """Answer the whole page. After a failure, the next call sends the same answers again."""
+        fields, given = {"turn": self._turn, "tab": "only", "attempt": self._turn}, []
+        for number in range(self.tasks):
+            own, stored = self._answer_fields(turn := self._turn + number)
+            own |= {"comment": f"{self.link.judge} turn {turn}", "milliseconds": 900}
+            fields |= {f"{number}.{name}" if number else name: own[name] for name in own}
+            given.append((stored, own["comment"]))
+        path = f"{self.link.path}/{'answers' if self.tasks > 1 else 'answer'}"
+        self._read_page(*await self.request("POST", path, urlencode(fields)))
+        self.acknowledged += given
 
-    def _read_turn(self, status, page):
+    def _answer_fields(self, turn):
+        """The fields to send, and the value or text that the store should then hold."""
+        if self._widget == "edited":
+            text = f"Der Satz {turn} vom System ist etwa so lang wie üblich."
+            return {"edited": text}, text
+        if self._widget == "errors":
+            spans = '[[0,4,"major","Accuracy/Mistranslation"]' + ',[5,6,"minor","Other"]' * (
+                turn % 2
+            )
+            return {"spans": spans + "]"}, 5 + turn % 2
+        return {"answer": turn % 101}, turn % 101
+
+    def _read_page(self, status, page):
         assert status == 200, page
         self._turn = int(re.search(r'name="turn" value="(\d+)"', page)[1])
+        self.tasks = page.count('<div class="task"')
+        self._widget = re.search('class="(edited|errors|score)"', page)[1]

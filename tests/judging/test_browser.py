@@ -57,7 +57,7 @@ def test_two_judges_from_link_to_report(transect, write, database, page, tmp_pat
     ]
     assert counts == [("sturdy", 6, 0, 0), ("wobbly", 1, 5, 0)]
     page.goto((tmp_path / "out/report.html").as_uri())
-    expect(page.locator("#results")).to_contain_text("Questions")
+    expect(page.locator("main")).to_contain_text("Questions")
 
 
 def test_keys_undo_comments_and_resuming(site, page, begin):

@@ -65,7 +65,7 @@ def test_a_disagreement_between_campaigns_is_settled_blind(own_site, page, write
     expect(page.locator("#progress")).to_contain_text("to settle: 0. Settled: 1.")
     for name in "spring", "autumn":
         status = transect.campaign_status(site.db, name)
-        counts = [(s["failed"], s["open"]) for s in status.findings.data()["systems"]]
+        counts = [(s["failed"], s["open"]) for s in status.findings.to_data()["systems"]]
         assert (status.tally.unsettled, counts) == (0, [(0, 0), (5, 0)])
 
 

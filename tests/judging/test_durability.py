@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.judging.crowd import BROKEN, Connection, Judge, big_campaign
+from tests.judging.crowd import BROKEN, PROTOCOLS, Connection, Judge, big_campaign
 from tests.serving import Site
 from transect import campaign_status
 from transect.judging.campaigns import find_campaign
@@ -33,7 +33,8 @@ def stored(db):
     with open_store(db) as store:
         for record in read_records(store, find_campaign(store)):
             assert not record.undone
-            found[record.judge.name].append((record.answer.value, record.answer.comment))
+            given = (record.answer.detail or {}).get("text", record.answer.value)
+            found[record.judge.name].append((given, record.answer.comment))
     return found
 
 
@@ -59,23 +60,31 @@ async def kill_repeatedly(site, links, kills):
     return {judge.link.judge: judge.acknowledged for judge in judges}
 
 
-@pytest.mark.parametrize("kills", [2, pytest.param(100, marks=pytest.mark.accept)])
-def test_kill_9_loses_and_doubles_nothing(database, kills):
-    made = big_campaign(database, judges=40, tasks_each=100 + 50 * kills)
+@pytest.mark.parametrize(
+    ("protocol", "kills"),
+    [
+        ("documents", 2),
+        pytest.param("rating", 100, marks=pytest.mark.accept),
+        *(pytest.param(name, 20, marks=pytest.mark.accept) for name in list(PROTOCOLS)[1:]),
+    ],
+)
+def test_kill_9_loses_and_doubles_nothing(database, protocol, kills):
+    tasks_each = (300 if protocol == "documents" else 50) * (2 + kills)
+    made = big_campaign(database, 40, tasks_each, protocol)
     with Site("--db", database) as site:
         acknowledged = run(kill_repeatedly(site, made.links, kills))
         assert not site.log
     assert stored(database) == acknowledged
     counted = {judge.name: judge.answered for judge in campaign_status(database).tally.judges}
     assert counted == {name: len(answers) for name, answers in acknowledged.items()}
-    print(f"{kills} kills, {sum(counted.values()):,} acknowledged answers")
+    print(f"{protocol}: {kills} kills, {sum(counted.values()):,} acknowledged answers")
     if "://" not in database:
         with closing(sqlite3.connect(database)) as connection:
             assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
 def test_one_answer_sent_at_once_to_two_servers_counts_once(database):
-    (link, _) = big_campaign(database, judges=2, tasks_each=10).links
+    (link, _) = big_campaign(database, judges=2, tasks_each=12).links
 
     async def race(ports):
         connections = [Connection(port) for port in ports * 4]

@@ -59,10 +59,10 @@ def test_a_models_answers_stay_apart_from_peoples(campaign):
         assert judge_with_model(server.spec, judges.db).answered == 0
         assert len(server.requests) == DISTINCT_OUTPUTS
         assert not any("sturdy" in request.prompt for request in server.requests)
-    assert "systems" not in campaign_status(judges.db).findings.data()
+    assert "systems" not in campaign_status(judges.db).findings.to_data()
     judges[0].finish()
     status = campaign_status(judges.db)
-    results = status.findings.data()
+    results = status.findings.to_data()
     (labelled,) = results["model_labelled"].values()
     assert results["systems"][0]["scores"]["human"]["value"] == 90
     assert labelled["systems"][0]["scores"]["model-labelled"]["value"] == 80

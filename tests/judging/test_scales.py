@@ -11,11 +11,15 @@ from hypothesis import strategies as st
 from transect import TransectError
 from transect.judging.interface import INTERFACES, interface_words
 from transect.judging.scales import COMPREHENSION, GRAMMAR, RATING_WITH_SPANS, YES_NO
+from transect.judging.scales import SCALES as EVERY_SCALE
 from transect.judging.spans import markable_words, typed_spans
 from transect.language.scripts import text_direction
+from transect.metrics.mqm import WMT_TYPOLOGY
+from transect.web.enrolment_pages import CLOSED, REPLACED, WITHDRAWN
 
 SCALES = YES_NO, COMPREHENSION, GRAMMAR, RATING_WITH_SPANS
 TEXT = "the cat saw the other cat"
+TASK, SEVERITIES = {"source": "a b", "output": TEXT, "extra": {}}, ["minor", "major"]
 
 
 @pytest.mark.parametrize(
@@ -32,18 +36,18 @@ TEXT = "the cat saw the other cat"
     ],
 )
 def test_an_answer_as_typed(scale, typed, value):
-    assert scale.read({"answer": typed}, {"output": TEXT}).value == value
+    assert scale.read({"answer": typed}, TASK).value == value
 
 
 def test_errors_typed_into_a_sheet():
-    spans = typed_spans("Major #2: the; minor: saw\nmajor: [missing]", TEXT)
+    spans = typed_spans("Major #2: the; minor: saw\nmajor: [missing]", TASK, SEVERITIES)
     assert [tuple(span.values()) for span in spans] == [
-        (8, 11, "minor"),
         (12, 15, "major"),
+        (8, 11, "minor"),
         (25, 25, "major"),
     ]
     with pytest.raises(TransectError, match=r"'cat' 2 times\. Say which"):
-        typed_spans("minor: cat", TEXT)
+        typed_spans("minor: cat", TASK, SEVERITIES)
 
 
 pieces = st.sampled_from(["minor", "major", ":", "#", "2", "cat", "|", "[", "]", ",", '"', " "])
@@ -53,7 +57,7 @@ noise = st.lists(pieces | st.text(max_size=3)).map("".join)
 @given(st.sampled_from(SCALES), noise | st.just("50"), st.sampled_from(["spans", "errors"]), noise)
 def test_any_fields_give_an_answer_in_range_or_an_error(scale, answer, field, marks):
     with suppress(TransectError):
-        value = scale.read({"answer": answer, field: marks}, {"output": TEXT}).value
+        value = scale.read({"answer": answer, field: marks}, TASK).value
         assert scale.bounds[0] <= value <= scale.bounds[1]
 
 
@@ -76,9 +80,10 @@ def test_every_phrase_is_translated(language):
         for t in templates
         for _, p in re.findall(r"""\bt\((["'])((?:(?!\1).)+)\1\)""", t.read_text())
     }
-    phrases |= {
-        phrase for scale in SCALES for phrase in (scale.title, scale.question, *scale.guidance)
-    }
+    for scale in EVERY_SCALE.values():
+        phrases |= {scale.title, scale.question, scale.sheet_guidance, *scale.guidance} - {""}
+    phrases |= {part for category in WMT_TYPOLOGY.weights for part in category.split("/")}
+    phrases |= {*WMT_TYPOLOGY.severities, CLOSED, REPLACED, WITHDRAWN}
     words = interface_words(language)
     assert not phrases - words.keys()
     for english, translated in words.items():

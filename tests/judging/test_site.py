@@ -14,7 +14,7 @@ from transect.web.app import LARGEST_REQUEST
 
 
 def means(db, campaign=None, metric="human"):
-    systems = campaign_status(db, campaign).findings.data()["systems"]
+    systems = campaign_status(db, campaign).findings.to_data()["systems"]
     return {system["name"]: system["scores"][metric]["value"] for system in systems}
 
 

@@ -11,11 +11,13 @@ import typer
 
 from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
-from transect.cli.options import AsJson, Seed, new_app, valued
+from transect.cli.options import AsJson, new_app, valued
+from transect.cli.results import ReportFolder, show
 from transect.cli.system_options import SystemChoice, takes_systems
 from transect.errors import TransectError
 from transect.evaluation.inputs import TestFiles
 from transect.judging.defaults import DEFAULT_ADDRESS, DEFAULT_DATABASE
+from transect.studies.settings import CampaignSettings
 
 app = new_app()
 
@@ -55,36 +57,6 @@ def overview() -> None:
     """Collect people's judgments."""
 
 
-def panel_options(
-    judges: Annotated[
-        str, valued("--judges", "N|NAMES", "How many judges, or their names with commas.")
-    ] = "1",
-    per_task: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Judges for each task.  [default: 2]")
-    ] = None,
-    checks: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Attention checks for each judge.")
-    ] = 0,
-    ask_again: Annotated[
-        bool, typer.Option("--ask-again", help="Ask even what is already known.")
-    ] = False,
-    open_link: Annotated[
-        bool, typer.Option("--open", help="Print one link for all, as crowd platforms need.")
-    ] = False,
-    seed: Seed = 0,
-) -> dict[str, Any]:
-    """The fields of `Panel`."""
-    named = int(judges) if judges.isdecimal() else [name.strip() for name in judges.split(",")]
-    return {
-        "judges": named,
-        "per_task": per_task,
-        "checks": checks,
-        "ask_again": ask_again,
-        "open_link": open_link,
-        "seed": seed,
-    }
-
-
 def page_options(
     instructions: Annotated[
         str | None, valued("--instructions", "FILE", "Your own instructions, in any language.")
@@ -113,35 +85,15 @@ def page_options(
 @app.command(no_args_is_help=True)
 @reads_files
 @takes_systems
-@option_groups(files=TestFiles, panel=panel_options, pages=page_options)
+@option_groups(files=TestFiles, settings=CampaignSettings, pages=page_options)
 def new(
     systems: SystemChoice,
     files: TestFiles,
-    panel: dict[str, Any],
+    settings: CampaignSettings,
     pages: dict[str, Any],
     suite: Annotated[
         str | None, valued("--suite", "SUITE", "A suite, a sample of one, or english.")
     ] = None,
-    outputs: Annotated[
-        str | None, valued("--outputs", "FILE", "For a suite: outputs by item id.")
-    ] = None,
-    scale: Annotated[
-        str | None,
-        valued(
-            "--scale",
-            "NAME",
-            "yes-no (a suite's default), comprehension, rating (a test set's) or rating-spans.",
-        ),
-    ] = None,
-    question: Annotated[str, valued("--question", "TEXT", "For a test set: what to ask.")] = "",
-    segments: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="For a test set: draw this many.")
-    ] = None,
-    show_reference: Annotated[
-        bool | None,
-        typer.Option("--show-reference/--hide-reference", help="The default hides it in ratings."),
-    ] = None,
-    name: Annotated[str | None, valued("--name", "NAME", "The campaign's name.")] = None,
     db: Database = DEFAULT_DATABASE,
     url: Address = DEFAULT_ADDRESS,
     as_json: AsJson = False,
@@ -158,15 +110,9 @@ def new(
         suite or files.load(),
         systems.specs,
         db=db,
-        name=name,
-        scale=scale,
-        question=question,
-        segments=segments,
-        outputs=outputs,
-        show_reference=show_reference,
         options=systems.options,
         folder=cache_directory("outputs"),
-        **panel,
+        **vars(settings),
         **pages,
     )
     if as_json:
@@ -186,21 +132,13 @@ def serve_command(db: str) -> str:
 def status(
     campaign: CampaignName = None,
     db: Database = DEFAULT_DATABASE,
-    out: Annotated[
-        Path | None, valued("--out", "DIR", "Write report.html and results.json there.")
-    ] = None,
+    out: ReportFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Show progress, agreement and results."""
-    from transect.report.jsondata import to_json
-    from transect.report.page import write_report_folder
     from transect.studies.api import campaign_status
-    from transect.studies.status import status_html, status_json, status_text
 
-    found = campaign_status(db, campaign)
-    if out:
-        write_report_folder(out, status_html(found), status_json(found))
-    print(to_json(status_json(found)) if as_json else status_text(found))
+    show(campaign_status(db, campaign), as_json, out)
 
 
 @app.command(no_args_is_help=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from transect.judging.scales import Level
+from transect.judging.tasks import Level
 
 Floats = NDArray[np.float64]
 Groups = NDArray[np.intp]

@@ -89,7 +89,7 @@ def add_attention_checks(
         chosen = sorted(rng.sample(located, min(each, len(located))), reverse=True)
         for number, (position, index) in enumerate(chosen):
             task = real[index]
-            bad, good = SCALES[task.scale].check_ranges
+            bad, good = SCALES[task.scale].check_ranges(task.shown())
             reference = task.reference or task.secret.get("reference")
             if number % 2 and reference and (task.item, reference) not in made:
                 output, expected = reference, good

@@ -13,9 +13,10 @@ import sqlalchemy as sa
 from transect.errors import TransectError
 from transect.judging import schema
 from transect.judging.schema import campaigns, judges, places
-from transect.judging.store import Store, no_campaigns
+from transect.judging.store import NoCampaignError, Store
 from transect.judging.tasks import Task
 from transect.judging.tokens import new_token, token_hash
+from transect.judging.tutorial import PracticeTask
 
 JUDGE, OWNER, MODEL = "judge", "owner", "model"
 _ROWS_A_STATEMENT = 20_000
@@ -38,6 +39,7 @@ class Settings:
     target_language: str = ""
     source_sample: str = ""
     """A few words in the source language. Where given, judges say how well they read it."""
+    tutorial: Sequence[PracticeTask] = ()
 
 
 @dataclass(frozen=True)
@@ -242,10 +244,10 @@ def find_campaign(store: Store, name: str | None = None) -> Campaign:
     if len(matches) == 1:
         return matches[0]
     if not found:
-        raise no_campaigns(store)
+        raise NoCampaignError(store.name)
     problem = f"has no campaign named {name!r}" if name else f"has {len(found)} campaigns"
     names = ", ".join(campaign.name for campaign in found)
-    raise TransectError(f"{store.name} {problem}. Choose with --campaign: {names}.")
+    raise TransectError(f"{store.name} {problem}. Choose with `campaign`: {names}.")
 
 
 def owned_campaign(store: Store, token: str) -> Campaign | None:

@@ -10,7 +10,7 @@ from transect.corpus.text import PathLike
 from transect.judging.campaigns import JUDGE, Campaign
 from transect.judging.records import Record, read_records
 from transect.judging.scales import SCALES
-from transect.judging.spans import describe_span, marked_text
+from transect.judging.spans import describe_span, marked_text, text_of
 from transect.judging.store import Store
 
 _ANONYMOUS_HEADINGS = (
@@ -62,7 +62,7 @@ def _detail_cells(record: Record, path: PathLike) -> tuple[str, str]:
     if spans:
         detail["spans"] = []
     for span in spans:
-        text = shown["source" if span.get("side") == "source" else "output"]
+        text = text_of(span, shown)
         shift = len(written_text(path, text)) - len(text)
         moved = {"start": span["start"] + shift, "end": span["end"] + shift}
         detail["spans"].append({**span, **moved, "text": marked_text(span, shown)})

@@ -4,14 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from transect.corpus.text import normalise
 from transect.errors import TransectError
-from transect.judging.tasks import Answer, Task
-
-if TYPE_CHECKING:
-    from transect.judging.scales import Level, Shown
+from transect.judging.tasks import Answer, Level, Shown, Task
 
 LONGEST_WORD = 100
 # Copied from right-to-left text, these marks would make a right answer wrong unseen.
@@ -46,16 +43,17 @@ class GapScale:
         "Say once whether you can read the source language. Change no other column."
     )
     widget = "gaps"
-    level: "Level" = "nominal"
+    level: Level = "nominal"
     bounds = (0.0, 1.0)
-    check_ranges = (0.0, 0.0), (1.0, 1.0)
     tolerance = 0.0
 
-    @property
-    def allowed(self) -> dict[str, str]:
+    def check_ranges(self, task: Shown) -> tuple[tuple[float, float], tuple[float, float]]:
+        return (0.0, 0.0), (1.0, 1.0)
+
+    def allowed(self, task: Shown) -> dict[str, str]:
         return {"answer": "one word for each gap, or ? if you cannot guess"}
 
-    def read(self, fields: Mapping[str, str], task: "Shown") -> Answer:
+    def read(self, fields: Mapping[str, str], task: Shown) -> Answer:
         gaps = gap_total(task)
         for name, text in fields.items():
             if (field := _FIELD.fullmatch(name)) and int(field[1]) > gaps and text.strip():
@@ -90,27 +88,27 @@ def gap_task(
     return Task(GAPS.name, item, source, translation or "", "", "", systems, extra, secret)
 
 
-def gap_total(task: "Shown") -> int:
+def gap_total(task: Shown) -> int:
     return len(task["extra"]["pieces"]) - 1
 
 
-def numbered_sentence(task: "Shown") -> str:
+def numbered_sentence(task: Shown) -> str:
     first, *rest = task["extra"]["pieces"]
     return str(first) + "".join(f"__({gap})__{piece}" for gap, piece in enumerate(rest, start=1))
 
 
-def gap_cells(task: "Shown") -> dict[str, str]:
+def gap_cells(task: Shown) -> dict[str, str]:
     """The texts of a spreadsheet's row."""
     hints = {"source": task["source"], "translation": task["output"]}
     return {**hints, "sentence": numbered_sentence(task)}
 
 
-def gap_headings(tasks: Iterable["Shown"]) -> list[str]:
+def gap_headings(tasks: Iterable[Shown]) -> list[str]:
     """The columns that a spreadsheet of these tasks needs."""
     return [f"answer {gap}" for gap in range(1, max(map(gap_total, tasks)) + 1)]
 
 
-def gap_prompt(task: "Shown") -> str:
+def gap_prompt(task: Shown) -> str:
     texts = {name: text for name, text in gap_cells(task).items() if text}
     form = " | ".join(f"WORD{gap}" for gap in range(1, gap_total(task) + 1))
     return "\n".join(
@@ -123,7 +121,7 @@ def gap_prompt(task: "Shown") -> str:
     )
 
 
-def reply_fields(reply: str, task: "Shown") -> dict[str, str]:
+def reply_fields(reply: str, task: Shown) -> dict[str, str]:
     """A model's `WORD1 | WORD2` as the fields of a form."""
     words = [word.strip(" \t*_`\"'") for word in reply.split("|")]
     if len(words) != gap_total(task) or not all(0 < len(word.split()) <= 3 for word in words):

@@ -28,8 +28,9 @@ from transect.judging.scales import SCALES, Scale, read_answer
 from transect.judging.schema import answers, assignments, campaigns, judges, places, standing, tasks
 from transect.judging.store import StoredRow
 from transect.judging.tokens import token_hash
+from transect.judging.tutorial import passes
 
-Stage = Literal["welcome", "task", "finished", "withdrawn"]
+Stage = Literal["welcome", "practice", "task", "finished", "withdrawn"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,10 @@ class View:
     page: Sequence[PageTask] = ()
     stale: bool = False
     """The action came from an outdated page, and was not applied."""
+    practised: int = 0
+    """How many practice tasks the judge has passed."""
+    missed: bool = False
+    """They have just given a wrong answer to the next one."""
 
 
 class TaskFields(NamedTuple):
@@ -118,6 +123,21 @@ class JudgeActions:
             _update(connection, judge, started_at=time.time(), profile=profile)
         return self.view(connection, token)
 
+    def practise(
+        self, connection: sa.Connection, token: str, step: int, fields: Mapping[str, str]
+    ) -> View:
+        """Check an answer to a practice task. Only the counts of passes and misses are kept."""
+        judge = _judge(connection, token)
+        settings, scale = self._campaign(connection, judge.campaign_id)
+        if step != judge.tutorial_passed or _stage(judge, settings, judge.task_id) != "practice":
+            return self.view(connection, token)
+        known = settings.tutorial[step]
+        if passes(known, scale.read(fields, known["shown"])):
+            _update(connection, judge, tutorial_passed=step + 1)
+            return self.view(connection, token)
+        _update(connection, judge, tutorial_misses=judge.tutorial_misses + 1)
+        return replace(self.view(connection, token), missed=True)
+
     def answer(self, connection: sa.Connection, token: str, submission: Submission) -> View:
         """Store a page's answers, in place of any that the same tab sent for it before."""
         judge = _judge(connection, token)
@@ -189,8 +209,13 @@ class JudgeActions:
             page = read_page(connection, judge.place_id, assignment)
             if turn != answered or len(page) > 1:  # otherwise nothing can have been answered before
                 page = with_earlier_answers(connection, judge.id, page)
-        total = max(judge.size - judge.retired, answered + bool(page))
-        return View(stage, settings, scale, turn, answered, total, page)
+        if stage == "practice":
+            step = judge.tutorial_passed
+            page = [PageTask(0, -1 - step, settings.tutorial[step]["shown"])]
+        total = max(judge.size - judge.retired, answered + (stage == "task"))
+        return View(
+            stage, settings, scale, turn, answered, total, page, False, judge.tutorial_passed
+        )
 
     def _campaign(self, connection: sa.Connection, campaign_id: int) -> tuple[Settings, Scale]:
         if campaign_id not in self._campaigns:  # safe to keep, since neither ever changes
@@ -215,6 +240,8 @@ def _stage(judge: StoredRow, settings: Settings, task_id: int | None) -> Stage:
         return "withdrawn"
     if not judge.started_at:
         return "welcome"
+    if judge.tutorial_passed < len(settings.tutorial):
+        return "practice"
     return "finished" if task_id is None else "task"
 
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from transect.errors import TransectError
 from transect.judging.campaigns import MODEL, Campaign
 from transect.judging.model import model_answers, open_judge
+from transect.judging.post_editing import POST_EDIT
 from transect.judging.recording import Entry, record_model
 from transect.judging.records import is_real, read_tasks
 from transect.judging.schema import answers, judges, tasks
@@ -23,6 +25,8 @@ class Labelled:
 
 def label_campaign(store: Store, campaign: Campaign, spec: str) -> Labelled:
     """Ask only what this model has not answered, and keep what arrived even if the run fails."""
+    if campaign.scale == POST_EDIT.name:
+        raise TransectError("post-editing measures people's effort, so a model cannot take part.")
     judge = open_judge(spec)
     name = judge.name
     earlier = sa.exists().select_from(answers.join(judges))

@@ -55,7 +55,7 @@ def prompt_for(task: Task) -> str:
             *marks,
             f"Question: {task.question or scale.question}",
             *scale.guidance,
-            f"End with a line `Answer: X`, where X is {scale.allowed['answer']}.",
+            f"End with a line `Answer: X`, where X is {scale.allowed(shown)['answer']}.",
         ]
     )
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from transect.judging.scales import Shown
 from transect.judging.schema import answers, assignments, standing, tasks
 from transect.judging.store import StoredRow
-from transect.judging.tasks import Answer
+from transect.judging.tasks import Answer, Shown
 
 
 class PageTask(NamedTuple):

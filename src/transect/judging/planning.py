@@ -25,7 +25,7 @@ class NothingToAskError(TransectError):
     def __str__(self) -> str:
         return (
             "there is nothing to ask: every output is decided, or has been judged already.\n"
-            "Settle disagreements on the owner's page, or pass --ask-again."
+            "Settle disagreements on the owner's page, or pass `ask_again=True`."
         )
 
 
@@ -91,7 +91,7 @@ def launch(
     if not all(places):
         raise TransectError(
             f"there is work for only {sum(map(bool, places))} of the {len(names)} judges. "
-            "Ask fewer, or raise --per-task."
+            "Ask fewer, or raise `per_task`."
         )
     add_attention_checks(distinct, places, panel.checks, rng, panel.side_by_side > 1)
     plan = Plan(kind, distinct, places, study, settings)

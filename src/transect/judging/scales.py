@@ -8,21 +8,22 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Protocol
+from typing import Protocol
 
 from transect.errors import TransectError
 from transect.judging.gaps import GAPS
 from transect.judging.interface import translations_of
-from transect.judging.tasks import Answer
-
-Level = Literal["nominal", "ordinal", "interval"]
-Shown = Mapping[str, Any]
-"""The result of `Task.shown`."""
+from transect.judging.mqm import MQM
+from transect.judging.post_editing import POST_EDIT
+from transect.judging.spans import PENALTIES, read_severity_spans
+from transect.judging.tasks import TITLE, Answer, Level, Shown
 
 Range = tuple[float, float]
 
 LONGEST_COMMENT = 5000
-_TITLE = "Judging translations"
+_LIST_ERRORS = (
+    "List errors in the `errors` column, as `minor: WORDS | major: WORDS | major: [missing]`."
+)
 
 
 class Scale(Protocol):
@@ -42,6 +43,10 @@ class Scale(Protocol):
         """How to answer, in sentences for people and models alike."""
 
     @property
+    def sheet_guidance(self) -> str:
+        """How to write an answer in a spreadsheet, where that needs saying."""
+
+    @property
     def widget(self) -> str:
         """The template that draws its tasks."""
 
@@ -51,18 +56,16 @@ class Scale(Protocol):
 
     @property
     def bounds(self) -> tuple[float, float]:
-        """The worst value and the best."""
+        """The worst value and the best. The best may be the lower."""
 
-    @property
-    def check_ranges(self) -> tuple[Range, Range]:
+    def check_ranges(self, task: Shown) -> tuple[Range, Range]:
         """The values that pass an attention check with a bad translation, and with a good one."""
 
     @property
     def tolerance(self) -> float:
         """Answers further apart than this are a disagreement."""
 
-    @property
-    def allowed(self) -> Mapping[str, str]:
+    def allowed(self, task: Shown) -> Mapping[str, str]:
         """The fields that a judge fills in a spreadsheet, `answer` first, and what each takes."""
 
     def read(self, fields: Mapping[str, str], task: Shown) -> Answer:
@@ -87,16 +90,16 @@ class ChoiceScale:
     choices: tuple[Choice, ...]
     """The best comes first."""
     level: Level = "ordinal"
-    title = _TITLE
+    title = TITLE
     widget = "choice"
+    sheet_guidance = ""
     tolerance = 0.0
 
     @property
     def bounds(self) -> tuple[float, float]:
         return self.choices[-1].value, self.choices[0].value
 
-    @property
-    def check_ranges(self) -> tuple[Range, Range]:
+    def check_ranges(self, task: Shown) -> tuple[Range, Range]:
         worst, best = self.bounds
         return (worst, worst), (best, best)
 
@@ -104,8 +107,7 @@ class ChoiceScale:
     def guidance(self) -> list[str]:
         return [choice.meaning for choice in self.choices]
 
-    @property
-    def allowed(self) -> dict[str, str]:
+    def allowed(self, task: Shown) -> dict[str, str]:
         return {"answer": " / ".join(choice.label for choice in self.choices)}
 
     def read(self, fields: Mapping[str, str], task: Shown) -> Answer:
@@ -115,7 +117,7 @@ class ChoiceScale:
             spellings = *choice.spellings, *translations_of(choice.label)
             if typed in spellings or number == choice.value:
                 return Answer(choice.value)
-        raise TransectError(f"the answer must be {self.allowed['answer']}, not {typed!r}.")
+        raise TransectError(f"the answer must be {self.allowed(task)['answer']}, not {typed!r}.")
 
     def label(self, value: float) -> str:
         return next(choice.label for choice in self.choices if choice.value == value)
@@ -126,7 +128,7 @@ class RatingScale:
     name: str
     spans: bool = False
     level: Level = "interval"
-    title = _TITLE
+    title = TITLE
     question = "How good is the translation?"
     guidance = (
         "0: hardly any of the meaning is kept.",
@@ -136,11 +138,16 @@ class RatingScale:
     )
     widget = "rating"
     bounds = (0.0, 100.0)
-    check_ranges = (0.0, 45.0), (55.0, 100.0)
     tolerance = 33.0  # the distance between two of the scale's four anchors
 
     @property
-    def allowed(self) -> dict[str, str]:
+    def sheet_guidance(self) -> str:
+        return _LIST_ERRORS if self.spans else ""
+
+    def check_ranges(self, task: Shown) -> tuple[Range, Range]:
+        return (0.0, 45.0), (55.0, 100.0)
+
+    def allowed(self, task: Shown) -> dict[str, str]:
         errors = {"errors": "minor: WORDS | major: WORDS | major: [missing]"}
         return {"answer": "0 to 100", **(errors if self.spans else {})}
 
@@ -154,13 +161,7 @@ class RatingScale:
             raise TransectError(f"{typed} is ambiguous on a scale of 0 to 100. Use a whole number.")
         if not self.spans:
             return Answer(value)
-
-        from transect.judging.spans import PENALTIES, clicked_spans, typed_spans
-
-        if "spans" in fields:
-            spans = clicked_spans(fields["spans"], task["output"])
-        else:
-            spans = typed_spans(fields.get("errors", ""), task["output"])
+        spans = read_severity_spans(fields, task)
         penalty = sum(PENALTIES[span["severity"]] for span in spans)
         return Answer(value, {"spans": spans, "penalty": penalty} if spans else None)
 
@@ -219,7 +220,8 @@ RATING = RatingScale("rating")
 RATING_WITH_SPANS = RatingScale("rating-spans", spans=True)
 
 SCALES: dict[str, Scale] = {
-    scale.name: scale for scale in (YES_NO, COMPREHENSION, GRAMMAR, RATING, RATING_WITH_SPANS, GAPS)
+    scale.name: scale
+    for scale in (YES_NO, COMPREHENSION, GRAMMAR, RATING, RATING_WITH_SPANS, MQM, POST_EDIT, GAPS)
 }
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,18 +14,19 @@ from transect.corpus.tables import Row, read_table, write_table
 from transect.corpus.text import PathLike, normalise
 from transect.errors import InputError, TransectError
 from transect.judging.background import SHEET_QUESTION, sheet_background
-from transect.judging.campaigns import JUDGE, Campaign
+from transect.judging.campaigns import JUDGE, Campaign, select_campaigns
 from transect.judging.gaps import GAPS, gap_cells, gap_headings, numbered_sentence
 from transect.judging.interface import interface_words
 from transect.judging.pages import stored_answer
 from transect.judging.recording import Entry, record
-from transect.judging.scales import SCALES, Shown, read_answer
-from transect.judging.schema import answers, assignments, judges, standing, tasks
+from transect.judging.scales import SCALES, read_answer
+from transect.judging.schema import answers, assignments, campaigns, judges, standing, tasks
 from transect.judging.store import Store, StoredRow
-from transect.judging.tasks import Answer, bracketed_source
+from transect.judging.tasks import Answer, Shown, bracketed_source
+from transect.judging.tutorial import passes
 
-_TASK_CODE = re.compile(r"(s[0-9a-f]{10})-([1-9][0-9]{0,8})")
-_FIELDS = {"comment"}.union(*(scale.allowed for scale in SCALES.values()))
+_TASK_CODE = re.compile(r"(s[0-9a-f]{10})-([1-9][0-9]{0,8})(-practice)?")
+_FIELDS = {"answer", "errors", "comment"}
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def _file_names(folder: PathLike, names: Iterable[str], suffix: str) -> list[Pat
 
 
 def unanswered_tasks(store: Store, campaign: Campaign, name: str) -> list[tuple[str, Shown]]:
-    """The rows of a judge's sheet, each with its code."""
+    """List the rows of a judge's sheet, each with its code."""
     named = sa.select(judges).filter_by(campaign_id=campaign.id, role=JUDGE, name=name)
     with store.reading() as connection:
         judge = connection.execute(named).one()
@@ -102,10 +103,21 @@ def _write_sheet(
     connection: sa.Connection, campaign: Campaign, judge: StoredRow, path: Path
 ) -> int:
     unanswered = _unanswered(connection, judge)
-    rows = [{"task": _code(judge, task), **_cells(task.scale, task.shown)} for task in unanswered]
-    if rows:
+    rows = [
+        {
+            "task": f"{judge.sheet_code}-{step}-practice",
+            "page": "",
+            **_cells(campaign.scale, known["shown"]),
+        }
+        for step, known in enumerate(campaign.settings.tutorial, start=1)
+        if step > judge.tutorial_passed
+    ]
+    for task in unanswered:
+        page = "" if task.page_start is None else str(task.page_start + 1)
+        rows.append({"task": _code(judge, task), "page": page, **_cells(task.scale, task.shown)})
+    if unanswered:
         texts = [name for name in rows[0] if name == "translation" or any(r[name] for r in rows)]
-        allowed = SCALES[campaign.scale].allowed
+        allowed = SCALES[campaign.scale].allowed(unanswered[0].shown)
         hints = {"allowed": "; ".join(f"{name}: {what}" for name, what in allowed.items())}
         fields = (
             gap_headings(t.shown for t in unanswered) if campaign.scale == GAPS.name else allowed
@@ -113,7 +125,7 @@ def _write_sheet(
         background = [SHEET_QUESTION] if campaign.settings.source_sample else []
         headings = [*texts, *fields, *background, "comment", "allowed"]
         write_table(path, headings, ([(row | hints).get(h) for h in headings] for row in rows))
-    return len(rows)
+    return len(unanswered)
 
 
 def _cells(scale: str, shown: Shown) -> dict[str, str]:
@@ -133,20 +145,24 @@ def _instructions(campaign: Campaign) -> str:
     filling = (
         "Fill in the `answer` column, and a comment if you like. Leave the given text as it is."
     )
+    practice = (
+        "The rows whose task ends in -practice have known answers. "
+        "They must be right for the sheet to be accepted."
+    )
     paragraphs = [
         settings.consent,
         settings.consent and "Returning the sheet gives your consent.",
         settings.instructions,
-        GAPS.sheet_guidance if campaign.scale == GAPS.name else filling,
-        "List errors in the `errors` column, as `minor: WORDS | major: WORDS | major: [missing]`."
-        * ("errors" in SCALES[campaign.scale].allowed),
+        "" if campaign.scale == GAPS.name else filling,
+        SCALES[campaign.scale].sheet_guidance,
+        practice if settings.tutorial else "",
         *SCALES[campaign.scale].guidance,
     ]
     return "\n\n".join(words.get(text, text) for text in paragraphs if text) + "\n"
 
 
 def _assigned(judge: StoredRow) -> sa.Select[Any]:
-    columns = sa.select(assignments.c.position, *tasks.c["id", "scale", "shown"])
+    columns = sa.select(*assignments.c["position", "page_start"], *tasks.c["id", "scale", "shown"])
     own = assignments.c.place_id == judge.place_id
     return columns.join_from(assignments, tasks).where(own).order_by(assignments.c.position)
 
@@ -158,6 +174,7 @@ def import_sheets(store: Store, paths: Sequence[PathLike], replace: bool = False
     """
     by_judge: dict[str, list[tuple[int, Row]]] = defaultdict(list)
     backgrounds: dict[str, dict[str, str]] = {}
+    practice: dict[str, dict[int, Row]] = defaultdict(dict)
     blank = 0
     for path in paths:
         aliases = {"answer_1": "answer"}
@@ -167,7 +184,9 @@ def import_sheets(store: Store, paths: Sequence[PathLike], replace: bool = False
         for row in table.rows:
             if not any(row[name].strip() for name in fields):
                 blank += 1
-            elif code := _TASK_CODE.fullmatch(row["task"].strip().lower()):
+            elif (code := _TASK_CODE.fullmatch(row["task"].strip().lower())) and code[3]:
+                practice[code[1]][int(code[2]) - 1] = row
+            elif code:
                 by_judge[code[1]].append((int(code[2]) - 1, row))
                 if background:
                     backgrounds[code[1]] = background
@@ -187,6 +206,7 @@ def import_sheets(store: Store, paths: Sequence[PathLike], replace: bool = False
                 raise rows[0][1].error(
                     f"{judge.name} has withdrawn, so this answer cannot be used."
                 )
+            _pass_tutorial(connection, judge, practice[sheet_code], rows[0][1])
             if profile := backgrounds.get(sheet_code):
                 connection.execute(sa.update(judges).filter_by(id=judge.id).values(profile=profile))
             changes = list(_changes(connection, judge, rows, replace))
@@ -194,6 +214,32 @@ def import_sheets(store: Store, paths: Sequence[PathLike], replace: bool = False
             replaced += sum(replaces for _, replaces in changes)
             added += sum(not replaces for _, replaces in changes)
     return Imported(added, replaced, sum(map(len, by_judge.values())) - added - replaced, blank)
+
+
+def _pass_tutorial(
+    connection: sa.Connection, judge: StoredRow, answered: Mapping[int, Row], first_row: Row
+) -> None:
+    """Raise unless the judge has passed every practice task, on the page or in these rows."""
+    (campaign,) = select_campaigns(connection, campaigns.c.id == judge.campaign_id)
+    tutorial, scale = campaign.settings.tutorial, SCALES[campaign.scale]
+    for step in range(judge.tutorial_passed, len(tutorial)):
+        if (row := answered.get(step)) is None:
+            raise first_row.error(
+                f"{judge.name} must pass the tutorial first, but has not answered the row "
+                f"{judge.sheet_code}-{step + 1}-practice."
+            )
+        known = tutorial[step]
+        try:
+            is_right = passes(known, scale.read(row.cells, known["shown"]))
+        except TransectError as error:
+            raise row.error(str(error)) from None
+        if not is_right:
+            raise row.error(
+                f"{judge.name} has not passed the tutorial: the expected answer here is "
+                f"{known['expected']!r}. {known['explanation']}".strip()
+            )
+    passed = sa.update(judges).filter_by(id=judge.id).values(tutorial_passed=len(tutorial))
+    connection.execute(passed)
 
 
 def _changes(
@@ -215,7 +261,7 @@ def _changes(
         if earlier and not replace:
             raise row.error(
                 f"{judge.name} has already given another answer or comment for this task.\n"
-                "Pass --replace to let the sheet win. The earlier answer stays on record."
+                "Pass `replace=True` to let the sheet win. The earlier answer stays on record."
             )
         yield entry, earlier is not None
 

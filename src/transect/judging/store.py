@@ -23,6 +23,14 @@ class StoreError(TransectError):
     """The database refused or could not be reached. Nothing was written."""
 
 
+class NoCampaignError(TransectError):
+    def __init__(self, store_name: str) -> None:
+        super().__init__(
+            f"there is no campaign in {store_name}.\n"
+            "Make one with `transect judge new`, or name another database with `db`."
+        )
+
+
 class Store:
     """Hands out transactions. When a `writing` block ends, its changes are on disk."""
 
@@ -108,13 +116,13 @@ def open_store(address: PathLike, *, create: bool = False) -> Store:
     try:
         if store.is_sqlite and not (path := Path(store.name)).exists():
             if not create:
-                raise no_campaigns(store)
+                raise NoCampaignError(store.name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)  # it holds the answer keys, and what people said
         with store.reading() as connection:
             revision = _revision(connection)
         if revision is None and not create:
-            raise no_campaigns(store)
+            raise NoCampaignError(store.name)
         if revision != REVISION:
             _migrate(store)
     except BaseException:
@@ -136,13 +144,6 @@ def _url(address: str) -> sa.URL:
     if not url.database or url.database == ":memory:":
         raise TransectError("a SQLite database needs a file, or its judgments would be lost.")
     return sa.URL.create("sqlite", database=str(Path(url.database).expanduser().absolute()))
-
-
-def no_campaigns(store: Store) -> TransectError:
-    return TransectError(
-        f"there is no campaign in {store.name}.\n"
-        "Make one with `transect judge new`, or name another database with --db."
-    )
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

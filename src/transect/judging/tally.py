@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from transect.judging.agreement import Agreement, Floats, agreement
 from transect.judging.campaigns import JUDGE, MODEL, OWNER, Campaign, select_campaigns
 from transect.judging.gaps import GAPS
+from transect.judging.mqm import MQM
 from transect.judging.pages import stored_answer
+from transect.judging.post_editing import POST_EDIT
 from transect.judging.records import Judge, is_real, read_judges, read_places, read_tasks
 from transect.judging.scales import RATING_WITH_SPANS, SCALES
 from transect.judging.schema import answers, campaigns, standing, tasks
@@ -32,6 +34,11 @@ class Discussion:
     task: Task
     answers: Sequence[tuple[str, Answer]]
     ruling: float | None
+
+
+class Detail(NamedTuple):
+    detail: Mapping[str, Any]
+    seconds: float | None
 
 
 @dataclass(frozen=True)
@@ -71,6 +78,8 @@ class Tally:
     comments: Sequence[Discussion]
     task_ids: NDArray[np.intp]
     """In the order of `values`."""
+    details: Sequence[Sequence[Detail]]
+    """For each task, the answers behind its value. Only MQM and post-editing have them."""
 
     @property
     def unsettled(self) -> int:
@@ -133,7 +142,8 @@ def tally(store: Store, campaign: Campaign) -> Tally:
 
         # A campaign that asks again wants fresh answers, so an older ruling is one more opinion.
         binding = unasked[other.task] | is_newer
-        ruled = own.joined(other.where(binding)).by(owners).means(size)
+        rulings = own.joined(other.where(binding)).by(owners)
+        ruled = rulings.means(size)
         settled = ~np.isnan(ruled)
         people = own.joined(other.where(unasked[other.task])).by(persons)
         values = np.where(settled, ruled, people.means(size))
@@ -179,6 +189,11 @@ def tally(store: Store, campaign: Campaign) -> Tally:
             rulings=discuss(np.concatenate([latest_rulings, ruled_elsewhere])[:_LISTED]),
             comments=_discussions(connection, campaign, _ruled(commented, ids, ruled), counted),
             task_ids=ids,
+            details=_details(
+                connection, campaign, ids, rulings.joined(people.where(~settled[people.task]))
+            )
+            if scale in (MQM, POST_EDIT)
+            else (),
         )
 
 
@@ -258,6 +273,20 @@ def _same_questions(*columns: Any) -> sa.Select[Any]:
     twins = _own.join(tasks, tasks.c.key == _own.c.key)
     answered = twins.join(answers, answers.c.task_id == tasks.c.id)
     return sa.select(_own.c.id, *columns).select_from(answered).where(standing)
+
+
+def _details(
+    connection: sa.Connection, campaign: Campaign, ids: NDArray[np.intp], votes: _Votes
+) -> list[list[Detail]]:
+    """Read the whole answers of these votes, by task."""
+    by_id: dict[int, list[Detail]] = {task_id: [] for task_id in ids.tolist()}
+    wanted = set(zip(ids[votes.task].tolist(), votes.judge.tolist(), strict=True))
+    query = _same_questions(*answers.c["judge_id", "detail", "seconds"])
+    rows = connection.execute(query.where(_own.c.campaign_id == campaign.id, is_real))
+    for task_id, judge_id, detail, seconds in rows:
+        if (task_id, judge_id) in wanted:
+            by_id[task_id].append(Detail(detail, seconds))
+    return list(by_id.values())
 
 
 def _penalty(campaign: Campaign) -> sa.ColumnElement[int]:

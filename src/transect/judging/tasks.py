@@ -1,4 +1,4 @@
-"""What a judge is shown, and what comes back."""
+"""Tasks, which are what a judge is shown, and the answers to them."""
 
 import hashlib
 import json
@@ -6,7 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+Level = Literal["nominal", "ordinal", "interval"]
+Shown = Mapping[str, Any]
+"""The result of `Task.shown`."""
+
+TITLE = "Judging translations"
 
 
 class Origin(StrEnum):
@@ -28,7 +34,11 @@ class Task:
     systems: tuple[str, ...] = ()
     """Those that made this output. Never shown."""
     extra: Mapping[str, Any] = field(default_factory=dict)
-    """JSON that helps to draw the task. `marked` lists `[start, end]` of stressed source text."""
+    """JSON that helps to draw the task or read its answer, and is part of its key.
+
+    `marked` lists `[start, end]` of stressed source text. `document` and `line` place the task in
+    a document that is judged whole.
+    """
     secret: Mapping[str, Any] = field(default_factory=dict)
     """JSON for scoring, such as answer keys. Never shown."""
     expected: tuple[float, float] | None = None
@@ -48,13 +58,13 @@ class Task:
         return hashlib.blake2b(b"\xff".join(map(str.encode, asked)), digest_size=16).digest()
 
     def shown(self) -> dict[str, Any]:
-        """All that may reach a judge."""
+        """Collect the fields that may reach a judge."""
         texts = {"source": self.source, "output": self.output.strip(), "question": self.question}
         aids = {"reference": self.reference, "context": self.context}
         return {**texts, **aids, "extra": dict(self.extra)}
 
     def hidden(self) -> dict[str, Any]:
-        """What is kept beside it, for the owner."""
+        """Collect the fields that only the owner may see."""
         subject = {"item": self.item, "numbered": self.numbered}
         return {**subject, "systems": self.systems, "secret": dict(self.secret)}
 
@@ -83,7 +93,7 @@ class Judgment(NamedTuple):
 
 
 def merge_identical(tasks: Iterable[Task]) -> list[Task]:
-    """One task for each distinct question, naming all the systems that it speaks for."""
+    """Merge tasks that ask the same question, and list all their systems in the one left."""
     merged: dict[bytes, Task] = {}
     for task in tasks:
         first = merged.setdefault(key := task.key, task)

@@ -22,7 +22,7 @@ def browser_data(texts: Sequence[Texts], write: TextWriter) -> str:
     """Call it last, when `write` has seen every link."""
     packed = [_texts(each, write) for each in texts]
     data = {"texts": packed, "selections": [_selection(s, texts) for s in write.selections]}
-    encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()
+    encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=list).encode()
     if len(encoded) < _PLAIN_BYTES:
         kind, content = "application/json", encoded.decode().replace("<", "\\u003c")
     else:

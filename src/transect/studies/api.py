@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.tables import TABLE_SUFFIXES, write_table
@@ -23,13 +23,18 @@ from transect.judging.campaigns import (
 from transect.judging.defaults import DEFAULT_DATABASE
 from transect.judging.enrolment import issue_link, open_enrolment
 from transect.judging.interface import interface_words
+from transect.judging.mqm import read_typology, stored_typology
 from transect.judging.planning import NothingToAskError, Panel, launch
-from transect.judging.scales import RATING, YES_NO, RatingScale, find_scale
+from transect.judging.post_editing import POST_EDIT, count_edits
+from transect.judging.scales import RATING, YES_NO, ChoiceScale, Scale, find_scale
 from transect.judging.store import open_store
 from transect.judging.tally import tally
 from transect.judging.tasks import Task
+from transect.judging.tutorial import read_tutorial
 from transect.language.codes import html_language, parse_langs
+from transect.settings import takes_settings
 from transect.studies.kinds import findings_of
+from transect.studies.settings import CampaignSettings
 from transect.studies.status import CampaignStatus
 from transect.systems.options import SystemOptions
 from transect.systems.running import finish_runs
@@ -42,79 +47,99 @@ if TYPE_CHECKING:
 
 
 @applies_file_options
+@takes_settings(CampaignSettings)
 def new_campaign(
     material: "TestSet | Suite | PathLike",
     systems: "Systems" = (),
     *,
     db: PathLike = DEFAULT_DATABASE,
-    name: str | None = None,
-    scale: str | None = None,
-    judges: int | Sequence[str] = 1,
-    per_task: int | None = None,
-    checks: int = 0,
-    ask_again: bool = False,
-    open_link: bool = False,
-    question: str = "",
-    segments: int | None = None,
-    outputs: PathLike | None = None,
-    show_reference: bool | None = None,
     instructions: str = "",
     consent: str = "",
     completion_code: str = "",
     interface: str = "en",
     langs: str | None = None,
-    seed: int = 0,
     options: SystemOptions | None = None,
     folder: PathLike | None = None,
     encoding: PerFile = None,
     sheet: PerFile = None,
+    **settings: Any,
 ) -> NewCampaign:
     """Translate a test set or a suite, and share among judges what is not yet known.
 
-    `material` is a test set from `load_test_set`, or else a suite, its path or `"english"`. The
-    other arguments are the options of `transect judge new`. Translations are saved in `folder`
-    as they arrive. The result holds the only copy of the links.
+    `material` is a test set from `load_test_set`, or else a suite, its path or `"english"`.
+    `instructions` and `consent` are texts for the judges. Translations are saved in `folder` as
+    they arrive. The result holds the only copy of the links.
     """
-    panel = Panel(judges, per_task, checks, ask_again, seed, open_link)
-    interface_words(interface)  # refused before any translation is paid for
+    chosen = CampaignSettings(**settings)
+    panel = Panel(**{field.name: getattr(chosen, field.name) for field in fields(Panel)})
     options = options or SystemOptions()
     options = replace(options, languages=parse_langs(langs)) if langs else options
-    is_test_set = isinstance(material, TestSet)
-    chosen = find_scale(scale) if scale else RATING if is_test_set else YES_NO
-    if is_test_set and outputs:
-        raise TransectError("--outputs goes with a suite. For a test set, use --system FILE.")
-    if not is_test_set and (question or segments):
-        raise TransectError("a suite brings its own questions, and `suite sample` shortens it.")
-    if segments is not None and segments < 1:
-        raise TransectError(f"the number of segments must be 1 or more, not {segments}.")
+    scale = _scale_for(material, chosen)
+    # These may refuse, and so come before any translation is paid for.
+    interface_words(interface)
+    extra = {"typology": stored_typology(read_typology(chosen.typology))} if chosen.typology else {}
+    tutorial = (
+        read_tutorial(chosen.tutorial, scale, chosen.question, extra) if chosen.tutorial else ()
+    )
 
     with open_store(db, create=True) as store:
-        if any(campaign.name == name for campaign in list_campaigns(store)):
-            raise TransectError(f"{store.name} already has a campaign named {name!r}.")
+        if any(campaign.name == chosen.name for campaign in list_campaigns(store)):
+            raise TransectError(f"{store.name} already has a campaign named {chosen.name!r}.")
         if isinstance(material, TestSet):
             from transect.studies import testset
 
             material, runs = testset.translate(material, systems, options, folder)
-            study = testset.make_study(material, runs, chosen, question, segments, seed)
+            study = testset.make_study(material, runs, scale, chosen)
         else:
             from transect.studies import suite
 
             study = suite.make_study(
-                store, material, systems, outputs, chosen, ask_again, options, folder
+                store, material, systems, chosen.outputs, scale, chosen.ask_again, options, folder
             )
-        if show_reference is None:  # WMT's raters work from the source alone
-            show_reference = not isinstance(chosen, RatingScale)
-        tasks = study.tasks if show_reference else list(map(_without_reference, study.tasks))
-        languages = map(html_language, options.languages or study.languages)
-        settings = Settings(instructions, consent, completion_code, interface, *languages)
+        source, target = map(html_language, options.languages or study.languages)
+        if scale is POST_EDIT:
+            extra = {"tokenizer": _tokenizer(target, study.tasks)}
+        pages = Settings(instructions, consent, completion_code, interface, source, target)
+        pages = replace(pages, tutorial=tutorial)
+        tasks = [replace(t, extra={**t.extra, **extra}) if extra else t for t in study.tasks]
+        # WMT's raters work from the source alone.
+        shown = chosen.show_reference
+        if not (isinstance(scale, ChoiceScale) if shown is None else shown):
+            tasks = list(map(_without_reference, tasks))
         try:
-            made = launch(store, study.kind, tasks, panel, settings, study.data, name)
+            made = launch(store, study.kind, tasks, panel, pages, study.data, chosen.name)
         except NothingToAskError:  # the next run must translate afresh, or it would end here too
             finish_runs(study.runs)
             raise
     # After any other refusal, the mended command does not pay for the translations again.
     finish_runs(study.runs)
     return made
+
+
+def _scale_for(material: object, chosen: CampaignSettings) -> Scale:
+    """Find the scale, and refuse settings that do not suit a test set or a suite."""
+    if not isinstance(material, TestSet):
+        if chosen.question or chosen.segments:
+            raise TransectError("a suite brings its own questions, and `suite sample` shortens it.")
+        if chosen.whole_documents:
+            raise TransectError("`whole_documents` needs a test set: a suite has no documents.")
+        return find_scale(chosen.scale or YES_NO.name)
+    if chosen.outputs:
+        raise TransectError("`outputs` goes with a suite. For a test set, name each system's file.")
+    if chosen.whole_documents and not any(material.documents or ()):
+        raise TransectError(
+            "`whole_documents` needs to know each segment's document. Give it with `documents`."
+        )
+    return find_scale(chosen.scale or RATING.name)
+
+
+def _tokenizer(language: str, tasks: Sequence[Task]) -> str:
+    """Choose TER's tokeniser, and run it now, so that a missing extra does not stop a judge."""
+    from transect.metrics.tokenizers import choose_tokenizer
+
+    name = choose_tokenizer(None, language, [[task.output for task in tasks]]).name
+    count_edits("a", "b", name)
+    return name
 
 
 def campaign_status(db: PathLike = DEFAULT_DATABASE, campaign: str | None = None) -> CampaignStatus:

@@ -3,8 +3,6 @@
 from collections.abc import Set
 from dataclasses import replace
 
-from markupsafe import Markup
-
 from transect.judging.campaigns import read_study
 from transect.judging.store import Store
 from transect.judging.tally import Tally
@@ -12,11 +10,10 @@ from transect.methods.coverage.profile import profile_of
 from transect.methods.coverage.result import JudgedCoverage
 from transect.methods.coverage.trials import from_document, grade
 from transect.methods.coverage.verdicts import read_verdicts
-from transect.report.html_page import fragment_html
-from transect.studies.status import Findings
+from transect.report.result import Result
 
 
-def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
+def findings(store: Store, tally: Tally, withheld: Set[str]) -> Result | None:
     trial = from_document(read_study(store, tally.campaign))
     hidden = [sentence.item in withheld for sentence in trial.sentences]
     outputs = {
@@ -27,6 +24,4 @@ def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
     result = JudgedCoverage(profile_of(trial.database), grade(trial, read_verdicts(store)))
     if not any(each.people or each.model for each in result.grades.values()):
         return None
-    return Findings(
-        result.to_text, lambda: Markup(fragment_html(result.document())), result.to_data
-    )
+    return result

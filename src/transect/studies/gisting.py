@@ -5,8 +5,6 @@ from collections.abc import Collection, Mapping, Set
 from dataclasses import replace
 from typing import Any
 
-from markupsafe import Markup
-
 from transect.errors import TransectError
 from transect.judging.campaigns import Campaign, find_campaign, list_campaigns
 from transect.judging.store import Store
@@ -23,9 +21,8 @@ from transect.methods.gisting.synonyms import (
     is_accepted,
     wrong_answers,
 )
-from transect.report.html_page import fragment_html
+from transect.report.result import Result
 from transect.studies.kinds import stored_study
-from transect.studies.status import Findings
 
 
 def find_study(store: Store, name: str | None) -> Campaign:
@@ -65,13 +62,11 @@ def stored_result(
     return replace(result, study=study, unreviewed=unreviewed)
 
 
-def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
+def findings(store: Store, tally: Tally, withheld: Set[str]) -> Result | None:
     result = stored_result(store, tally.campaign)
     if not result.groups:
         return None
-    return Findings(
-        result.to_text, lambda: Markup(fragment_html(result.document())), result.to_data
-    )
+    return result
 
 
 def review_of(store: Store, campaign: Campaign) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from transect.judging.campaigns import Campaign, read_study
 from transect.judging.store import Store
 from transect.judging.tally import Tally
 from transect.judging.tasks import Task
-from transect.studies.status import Findings
+from transect.report.result import Result
 from transect.systems.results import SystemRun
 
 
@@ -26,7 +26,7 @@ class Study:
     """Still open to resuming, in case the campaign is refused."""
 
 
-def findings_of(store: Store, tally: Tally, withheld: Set[str] = frozenset()) -> Findings | None:
+def findings_of(store: Store, tally: Tally, withheld: Set[str] = frozenset()) -> Result | None:
     """Get a campaign's results from the module of its kind, or None if there are none yet.
 
     They say nothing of the `withheld` items that could tell which system made an output.
@@ -34,7 +34,7 @@ def findings_of(store: Store, tally: Tally, withheld: Set[str] = frozenset()) ->
     kind = tally.campaign.kind
     if not kind.isidentifier() or not find_spec(module := f"{__package__}.{kind}"):
         return None
-    found: Findings | None = import_module(module).findings(store, tally, withheld)
+    found: Result | None = import_module(module).findings(store, tally, withheld)
     return found
 
 

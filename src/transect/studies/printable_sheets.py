@@ -6,7 +6,7 @@ from transect.judging.background import SOURCE_LEVELS
 from transect.judging.campaigns import Settings
 from transect.judging.gaps import GAPS
 from transect.judging.interface import interface_words
-from transect.judging.scales import Shown
+from transect.judging.tasks import Shown
 from transect.language.scripts import text_direction
 from transect.report.page import render_page
 

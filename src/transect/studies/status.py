@@ -1,96 +1,95 @@
-"""A campaign of judgments for a terminal, as JSON and as a page."""
+"""A campaign's progress and results, and the links of a new one."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
-
-from markupsafe import Markup
 
 from transect.judging.agreement import Agreement
 from transect.judging.background import reads_source
 from transect.judging.campaigns import NewCampaign
 from transect.judging.records import Judge
-from transect.judging.scales import SCALES, ChoiceScale
-from transect.judging.tally import Tally
-from transect.language.scripts import text_direction
-from transect.methods.comparison.findings import findings
-from transect.methods.comparison.significance import Comparison
-from transect.methods.comparison.tables import pair_tables, ranking_table
-from transect.report.document import Block, Document, Paragraph, Section
-from transect.report.document_text import document_text
-from transect.report.html_page import fragment_html
+from transect.judging.scales import SCALES
+from transect.judging.spans import describe_span
+from transect.judging.tally import Discussion, Tally
+from transect.judging.tasks import Answer, Task
+from transect.report.document import (
+    Block,
+    Document,
+    Example,
+    Heading,
+    Paragraph,
+    Quote,
+    Section,
+    Table,
+    Text,
+    numbers,
+)
+from transect.report.document_text import blocks_text
 from transect.report.jsondata import plain
-from transect.report.numbers import in_prose
-from transect.report.page import render_page
+from transect.report.numbers import counted, in_prose
 from transect.report.result import Result
 from transect.report.terminal import printable, text_table
 
 
-@dataclass(frozen=True)
-class Findings:
-    """A campaign's results in each form, made only when asked for."""
-
-    text: Callable[[], str]
-    html: Callable[[], Markup]
-    data: Callable[[], Any]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class CampaignStatus(Result):
     tally: Tally
-    findings: Findings | None
+    findings: Result | None
+    """The results so far, or None while there are too few answers."""
 
-    def __str__(self) -> str:
-        return status_text(self)
-
-    def rows(self) -> Any:
-        return self.to_data()["judges"]
-
-    def to_data(self) -> Any:
-        return plain(status_json(self))
+    def __repr__(self) -> str:
+        return self.to_text()
 
     def to_text(self, top: int | None = None) -> str:
-        return status_text(self)
+        campaign = self.tally.campaign
+        lines = f"{campaign.name} ({campaign.scale})", *summary(self.tally)
+        parts = ["\n".join(map(printable, lines)), *blocks_text([judges_table(self.tally)])]
+        return "\n\n".join([*parts, self.findings.to_text(top)] if self.findings else parts)
 
-    def to_html(self) -> str:
-        return status_html(self)
+    def document(self) -> Document:
+        tally = self.tally
+        waiting = Document("", findings=["There are too few answers to compare the systems yet."])
+        results = self.findings.document() if self.findings else waiting
+        progress, *others = summary(tally)
+        judges = Section("judges", "Judges", [*map(Paragraph, others), judges_table(tally)])
+        discussed = Section("disagreements", "Disagreements", list(_discussed(tally)))
+        return replace(
+            results,
+            title=tally.campaign.name,
+            about=f"Scale: {tally.campaign.scale}. {progress}",
+            sections=[*results.sections, judges, discussed],
+        )
 
+    def rows(self) -> Iterable[Any]:
+        return [
+            {
+                "name": judge.name,
+                "answered": judge.answered,
+                "tasks": judge.total,
+                "checks_answered": judge.checks_answered,
+                "checks_failed": judge.checks_failed,
+                "tutorial_passed": judge.tutorial_passed,
+                "tutorial_misses": judge.tutorial_misses,
+                "median_seconds": self.tally.seconds.get(judge.id),
+                "state": judge_state(self.tally, judge),
+            }
+            for judge in self.tally.judges
+        ]
 
-@dataclass(frozen=True)
-class ScoredSystems:
-    metric: str
-    model: str
-    """Empty where the judges are people."""
-    comparison: Comparison
-    judged: int
-    segments: int
-
-    @property
-    def basis(self) -> str:
-        by = f"Model-labelled by {self.model}" if self.model else "Judged by people"
-        return f"{by}: {self.judged:,} of {self.segments:,} segments, each for every system."
-
-
-def scores_findings(parts: Sequence[ScoredSystems]) -> Findings:
-    blocks: list[Block] = []
-    for part in parts:
-        blocks += map(Paragraph, [part.basis, *findings(part.comparison, part.metric)])
-        blocks += [ranking_table(part.comparison, part.metric, None)]
-        blocks += pair_tables(part.comparison, part.metric, None)
-    document = Document("Scores", [Section("scores", "Scores", blocks)])
-
-    def text() -> str:
-        return document_text(document)
-
-    def html() -> Markup:
-        return Markup(render_page("campaigns/scores.html", fragment=fragment_html(document)))
-
-    def data() -> dict[str, Any]:
-        forms = {p.model: {"segments": p.judged, **plain(p.comparison)} for p in parts}
-        return {**forms.pop("", {}), "model_labelled": forms}
-
-    return Findings(text, html, data)
+    def to_data(self) -> dict[str, Any]:
+        tally = self.tally
+        counts = "answered", "wanted", "vacant", "reused", "orphaned", "unsettled", "settled"
+        return {
+            "campaign": tally.campaign.name,
+            "kind": tally.campaign.kind,
+            "scale": tally.campaign.scale,
+            "judges": self.rows(),
+            **{name: getattr(tally, name) for name in counts},
+            "agreement": plain(tally.agreement),
+            "models": [{"name": m.name, "agreement": plain(m.with_people)} for m in tally.models],
+            "results": self.findings.to_data() if self.findings else None,
+        }
 
 
 def links_json(new: NewCampaign, address: str) -> dict[str, Any]:
@@ -115,7 +114,7 @@ def links_text(new: NewCampaign, address: str) -> str:
     )
 
 
-def judge_state(judge: Judge) -> str:
+def judge_state(tally: Tally, judge: Judge) -> str:
     if judge.withdrawn:
         return "withdrawn"
     if not judge.counted:
@@ -124,6 +123,8 @@ def judge_state(judge: Judge) -> str:
         return "reads the source"
     if judge.replaced:
         return "replaced"
+    if judge.started and judge.tutorial_passed < len(tally.campaign.settings.tutorial):
+        return "in the tutorial"
     if judge.answered == judge.total:
         return "finished"
     return "judging" if judge.answered or judge.started else "not started"
@@ -131,7 +132,7 @@ def judge_state(judge: Judge) -> str:
 
 def summary(tally: Tally) -> Iterator[str]:
     yield f"{tally.answered:,} of {tally.wanted:,} answers are in."
-    if aside := [judge.name for judge in tally.judges if judge_state(judge) == "set aside"]:
+    if aside := [judge.name for judge in tally.judges if judge_state(tally, judge) == "set aside"]:
         yield (
             f"Set aside, and in no result: {in_prose(aside)}. Failing over a third of the "
             "attention checks does that, and the owner's page can undo it."
@@ -156,85 +157,67 @@ def summary(tally: Tally) -> Iterator[str]:
 
 
 def _agreement(found: Agreement) -> str:
-    tasks = f"on {found.tasks:,} task{'s' * (found.tasks != 1)}"
+    tasks = f"on {counted(found.tasks, 'task')}"
     if math.isnan(found.alpha):
         return f"{tasks} is complete, but with only one answer used it cannot be told from chance"
     kappa = f"{found.kappa_kind} kappa {found.kappa:.2f}"
     return f"{tasks}: Krippendorff's alpha {found.alpha:.2f}, {kappa}"
 
 
-def status_text(status: CampaignStatus) -> str:
-    tally = status.tally
+def judge_columns(tally: Tally, judge: Judge) -> dict[str, str]:
+    """Write how carefully a judge works, by heading. Only what the campaign has is included."""
+    passed, seconds = judge.checks_answered - judge.checks_failed, tally.seconds.get(judge.id)
+    checks = f"{passed} of {judge.checks_answered}" if judge.checks_answered else "–"
+    misses = {"Tutorial misses": f"{judge.tutorial_misses:,}"}
+    return {
+        **(misses if tally.campaign.settings.tutorial else {}),
+        "Checks passed": checks,
+        "Median time": "–" if seconds is None else f"{seconds:.1f} s",
+    }
+
+
+def judges_table(tally: Tally) -> Table:
+    columns = [judge_columns(tally, judge) for judge in tally.judges]
     rows = [
-        (j.name, f"{j.answered:,}", f"{j.total:,}", _checks(j), _pace(tally, j), judge_state(j))
-        for j in tally.judges
+        [j.name, f"{j.answered:,}", f"{j.total:,}", *own.values(), judge_state(tally, j)]
+        for j, own in zip(tally.judges, columns, strict=True)
     ]
-    headings = "Judge", "Answered", "Tasks", "Checks passed", "Median time", "State"
-    blocks = [
-        "\n".join(
-            map(printable, (f"{tally.campaign.name} ({tally.campaign.scale})", *summary(tally)))
-        ),
-        text_table(headings, rows, "<>>>><"),
+    headings = numbers("Answered", "Tasks", *(columns[0] if columns else ()))
+    return Table(["Judge", *headings, "State"], rows)
+
+
+def answer_parts(answer: Answer, task: Task) -> list[str]:
+    """Write an answer as its value, and then each marked error or the text typed."""
+    detail, shown = answer.detail or {}, task.shown()
+    return [
+        *([] if answer.value is None else [SCALES[task.scale].label(answer.value)]),
+        *(describe_span(span, shown) for span in detail.get("spans", ())),
+        *([detail["text"]] if "text" in detail else detail.get("gaps", ())),
     ]
-    return "\n\n".join([*blocks, status.findings.text()] if status.findings else blocks)
 
 
-def _checks(judge: Judge) -> str:
-    passed = judge.checks_answered - judge.checks_failed
-    return f"{passed} of {judge.checks_answered}" if judge.checks_answered else "–"
-
-
-def _pace(tally: Tally, judge: Judge) -> str:
-    return f"{tally.seconds[judge.id]:.1f} s" if judge.id in tally.seconds else "–"
-
-
-def status_json(status: CampaignStatus) -> dict[str, Any]:
-    tally = status.tally
-    return {
-        "campaign": tally.campaign.name,
-        "kind": tally.campaign.kind,
-        "scale": tally.campaign.scale,
-        "judges": [
-            {
-                "name": judge.name,
-                "answered": judge.answered,
-                "tasks": judge.total,
-                "checks_answered": judge.checks_answered,
-                "checks_failed": judge.checks_failed,
-                "median_seconds": tally.seconds.get(judge.id),
-                "state": judge_state(judge),
-            }
-            for judge in tally.judges
-        ],
-        "answered": tally.answered,
-        "wanted": tally.wanted,
-        "vacant": tally.vacant,
-        "reused": tally.reused,
-        "orphaned": tally.orphaned,
-        "agreement": plain(tally.agreement),
-        "models": [{"name": m.name, "agreement": plain(m.with_people)} for m in tally.models],
-        "unsettled": tally.unsettled,
-        "settled": tally.settled,
-        "results": status.findings and status.findings.data(),
+def _discussed(tally: Tally) -> Iterator[Block]:
+    lists: dict[str, Sequence[Discussion]] = {
+        f"The widest of the {tally.unsettled:,} to settle": tally.disagreements,
+        "Latest rulings": tally.rulings,
+        "Latest comments": tally.comments,
     }
+    for title, entries in lists.items():
+        if entries:
+            yield Heading(title)
+            yield from (_example(tally, entry) for entry in entries)
 
 
-def status_context(status: CampaignStatus, owner: bool = True) -> dict[str, Any]:
-    """What `campaigns/report.html` needs. The owner's version has controls."""
-    scale = SCALES[status.tally.campaign.scale]
-    return {
-        "tally": status.tally,
-        "sentences": list(summary(status.tally)),
-        "results": status.findings and status.findings.html(),
-        "scale": scale,
-        "choices": scale.choices if isinstance(scale, ChoiceScale) else (),
-        "owner": owner,
-        "state": judge_state,
-        "checks": _checks,
-        "pace": _pace,
-        "direction": text_direction,
-    }
-
-
-def status_html(status: CampaignStatus) -> str:
-    return render_page("campaigns/report.html", **status_context(status, owner=False))
+def _example(tally: Tally, entry: Discussion) -> Example:
+    task, settings = entry.task, tally.campaign.settings
+    lines: list[tuple[str, Text]] = [
+        ("Source", Quote(task.source, settings.source_language or None)),
+        ("Translation", Quote(task.output, settings.target_language or None)),
+    ]
+    for judge, answer in entry.answers:
+        said = filter(None, [*answer_parts(answer, task), answer.comment])
+        lines.append((judge, Quote(" · ".join(said))))
+    if entry.ruling is not None:
+        lines.append(("Settled as", SCALES[task.scale].label(entry.ruling)))
+    made_by = "attention check" if task.expected else ", ".join(task.systems)
+    return Example(lines, f"Item {task.item} · {made_by}")

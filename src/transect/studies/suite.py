@@ -8,13 +8,10 @@ from itertools import compress, count
 from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
-
 from transect.corpus.text import PathLike
 from transect.judging.campaigns import Campaign
-from transect.judging.records import is_real, read_judgments, read_tasks
+from transect.judging.records import read_judgments
 from transect.judging.scales import COMPREHENSION, YES_NO, Scale
-from transect.judging.schema import tasks
 from transect.judging.store import Store
 from transect.judging.tally import Tally
 from transect.language.codes import LanguagePair
@@ -26,10 +23,9 @@ from transect.methods.suites.questions import WriteBack, open_tasks, write_back
 from transect.methods.suites.result import SuiteResult
 from transect.methods.suites.scores import summarise
 from transect.methods.suites.verdicts import decide_all
-from transect.report.html_page import fragment_html
+from transect.report.result import Result
 from transect.studies.kinds import Study, stored_study
-from transect.studies.scores import compare_scores
-from transect.studies.status import Findings
+from transect.studies.scores import Layout, compare_scores, planned_tasks
 from transect.systems.options import SystemOptions
 
 KIND, VERSION = "suite", 1
@@ -63,10 +59,10 @@ def make_study(
     return Study(KIND, asked, data, pair or (suite.source_language, language), runs)
 
 
-def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
+def findings(store: Store, tally: Tally, withheld: Set[str]) -> Result | None:
     study = stored_study(store, tally.campaign, KIND, VERSION)
     if tally.campaign.scale not in (YES_NO.name, COMPREHENSION.name):
-        return _mean_scores(store, tally, study)
+        return _mean_scores(store, tally, study, withheld)
     suite, yes_no = from_document(study["suite"]), read_judgments(store, YES_NO.name)
     kept = [item.id not in withheld for item in suite.items]
     if not any(kept):
@@ -75,22 +71,20 @@ def findings(store: Store, tally: Tally, withheld: Set[str]) -> Findings | None:
     outputs = {name: list(compress(column, kept)) for name, column in study["outputs"]}
     verdicts = decide_all(suite, study["language"], outputs, yes_no)
     comprehension = read_judgments(store, COMPREHENSION.name)
-    result = SuiteResult(**vars(summarise(verdicts, yes_no=yes_no, comprehension=comprehension)))
-    return Findings(
-        result.to_text, lambda: Markup(fragment_html(result.document())), result.to_data
-    )
+    return SuiteResult(**vars(summarise(verdicts, yes_no=yes_no, comprehension=comprehension)))
 
 
-def _mean_scores(store: Store, tally: Tally, study: Mapping[str, Any]) -> Findings | None:
+def _mean_scores(
+    store: Store, tally: Tally, study: Mapping[str, Any], withheld: Set[str]
+) -> Result | None:
     """On other scales a suite is a test set like any other."""
     names = [name for name, _ in study["outputs"]]
-    with store.reading() as connection:
-        asked = read_tasks(connection, tasks.c.campaign_id == tally.campaign.id, is_real)
     cells: dict[str, dict[str, int]] = defaultdict(dict)
-    for number, task in enumerate(asked.values()):
+    for number, task in enumerate(planned_tasks(store, tally)):
         cells[task.item].update(dict.fromkeys(task.systems, number))
-    whole = [[row[name] for name in names] for row in cells.values() if len(row) == len(names)]
-    return compare_scores(tally, names, whole)
+    whole = {item: [row[n] for n in names] for item, row in cells.items() if len(row) == len(names)}
+    layout = Layout(names, list(whole.values()), labels=list(whole))
+    return compare_scores(store, tally, layout, withheld)
 
 
 def write_judged_suite(store: Store, campaign: Campaign, path: PathLike) -> WriteBack:

@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from transect.errors import TransectError
 from transect.judging.judge_actions import JudgeActions, Submission, TaskFields, View
+from transect.judging.post_editing import POST_EDIT, count_edits
 from transect.judging.store import Store
 from transect.web.forms import posted_fields, whole_number
 from transect.web.rendering import render
@@ -49,7 +50,10 @@ class JudgePages:
 
         def look() -> View:
             with self._store.reading() as connection:
-                return self._actions.view(connection, request.path_params["token"])
+                view = self._actions.view(connection, request.path_params["token"])
+            if view.scale is POST_EDIT:  # loading TER would otherwise hold up the writer
+                count_edits("a", "b", "none")
+            return view
 
         view = await run_in_threadpool(look)
         return HTMLResponse(render("judge.html", view.settings.interface, view=view))
@@ -70,6 +74,9 @@ class JudgePages:
         if action == "undo":
             turn = whole_number(fields, "turn")
             return lambda connection: actions.undo(connection, token, turn)
+        if action == "practise":
+            step = whole_number(fields, "step")
+            return lambda connection: actions.practise(connection, token, step, fields)
         if action == "start":
             return lambda connection: actions.start(connection, token, fields)
         if action == "withdraw":

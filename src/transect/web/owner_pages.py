@@ -15,13 +15,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from transect.judging.campaigns import Campaign, UnknownLinkError, find_campaign, owned_campaign
+from transect.judging.campaigns import Campaign, UnknownLinkError, owned_campaign
 from transect.judging.recording import count_judge, settle
 from transect.judging.records import activity
-from transect.judging.store import Store, open_store
+from transect.judging.store import Store
 from transect.parallel.orphans import exit_with_parent
 from transect.web.forms import posted_fields, whole_number
-from transect.web.rendering import render
 
 
 class OwnerPages:
@@ -31,6 +30,7 @@ class OwnerPages:
         self.routes = [
             Route("/owner/{token}", self._page),
             Route("/owner/{token}/activity", self._activity),
+            Route("/owner/{token}/report", self._report),
             Route("/owner/{token}/answers.csv", self._answers),
             Route("/owner/{token}/settle", self._settle, methods=["POST"]),
             Route("/owner/{token}/count", self._count, methods=["POST"]),
@@ -54,6 +54,9 @@ class OwnerPages:
     async def _activity(self, request: Request) -> Response:
         await self._campaign(request)
         return PlainTextResponse(await run_in_threadpool(activity, self._store))
+
+    async def _report(self, request: Request) -> Response:
+        return HTMLResponse(await self._in_worker(_report, await self._campaign(request)))
 
     async def _answers(self, request: Request) -> Response:
         table = await self._in_worker(_anonymous_answers, await self._campaign(request))
@@ -91,17 +94,16 @@ def _prepare_worker() -> None:
     exit_with_parent()
 
 
-def _owner_page(db: str, name: str, state: str) -> bytes:
-    """The owner settles blind, so the results leave out the items that are in dispute."""
-    from transect.judging.tally import disputed_items, tally
-    from transect.studies.kinds import findings_of
-    from transect.studies.status import CampaignStatus, status_context
+def _owner_page(db: str, campaign: str, state: str) -> bytes:
+    from transect.web.owner_view import owner_page
 
-    with open_store(db) as store:
-        counts = tally(store, find_campaign(store, name))
-        withheld = disputed_items(store, counts) if counts.unsettled else set()
-        status = CampaignStatus(counts, findings_of(store, counts, withheld))
-    return render("owner.html", **status_context(status), activity=state).encode()
+    return owner_page(db, campaign, state).encode()
+
+
+def _report(db: str, campaign: str) -> bytes:
+    from transect.web.owner_view import blind_report
+
+    return blind_report(db, campaign).encode()
 
 
 def _anonymous_answers(db: str, campaign: str) -> bytes:

@@ -13,10 +13,12 @@ from starlette.requests import Request
 from transect.judging.background import SOURCE_LEVELS
 from transect.judging.gaps import field_name
 from transect.judging.interface import INTERFACES, interface_words
+from transect.judging.mqm import typology_of
 from transect.judging.pages import PageTask
-from transect.judging.spans import markable_words
+from transect.judging.spans import encode_spans, markable_words
 from transect.judging.tasks import source_pieces
 from transect.language.scripts import text_direction
+from transect.metrics.mqm import Typology
 from transect.report.page import templates
 
 
@@ -35,10 +37,22 @@ def _templates(interface: str) -> jinja2.Environment:
         "source_levels": SOURCE_LEVELS,
         "markable_words": markable_words,
         "source_pieces": source_pieces,
+        "encode_spans": encode_spans,
+        "typology_of": typology_of,
+        "category_groups": _category_groups,
         "page_rows": _page_rows,
         "page_name": _page_name,
     }
     return environment
+
+
+def _category_groups(typology: Typology) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Group categories by their first part. Each is its path and the name to show."""
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for category in typology.weights:
+        group, _, name = category.partition("/")
+        groups.setdefault(group if name else "", []).append((category, name or category))
+    return list(groups.items())
 
 
 def _page_rows(page: Sequence[PageTask]) -> list[list[tuple[int, PageTask]]]:

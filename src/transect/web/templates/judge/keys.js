@@ -21,7 +21,7 @@ function shortcut(event) {
 function isPartOfWord(event, control) {
   if (!/^Key[A-Z]$/.test(event.code) && !/^\p{L}$/u.test(event.key)) return false;
   const now = performance.now();
-  const answersUnread = control?.matches("[name$=answer]") && (isUnseen() || stage.inert);
+  const answersUnread = control?.matches("[name$=answer], .clean") && (isUnseen() || stage.inert);
   if (control && now - strayLetterAt > PAUSE_BETWEEN_WORDS) return answersUnread;
   strayLetterAt = now;
   return true;
@@ -54,6 +54,6 @@ document.addEventListener("keydown", (event) => {
   } else {
     const task = currentTask;
     control.click();
-    if (pageTasks.length > 1) moveOn(task);
+    if (pageTasks.length > 1 && !control.disabled) moveOn(task);
   }
 });

@@ -11,15 +11,16 @@ const answerForm = () => stage.querySelector("form[data-page]");
 const typedFields = (form) => [...new FormData(form)].filter(([name]) => name !== "turn");
 const draftName = (form) => `${link} ${form.dataset.page}`;
 
-// Time goes to the task that the judge last touched.
+// Time goes to the task that the judge last touched. A longer pause is a break.
+const LONGEST_PAUSE = 5 * 60 * 1000;
 function countTime() {
   const now = performance.now();
-  if (currentTask) spent[pageTasks.indexOf(currentTask)] += now - shownAt;
+  if (currentTask) spent[pageTasks.indexOf(currentTask)] += Math.min(now - shownAt, LONGEST_PAUSE);
   shownAt = now;
 }
 
 function enterTask(task) {
-  if (!task || task === currentTask) return;
+  if (!task || task.classList.contains("current")) return;
   if (currentTask.classList.contains("current")) countTime();
   currentTask.classList.remove("current");
   (currentTask = task).classList.add("current");

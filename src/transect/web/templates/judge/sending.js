@@ -56,7 +56,7 @@ function receive(request, { status, type, text }) {
     // The judge may be typing, so only the turn changes.
     for (const turn of stage.querySelectorAll("[name=turn]")) turn.value = freshForm.elements.turn.value;
   } else {
-    if (request.action === "withdraw") dropDrafts(`${link} `);
+    if (!freshForm) dropDrafts(`${link} `);
     else if (isAnswer(request)) dropDrafts(draftName(form));
     else keepDraft();
     stage.replaceChildren(fresh);

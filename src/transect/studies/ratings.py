@@ -1,0 +1,98 @@
+"""Systems compared on judges' scores: the result of a campaign on a test set."""
+
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from transect.methods.comparison.findings import findings
+from transect.methods.comparison.measurement import Measurement, measure_given
+from transect.methods.comparison.significance import Comparison
+from transect.methods.comparison.tables import difference_chart, pair_tables, ranking_table
+from transect.metrics.base import Statistics
+from transect.metrics.means import GivenScores
+from transect.report.document import Block, Document, Paragraph, Section, Text
+from transect.report.jsondata import plain
+from transect.report.result import Result
+from transect.report.segments import Annotation, Selection, Texts
+from transect.studies.error_breakdown import ErrorBreakdown
+from transect.studies.error_tables import ErrorReport
+
+
+@dataclass(frozen=True)
+class ScoredSystems:
+    metric: str
+    """The one that ranks the systems."""
+    model: str
+    """Empty where the judges are people."""
+    comparison: Comparison
+    judged: Sequence[int] = field(repr=False)
+    """The segments that are judged for every system, numbered from 1."""
+    segments: int
+    notes: Sequence[str] = ()
+
+    @property
+    def basis(self) -> str:
+        by = f"Model-labelled by {self.model}" if self.model else "Judged by people"
+        return f"{by}: {len(self.judged):,} of {self.segments:,} segments, each for every system."
+
+
+@dataclass(frozen=True)
+class Ratings(Result):
+    parts: Sequence[ScoredSystems]
+    """People's scores, if there are any, and then each model's."""
+    texts: Texts | None = field(default=None, repr=False)
+    errors: ErrorBreakdown | None = field(default=None, repr=False)
+    marks: Sequence[Annotation] = field(default=(), repr=False)
+    """Every marked error or post-edit."""
+    withheld: Container[int] = field(default=(), repr=False)
+    """Segments that no link may lead to."""
+
+    def rows(self) -> Iterable[Any]:
+        return self.parts[0].comparison.systems
+
+    def to_data(self) -> dict[str, Any]:
+        forms = {p.model: {"segments": len(p.judged), **plain(p.comparison)} for p in self.parts}
+        data = {**forms.pop("", {}), "model_labelled": forms}
+        return data | {"categories": plain(self.errors.to_data())} if self.errors else data
+
+    def document(self) -> Document:
+        first, *models = self.parts
+        judged = Selection("Judged segments", first.judged, annotations=self.marks, order="b")
+        segments = judged if self.texts else None
+        ranking = [system.name for system in first.comparison.ranking(first.metric)]
+        found: list[Text] = [*findings(first.comparison, first.metric)]
+        sections = [Section("scores", "Scores", _tables(first, segments))]
+        errors = self.errors and ErrorReport(self.errors, ranking, len(first.judged), self.withheld)
+        if errors:
+            found += errors.findings()
+            sections.append(Section("error-categories", "Errors", list(errors.tables())))
+        for number, part in enumerate(models, start=1):
+            blocks = [*map(Paragraph, findings(part.comparison, part.metric)), *_tables(part, None)]
+            sections.append(Section(f"model-{number}", f"Model-labelled: {part.model}", blocks))
+        return Document(
+            "Scores",
+            sections,
+            findings=found,
+            fixes=list(errors.fixes()) if errors else (),
+            fixes_of=ranking[0] if errors else None,
+            figure=difference_chart(first.comparison, first.metric, segments),
+            notes=first.notes,
+            texts=[replace(self.texts, selections=[judged])] if self.texts else (),
+        )
+
+
+def _tables(part: ScoredSystems, segments: Selection | None) -> list[Block]:
+    return [
+        Paragraph(part.basis),
+        ranking_table(part.comparison, part.metric, segments),
+        *pair_tables(part.comparison, part.metric, segments),
+    ]
+
+
+def mean_measurement(
+    name: str, basis: str, systems: Sequence[str], table: Statistics, higher_is_better: bool = True
+) -> Measurement:
+    """Measure the mean of scores, given by segment and system."""
+    scores = GivenScores(name, dict(zip(systems, table.T, strict=True)), higher_is_better)
+    signature = f"{basis}|mean of judges, then of segments"
+    return replace(measure_given(scores), signature=signature)
