@@ -225,6 +225,14 @@ ENGLISH_KEYS = {"files_one": "{{count}} file", "files_other": "{{count}} files"}
         (ENGLISH_KEYS, "ja", {"files_other": "{{count}}件"}, []),
         (ENGLISH_KEYS, "de", {"files_other": "{{count}} Dateien"}, ["plural"]),
         (ENGLISH_KEYS, "pl", {f"files_{f}": "{{count}} pl." for f in ("one", "few", "many")}, []),
+        (
+            {"a": "In %num% minutes."},
+            "cs",
+            {"a": "Za %num% minutu.|Za %num% minuty.|Za %num% minut."},
+            [],
+        ),
+        ({"a": "%num% cat|%num% cats"}, "de", {"a": "%num% Katze|Viele Katzen"}, ["placeholder"]),
+        ({"a": "{0} No cats|]0,Inf[ %num% cats"}, "ja", {"a": "%num%匹"}, []),
         ({"why": {"other": "Other"}, "step_one": "Go"}, "pl", {"why": {"other": "Inny"}}, []),
     ],
 )
@@ -382,3 +390,22 @@ def test_what_plain_text_hides_is_still_checked(write):
     expected = {("1", "placeholder", 2), ("2", "placeholder", 3), ("3", "length", 4)}
     assert set(errors(check_files(path))) == expected
     assert set(errors(api.check(sources=load_test_set(path)))) == expected
+
+
+def test_projects_with_no_english_file(write, tmp_path):
+    write("a/fr.json", json.dumps({"hi": "Salut, {nom}", "bye": "Adieu"}))
+    write("a/de.json", json.dumps({"hi": "Hallo"}))
+    checks = check_files(tmp_path / "a")
+    assert errors(checks) == [("hi", "placeholder", 1)] and "fr.json" in checks.notes[0]
+    assert check_files(tmp_path / "a", source_language="de").systems[0].name == "fr"
+    natural = write("b/de.json", json.dumps({"Hi, {name}": "Hallo"}))
+    assert errors(check_files(natural.parent)) == [("Hi, {name}", "placeholder", 1)]
+
+
+def test_bilingual_systems_need_no_test_set(write, tmp_path, transect):
+    first, second = (write(f"{n}.xlf", xliff((1, "The cat", n))) for n in ("Katze", "Hund"))
+    systems = "--system", first, "--system", second
+    transect("judge", "new", *systems, "--db", "j.db", cwd=tmp_path)
+    transect("judge", "export", "sheets", "--db", "j.db", "--format", "csv", cwd=tmp_path)
+    sheet = next((tmp_path / "sheets").glob("*.csv")).read_text()
+    assert all(text in sheet for text in ("The cat", "Katze", "Hund")) and "<" not in sheet

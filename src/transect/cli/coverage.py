@@ -162,6 +162,7 @@ def run(
     from transect.report.result import write_report
 
     require_report_folder(out)
+    files = files if database else files.with_source_in(systems.specs)
     treebank = files.source if files.source and is_treebank(files.source) else None
     if treebank:
         files = replace(files, source=None)

@@ -8,6 +8,7 @@ import typer
 from transect.cli.groups import given_settings, option_groups
 from transect.cli.options import AsJson, exit_if_failed, new_app
 from transect.errors import TransectError
+from transect.evaluation.inputs import TestFiles
 from transect.evaluation.project import ALL_SETTINGS, run_test_sets
 from transect.evaluation.project_file import ONLY_TEST_SET, PROJECT_FILE
 from transect.report.jsondata import to_json
@@ -35,6 +36,8 @@ def evaluate(
     is_named = bool(typed.keys() & _TEST_SET) or typed.keys() >= {"suite", "system"}
     if is_named and names:
         raise TransectError(f"{names[0]} follows no option. Name a system with --system.")
+    if not Path(PROJECT_FILE).is_file() and not names:
+        is_named = is_named or bool(TestFiles().with_source_in(typed.get("system") or ()).source)
     if not (is_named or Path(PROJECT_FILE).is_file()):
         if not (typed or names):
             call.fail(f"Name a test set and systems, or write a {PROJECT_FILE}.")

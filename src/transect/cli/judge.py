@@ -104,6 +104,7 @@ def new(
     from transect.studies.api import new_campaign
     from transect.studies.status import links_json, links_text
 
+    files = files if suite else files.with_source_in(systems.specs)
     if bool(suite) == bool(files.testset or files.source or files.reference):
         raise TransectError("give either --suite, or a test set with -s, -r or --testset.")
     made = new_campaign(

@@ -24,6 +24,7 @@ LARGEST_FILE = 1_000_000_000
 NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 """What decoding refuses, but an escape can bring in."""
 _BLOCK_BYTES = 1 << 18
+_EVERY_OTHER_NUL = re.compile("(?:\0[^\0]){4}")
 _ESCAPE = re.compile(r"\\(?:[uU]([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -140,7 +141,10 @@ def stream_text(
     longest_line: int = LONGEST_LINE,
     allow_nul: bool = False,
 ) -> Iterator[str]:
-    """Text as it arrives, cut anywhere and not yet normalised."""
+    """Text as it arrives, cut anywhere and not yet normalised.
+
+    `allow_nul` lets a stray NUL pass, though not one beside every letter.
+    """
     path = STANDARD_INPUT if name == display_name(STANDARD_INPUT) else name
     is_fixed = encoding is not None
     encoding = encoding or current_file_options().encoding_of(path)
@@ -162,7 +166,8 @@ def stream_text(
             line += codec.decode(error.object[: error.start], "ignore")[0].count("\n")
             cause = f"this line is not valid {codec.name.upper()}."
             raise InputError(name, f"{cause}\n{advice('cp1252')}", line) from None
-        if not allow_nul and (position := text.find("\0")) >= 0:
+        if "\0" in text and (not allow_nul or _EVERY_OTHER_NUL.search(text)):
+            position = text.index("\0")
             line += text.count("\n", 0, position)
             cause = "this line holds a NUL character: is the file binary, or UTF-16 with no mark?"
             example = "utf-16be" if position % 2 == 0 else "utf-16le"

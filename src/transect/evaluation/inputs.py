@@ -1,7 +1,7 @@
 """Test sets and systems as a command line or a project file names them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated
 
 from transect.corpus.file_options import current_file_options
@@ -58,6 +58,16 @@ class TestFiles(Settings):
         return Reading(
             languages=parse_langs(self.langs) if self.langs else None, columns=self.columns
         )
+
+    def with_source_in(self, specs: Sequence[str]) -> "TestFiles":
+        """With no source given, a bilingual file that is named as a system is the source too."""
+        from transect.corpus.localisation.reading import BILINGUAL_SUFFIXES
+        from transect.systems.specs import parse_spec
+
+        files = (spec.target for spec in map(parse_spec, specs) if spec.kind == "file")
+        bilingual = next((f for f in files if f.lower().endswith(BILINGUAL_SUFFIXES)), None)
+        is_given = self.source or self.testset or self.reference
+        return self if is_given or not bilingual else replace(self, source=bilingual)
 
     def load(self, reading: "Reading | None" = None) -> "TestSet":
         from transect.corpus.formats import load_test_set

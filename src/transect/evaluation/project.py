@@ -142,6 +142,7 @@ def _check_baselines(
 def _evaluate_files(name: str, settings: Mapping[str, Any]) -> Evaluation:
     run, files = RunSettings.taken_from(settings), TestFiles.taken_from(settings)
     systems = SystemChoice.taken_from(settings)
+    files = files.with_source_in(systems.specs)
     passed_on = {each.name for owner in EVALUATION_SETTINGS for each in settings_of(owner)}
     reading, writing = FileReading.taken_from(settings), FileWriting.taken_from(settings)
     workers = cluster(run.scheduler) if run.scheduler else nullcontext()

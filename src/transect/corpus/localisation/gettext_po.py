@@ -35,6 +35,7 @@ def read_po(path: str) -> list[Catalogue]:
         declared.lower() not in ("utf-8", "ascii") and not current_file_options().encodings
     )
     text = read_text(path, declared if is_own_choice else None)
+    text = text if "\n" in text else text.replace("\r", "\n")
     is_hidden = any(mark in text for mark in _LINE_ENDS)
     places = list(_places(text, path))
     try:

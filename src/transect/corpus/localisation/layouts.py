@@ -17,7 +17,7 @@ from transect.corpus.localisation.reading import (
     is_localisation,
     read_catalogues,
 )
-from transect.corpus.localisation.units import Catalogue
+from transect.corpus.localisation.units import ONLY_FORM, Catalogue, Text
 from transect.corpus.text import PathLike
 from transect.errors import InputError
 
@@ -144,8 +144,13 @@ def _add_family(
         if catalogue.is_bilingual and not catalogue.has_keys_for_sources:
             if is_named or not _is_template(catalogue, source_language):
                 project.translations.append((catalogue, None))
+        elif source is None and not catalogue.is_bilingual and _has_sentences_for_keys(catalogue):
+            project.translations.append((_with_keys_as_sources(catalogue), None))
         elif catalogue is not source and (catalogue.units or source):
-            project.translations.append((catalogue, source))
+            # By itself, `es/package.json` is no Spanish.
+            is_data = Path(catalogue.path).suffix.lower() in (".json", ".yml", ".yaml")
+            if source or is_named or len(family) > 1 or not is_data:
+                project.translations.append((catalogue, source))
         elif is_named and len(own) == 1:
             project.translations.append((catalogue, None))
 
@@ -183,16 +188,32 @@ def _source_among(
         return None
     if base := [each for each in candidates if family.get(_absolute(Path(each.path))) is None]:
         return base[0]
-    if wanted and candidates and not candidates[0].is_bilingual:
-        raise InputError(
-            candidates[0].path, f"no file beside it is in {wanted}, the source language."
-        )
-    if candidates and not candidates[0].is_bilingual:
-        project.notes.append(
-            f"No file beside {candidates[0].path} is English or a base file. "
-            "Name the source language with `source_language`."
-        )
-    return None
+    if not candidates or candidates[0].is_bilingual or _has_sentences_for_keys(candidates[0]):
+        return None
+    if wanted:
+        raise InputError(candidates[0].path, f"no file beside it is in {wanted}, the source.")
+    # Translations lag behind their source.
+    *others, fullest = sorted(candidates, key=lambda each: len(each.units))
+    is_clear = all(len(other.units) < len(fullest.units) for other in others)
+    taken = (
+        "it has the most units, and was taken as the source" if is_clear else "none is the source"
+    )
+    project.notes.append(
+        f"No file beside {fullest.path} is English, so {taken}. `source_language` names another."
+    )
+    return fullest if is_clear else None
+
+
+def _has_sentences_for_keys(catalogue: Catalogue) -> bool:
+    """As Laravel's JSON and many .strings files have, with no file for the source language."""
+    return sum(" " in unit.key for unit in catalogue.units) > len(catalogue.units) / 2
+
+
+def _with_keys_as_sources(catalogue: Catalogue) -> Catalogue:
+    units = [
+        replace(unit, sources={ONLY_FORM: Text(unit.key, unit.line)}) for unit in catalogue.units
+    ]
+    return replace(catalogue, units=units, is_bilingual=True)
 
 
 def _is_template(catalogue: Catalogue, source_language: str | None) -> bool:

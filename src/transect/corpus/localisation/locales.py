@@ -29,6 +29,8 @@ def language_in(name: str) -> str | None:
         return None
     language, script, region, variant = found.groups("")
     script = script.title() or _SCRIPTS.get(variant, "")
+    if region == language.upper() and not tag_is_valid(f"{language}-{region}"):
+        region = ""  # as in `en_EN`
     tag = "-".join(filter(None, (language, script, region.upper())))
     is_known = len(language) == 2 or exists(language)
     if not is_known or not (language in _OLD_CODES or tag_is_valid(tag)):

@@ -19,6 +19,7 @@ PIPED = "|"
 # Forms for fractions and for exact millions, which few projects write, are not asked for.
 _SAMPLED_COUNTS = range(1000)
 _ALIKE = {"=0": "zero", "zero": "=0", "=1": "one", "one": "=1", "=2": "two", "two": "=2"}
+_INTERVAL = re.compile(r"^\s*(?:\{\d+(?:, ?\d+)*\}|[][]-?\w+, ?[\w*]+[][])")  # {0} or ]1,Inf[
 _COUNT = re.compile(r"count|num|%\d*\$?l*[di]\b|\{\{? ?n ?\}", re.IGNORECASE)
 
 
@@ -101,9 +102,13 @@ def split_forms(unit: Unit, sources: Mapping[Form, Text]) -> tuple[Unit, Mapping
     except MessageSyntaxError:
         return unit, sources
     if not own and not theirs:
-        if source is None or len(piped := _piped(source)) == 1 or not _are_forms(piped):
-            return unit, sources
-        return (replace(unit, texts=_piped(text)) if text else unit), piped
+        if source and _are_forms(_piped(source)):
+            return (replace(unit, texts=_piped(text)) if text else unit), _piped(source)
+        # A translation may need forms where the source has one text for every count.
+        is_counted = source and PIPED not in source.marked and re.search("[%{:]", source.marked)
+        if text and is_counted and _are_forms(_piped(text)):
+            return replace(unit, texts=_piped(text)), sources
+        return unit, sources
     if text and source and theirs and not _are_parallel(own, theirs):
         return unit, sources
     if text:
@@ -168,7 +173,7 @@ def _branches(text: Text, choices: Sequence[Argument]) -> dict[Form, Text]:
 
 def _piped(text: Text) -> dict[Form, Text]:
     """As Symfony, Laravel and Vue write plurals. The last form is the general one."""
-    *earlier, last = (part.strip() for part in text.marked.split(PIPED))
+    *earlier, last = (_INTERVAL.sub("", part).strip() for part in text.marked.split(PIPED))
     selectors = ["one", *(f"form {number}" for number in range(2, len(earlier) + 1))]
     named = [*zip(selectors, earlier, strict=False), ("other", last)]
     return {((PIPED, selector),): text._replace(marked=part) for selector, part in named}
@@ -176,5 +181,7 @@ def _piped(text: Text) -> dict[Form, Text]:
 
 def _are_forms(parts: Mapping[Form, Text]) -> bool:
     """`Home | Shop` is no plural."""
+    if len(parts) < 2:
+        return False
     one, other = (text.marked[:200] for text in list(parts.values())[-2:])
     return SequenceMatcher(None, one, other).ratio() > 0.5

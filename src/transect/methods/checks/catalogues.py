@@ -1,5 +1,6 @@
 """Checking one localisation file: its units become segments, and findings get keys and lines."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,7 @@ from transect.methods.checks.unit_faults import (
 
 # A few empty texts are a slip. Many are how a translation platform marks what is not yet done.
 _MOST_EMPTY_BY_MISTAKE = (3, 0.02)
+_SENTENCE_BREAK = re.compile(r"[.!?]\s+\w|[。！？]\w")
 _BY_POSITION = ("omission", "addition", "number", "markup", "link", "placeholder", "untranslated")
 
 
@@ -198,7 +200,9 @@ def _doubtful_kinds(pair: Pair, source: str) -> Sequence[str]:
         return ("refusal", "chatter", "language")
     if pair.is_loose:
         return _BY_POSITION
-    return ("untranslated",) if pair.unit.is_fuzzy else ()  # the file says so itself
+    # Translators shorten and expand a label or a lone sentence freely.
+    kinds = [] if _SENTENCE_BREAK.search(source) else ["omission", "addition"]
+    return [*kinds, "untranslated"] if pair.unit.is_fuzzy else kinds  # the file says so itself
 
 
 def _may_omit_count(

@@ -23,7 +23,7 @@ CODE = re.compile(r"(?<!`)`[^`\n]+`(?!`)")
 PRINTF = re.compile(
     r"%(?:%"
     r"|(?P<position>\d+\$)?#@\w+@"  # Apple's substitutions
-    r"|[A-Za-z_]\w+%(?![\w(@%])"  # Symfony's %name%
+    r"|[A-Za-z_]\w+%(?![A-Za-z0-9_(@%])"  # Symfony's %name%
     r"|(?:(?P<number>\d+)\$|\((?P<name>[^()\s]+)\)|<(?P<symbol>\w+)>)?"
     r"[-+#,]?\d*(?:\.\d+|\.\*)?(?P<type>(?:hh|ll|[hlqz])?[diuxX]|l?f|[sSeEgGcor@])"
     r"|L?[1-9](?![\d$]))"  # Qt's %1

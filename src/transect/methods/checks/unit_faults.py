@@ -39,9 +39,10 @@ def plural_problems(pair: Pair, catalogue: Catalogue) -> Iterator[Problem]:
     if own and is_named and is_plural(pair.sources or unit.texts) and "_ordinal" not in unit.key:
         choices.append(own)
     needed = forms_in_gettext(language)
-    if catalogue.counts and own and len(counts) < needed:
+    # Projects disagree on how many forms Welsh has, but not that Russian has more than English.
+    if catalogue.counts and own and len(counts) < min(needed, 3) and _inflects(language):
         yield "error", f"The file's Plural-Forms rule has {len(counts)} of {needed} forms needed."
-    elif written and written[0][0] == PIPED and len(written) < needed:
+    elif written and written[0][0] == PIPED and len(written) < needed and len(pair.sources) > 1:
         yield "warning", f"The text has {len(written)} plural forms where {needed} are needed."
     # A source with no singular shows that the count is never 1.
     theirs = {selector for form in pair.sources for _, selector in form}
@@ -84,9 +85,12 @@ def is_flattened(pair: Pair, catalogue: Catalogue) -> bool:
     is_single = list(pair.unit.texts) == [ONLY_FORM]
     selectors = {form[-1][1] for form in pair.sources if form}
     has_forms = {"one", "other"} <= selectors and len({t.marked for t in pair.sources.values()}) > 1
-    language = parse_tag(catalogue.language or "und").language
-    inflects = forms_in_gettext(catalogue.language) > 1 and language not in _NO_AGREEMENT
-    return is_single and has_forms and inflects
+    return is_single and has_forms and _inflects(catalogue.language)
+
+
+def _inflects(language: str | None) -> bool:
+    agrees = parse_tag(language or "und").language not in _NO_AGREEMENT
+    return agrees and forms_in_gettext(language) > 1
 
 
 def misplaced_code_problem(source: Text, text: Text) -> Problem | None:
