@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from transect.corpus.text import PathLike
 from transect.engine.shallow.automaton import Automaton, State, UnsoundFileError
 from transect.engine.shallow.binary import CompiledAutomaton, TableBuilder, reading
-from transect.engine.shallow.matching import ANY_CHAR, ANY_TAG, Matcher, Node, Thread
+from transect.engine.shallow.matching import ANY_CHAR, ANY_TAG, Matcher, Node, Symbols, Thread
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.store import cached
 from transect.engine.shallow.stream import (
@@ -68,11 +68,11 @@ class Selector:
         self._rules = rules
         self._main = _matcher(rules.main, self._finished_rules)
         self._recognisers: Memo[str, Matcher] = Memo(self._recogniser)
-        self._after_unit: Memo[tuple[Node, str], Node] = Memo(self._read_unit)
-        self._after_tags: Memo[tuple[Node, str], Node] = Memo(
-            lambda key: self._main.follow(key[0], [*symbols(key[1]), _UNIT_END])
+        self._symbols: Memo[str, tuple[Symbols, ...]] = Memo(_source_symbols)
+        self._first: Memo[str, Node] = Memo(
+            lambda unit: self._main.follow(self._main.start, self._symbols[unit])
         )
-        self._first: Memo[str, Node] = Memo(lambda unit: self._read_unit((self._main.start, unit)))
+        self._endings: Memo[State, list[str]] = Memo(self._outputs_to_the_end)
         self._chosen: Memo[tuple[str, tuple[tuple[str, float], ...]], str] = Memo(
             lambda key: self.choose(key[0], dict(key[1]))
         )
@@ -90,12 +90,12 @@ class Selector:
     def matches(self, units: Sequence[str]) -> list[Match]:
         """A rule counts once for each unit at which it ends."""
         found: dict[tuple[int, int], Match] = {}
-        after_unit = self._after_unit
+        follow, read = self._main.follow, list(map(self._symbols.__getitem__, units))
         firsts = enumerate(map(self._first.__getitem__, units))
         starts = [(start, node) for start, node in firsts if node.threads]
-        opening = self._main.follow(self._main.start, [_STREAM_START])
+        opening = follow(self._main.start, [_STREAM_START])
         if opening.threads and units:
-            starts.insert(0, (0, after_unit[opening, units[0]]))
+            starts.insert(0, (0, follow(opening, read[0])))
         for start, node in starts:
             end = start + 1
             while node.threads:
@@ -104,7 +104,7 @@ class Selector:
                         found[rule, end] = Match(start, rule, operations[start - end :])
                 if end == len(units):
                     break
-                node = after_unit[node, units[end]]
+                node = follow(node, read[end])
                 end += 1
         return list(found.values())
 
@@ -112,7 +112,7 @@ class Selector:
         scores: defaultdict[int, dict[str, float]] = defaultdict(dict)
         for start, rule, operations in matches:
             for unit, operation in enumerate(operations, start):
-                if operation != _SKIP:
+                if operation != _SKIP and stream[2 * unit + 1].count("/") > 1:
                     score = scores[unit].get(operation, 0.0)
                     scores[unit][operation] = score + self._rules.weights.get(rule, 0.0)
         selected = stream.copy()
@@ -150,24 +150,33 @@ class Selector:
         automaton = self._rules.recognisers[operation]
         return _matcher(automaton, lambda threads: any(automaton.final(s) for s, _ in threads))
 
-    def _read_unit(self, key: tuple[Node, str]) -> Node:
-        node, unit = key
-        lemma, tags = split_lemma(readings(unit)[0].removeprefix("*"))
-        return self._after_tags[self._main.follow(node, unescape(lemma)), tags]
-
     def _finished_rules(self, threads: tuple[Thread, ...]) -> list[tuple[int, tuple[str, ...]]]:
         """The rules that one more unit end would complete."""
-        main, finished = self._rules.main, []
+        finished = []
         for state, output in threads:
-            reached = [(t, output + more) for s, more, t, _ in main.arcs(state) if s == _UNIT_END]
-            for target, text in reached:
-                reached += [(t, text + more) for s, more, t, _ in main.arcs(target) if not s]
-                if len(reached) > _MOST_RULES_AT_ONCE:
-                    raise UnsoundFileError("these rules loop without reading input.")
-                *operations, last = [*filter(None, text.split(_UNIT_END))] or [""]
-                if main.final(target) and (number := _RULE_NUMBER.fullmatch(last)):
+            for more in self._endings[state]:
+                *operations, last = [*filter(None, (output + more).split(_UNIT_END))] or [""]
+                if number := _RULE_NUMBER.fullmatch(last):
                     finished.append((int(number[1]), tuple(operations)))
         return sorted(finished)  # of one rule's alternatives, the first by name counts
+
+    def _outputs_to_the_end(self, state: State) -> list[str]:
+        """What is written on each way to a final state that reads only a unit end."""
+        arcs = self._main.arcs
+        reached = list(arcs[state].get(_UNIT_END, ()))
+        for target, text in reached:
+            reached += [(onward, text + more) for onward, more in arcs[target].get("", ())]
+            if len(reached) > _MOST_RULES_AT_ONCE:
+                raise UnsoundFileError("these rules loop without reading input.")
+        return [text for target, text in reached if self._rules.main.final(target)]
+
+
+_tags_and_end: Memo[str, tuple[str, ...]] = Memo(lambda tags: (*symbols(tags), _UNIT_END))
+
+
+def _source_symbols(unit: str) -> tuple[Symbols, ...]:
+    lemma, tags = split_lemma(readings(unit)[0].removeprefix("*"))
+    return (*unescape(lemma), _tags_and_end[tags])
 
 
 def _matcher(automaton: Automaton, judge: Callable[[tuple[Thread, ...]], Any]) -> Matcher:

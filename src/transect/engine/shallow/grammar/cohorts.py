@@ -90,7 +90,7 @@ def _places(part: int, count: int) -> range:
     return range(at, at + 1) if 0 <= at < count else range(0)
 
 
-_profile_of = attrgetter("profile")
+_profile_of, _rank_of = attrgetter("profile"), attrgetter("rank")
 
 
 class Cohorts:
@@ -215,11 +215,13 @@ class Cohorts:
         readings = cohort.readings
         if len(readings) < 2:
             return readings
-        distinct: dict[object, Reading] = {}
-        for reading in readings:
-            distinct.setdefault(_identity(reading), reading)
-        if len({reading.rank for reading in readings}) == len(readings):
-            return sorted(distinct.values(), key=attrgetter("rank"))
+        if len(set(map(_profile_of, readings))) < len(readings):
+            distinct: dict[object, Reading] = {}
+            for reading in readings:
+                distinct.setdefault(_identity(reading), reading)
+            readings = tuple(distinct.values())
+        if len(set(map(_rank_of, readings))) == len(readings):
+            return sorted(readings, key=_rank_of)
         form, prefix = f'"<{cohort.word.form}>"', self._grammar.mapping_prefix
         end = [WINDOW_END] if cohort.word.is_last else []
 
@@ -227,7 +229,7 @@ class Cohorts:
             main = reading.parts[0]
             return reading.rank, part_hash([form, f'"{main.lemma}"', *main.tags, *end], prefix)
 
-        return sorted(distinct.values(), key=order)
+        return sorted(readings, key=order)
 
     def write(self, cohort: Cohort, options: Format) -> str:
         word, readings = cohort.word, self.in_output_order(cohort)

@@ -143,7 +143,7 @@ class Tester:
             if cohort.any & bit and (test.by_bits or self._any_matches(test.set, cohort)):
                 if not test.scans_all:
                     break
-                if self._verdict(test, at, fence):
+                if not test.inverted and self._verdict(test, at, fence):
                     return True
             if bars and self._is_barrier(test, cohort):
                 break
@@ -151,18 +151,18 @@ class Tester:
 
     def _scan_both_ways(self, test: Test, origin: int, fence: int) -> bool:
         sides = [list(self._path(test, origin, step, fence))[1:] for step in (-1, 1)]
-        if not sides[1] and test.inverted:  # the missing place on the right ends the scan
-            del sides[0][1:]
         closed, verdict = [False, False], test.inverted and not test.link
         for places in zip_longest(*sides):
             for side, at in enumerate(places):
+                if test.inverted and not sides[side]:  # the origin is at the window's edge
+                    return not test.link
                 if at is None or closed[side]:
                     continue
                 cohort = self.cohorts[at]
                 bindings = self.bindings.unified, self.bindings.groups
                 matched = self._any_matches(test.set, cohort)
                 verdict = self._verdict(test, at, fence)
-                stops = matched and (verdict or not test.scans_all)
+                stops = matched and (not test.scans_all or (verdict and not test.inverted))
                 if stops or self._is_barrier(test, cohort):
                     if verdict or test.inverted:
                         return verdict
@@ -205,13 +205,13 @@ class Tester:
         readings = cohort.readings if test.careful else cohort.word.static + cohort.readings
         if test.own_reading:
             readings = self.target
+        if test.careful:
+            readings = tuple(r for r in readings if not r.profile.lacking & wanted.bit)
         if test.inverted:
             found = self._some_match(wanted, readings[:1] if test.careful else readings, cohort)
             return not found and (link is None or self.holds(link, at, fence))
         bindings, form = self.bindings, cohort.word.form
         before = bindings.unified, bindings.groups
-        if test.careful:
-            readings = tuple(r for r in readings if not r.profile.lacking & wanted.bit)
         for reading in readings[:1] if test.careful else readings:
             if (
                 wanted.match(reading, form)

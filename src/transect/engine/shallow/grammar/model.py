@@ -174,28 +174,22 @@ class GrammarBuilder:
         return self.context(context._replace(link=self._linked(context.link, link)))
 
     def _moved(self, number: int, outer: Context) -> int:
-        """A plain offset says where the near end of the template's match lies."""
+        """The position and barriers replace the first test's. A plain offset scans, like `**`."""
         context = self.context.items[number]
         if context.alternatives:
             moved = tuple(self._moved(inner, outer) for inner in context.alternatives)
             return self.context(context._replace(alternatives=moved))
-        offset = outer.offset
-        if offset and not outer.flags & (SCAN | SCAN_ALL | ABSOLUTE):
-            reached, link = [0], context.link
-            while link:
-                linked = self.context.items[link]
-                if linked.alternatives or linked.flags & (SCAN | SCAN_ALL | ABSOLUTE):
-                    raise UnsupportedFeatureError("a position before a template that scans")
-                reached.append(reached[-1] + linked.offset)
-                link = linked.link
-            offset -= min(reached) if offset > 0 else max(reached)
-        moved_context = context._replace(
-            flags=outer.flags & ~(NOT | NEGATE) | context.flags & (NOT | NEGATE),
-            offset=offset,
-            barrier=outer.barrier or context.barrier,
-            careful_barrier=outer.careful_barrier or context.careful_barrier,
-        )
-        return self.context(moved_context)
+        flags = outer.flags & ~(NOT | NEGATE)
+        if outer.offset and not flags & (SCAN | ABSOLUTE):
+            flags |= SCAN_ALL
+            linked = context
+            while linked.link:
+                linked = self.context.items[linked.link]
+                # `cg-proc` then checks where the match ends, in a way that is not known.
+                if linked.alternatives or linked.offset * outer.offset < 0:
+                    raise UnsupportedFeatureError("a template that leads back to the word")
+        placed = outer._replace(flags=flags, alternatives=())
+        return self.context(placed._replace(part=context.part, set=context.set, link=context.link))
 
     def grammar(self) -> Grammar:
         return Grammar(

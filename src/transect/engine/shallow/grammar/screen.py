@@ -19,6 +19,7 @@ REACH = 2
 # Each rule has room for _SLOTS tests in each lane. Rules test their own word most, so it has two.
 _LANES = (-2, -1, 0, 0, 1, 2)
 _SLOTS = 3
+_GROUPS_KEPT = 4_000
 _NOT_FIXED = ~(CAREFUL | NOT | NEGATE | model.OWN_READING | model.ATTACH)
 
 Allowed = tuple[Bits, Bits, Bits, Bits, Bits]
@@ -127,15 +128,23 @@ def _chain(number: int, grammar: Grammar, sets: SetIndex) -> tuple[list[_Test], 
 
 
 class Screen:
-    def __init__(self, index: ScreenIndex, rule_count: int) -> None:
-        self._index, self._count = index, rule_count
-        self._columns = _bits(list(index.slots))
+    def __init__(self, index: ScreenIndex, sets: SetIndex) -> None:
+        self._index = index
+        self._count = rule_count = len(index.undecided)
+        columns = _bits(list(index.slots))
+        self._lexical = columns & union(sets.lexical << sets.shift(part) for part in sets.parts)
+        self._grammatical = columns ^ self._lexical
+        # Readings that differ in their lemma alone share most of their sets.
+        self._by_group: Memo[Bits, Bits] = Memo(self._answers, _GROUPS_KEPT)
         self._slots: Memo[int, Bits] = Memo(lambda column: _bits(index.slots[column]))
         self._all_rules = (1 << rule_count) - 1
 
     def answers(self, sets: Bits) -> Bits:
         """The tests that look at any of these sets."""
-        return union(map(self._slots.__getitem__, bit_numbers(sets & self._columns)))
+        return self._by_group[sets & self._grammatical] | self._by_group[sets & self._lexical]
+
+    def _answers(self, sets: Bits) -> Bits:
+        return union(map(self._slots.__getitem__, bit_numbers(sets)))
 
     def allowed(self, by_any: Bits, by_every: Bits, eligible: Bits) -> Allowed:
         """From the OR and the AND of the readings' answers, and the rules that may act here."""

@@ -33,6 +33,8 @@ class SetIndex(NamedTuple):
     capturing: Bits
     special: Bits
     """Sets that hold more than plain tags. `cg-proc` tests contexts anew for such a target."""
+    lexical: Bits
+    """Sets that name a lemma or a word form."""
 
     def shift(self, part: int) -> int:
         return self.parts.index(part) * self.width
@@ -57,6 +59,7 @@ def index_sets(grammar: Grammar) -> SetIndex:
     varstrings = {n for n, tag in enumerate(grammar.tags) if tag.kind == tags.VARSTRING}
     groups = {n for n, tag in enumerate(grammar.tags) if has_groups(tag)}
     unusual = {n for n, tag in enumerate(grammar.tags) if tag.kind != tags.PLAIN or tag.caseless}
+    quoted = {n for n, tag in enumerate(grammar.tags) if tag.text.startswith('"')}
     inexact = _holding(grammar, varstrings, unification=True)
     capturing = _holding(grammar, groups, unification=False)
     # A set suffices for those of which it is an alternative, and they have higher numbers.
@@ -100,6 +103,7 @@ def index_sets(grammar: Grammar) -> SetIndex:
         inexact,
         capturing,
         _holding(grammar, unusual, unification=True),
+        _holding(grammar, quoted, unification=False),
     )
 
 
@@ -177,8 +181,12 @@ class Membership:
         return self.always | union(self._of_text(text, self._in_tags) for text in texts)
 
     def _of_text(self, text: str, patterns: Patterns) -> Bits:
-        caseless = self._caseless.get(text.casefold(), 0)
-        return self._plain.get(text, 0) | caseless | patterns.matching(text)
+        bits = patterns.matching(text)
+        if text in self._plain:
+            bits |= self._plain[text]
+        if self._caseless and (folded := text.casefold()) in self._caseless:
+            bits |= self._caseless[folded]
+        return bits
 
     def complete(self, bits: Bits) -> Bits:
         for keys, terms in self._levels:

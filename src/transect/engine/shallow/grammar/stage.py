@@ -12,6 +12,7 @@ from transect.engine.shallow.grammar.loading import IndexedGrammar
 from transect.engine.shallow.grammar.readings import Format
 from transect.engine.shallow.grammar.screen import REACH, Screen
 from transect.engine.shallow.grammar.sets import Bits
+from transect.engine.shallow.grammar.tags import VARIABLE
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.stream import Stream, readings
 
@@ -53,7 +54,13 @@ class Disambiguator:
         self.indexed, grammar = indexed, indexed.grammar
         self.options, self._variables = options, _settings(variables)
         rules = grammar.rules
-        self.cohorts = cohorts = Cohorts(grammar, indexed.sets, Screen(indexed.screen, len(rules)))
+        self.cohorts = cohorts = Cohorts(
+            grammar, indexed.sets, Screen(indexed.screen, indexed.sets)
+        )
+        self.variables = {
+            tag.text.partition("=")[0] for tag in grammar.tags if tag.kind == VARIABLE
+        }
+        """The names that its rules test."""
         self._variable_bits = cohorts.membership.of_variables(self._variables)
         self._tester = Tester(grammar, indexed.sets, cohorts.outside)
         machinery = Machinery(indexed.sets, cohorts, self._tester)

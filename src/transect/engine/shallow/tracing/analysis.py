@@ -36,6 +36,11 @@ _ESCAPE_OR_SUPERBLANK = re.compile(rf"\\(.)|{SUPERBLANK}", re.DOTALL)
 _Entries = dict[str, tuple[RuleNumber, ...]]
 """The entries behind each of a unit's analyses."""
 
+_Kept = tuple[tuple[int, float, tuple[RuleNumber, ...]], ...]
+"""Some of a piece's candidate paths: the number, weight and entries of each."""
+
+_ANALYSED_SEGMENTS_KEPT = 100
+
 
 def _analysed_text(piece: str) -> str:
     """The characters that an analyser reads."""
@@ -44,8 +49,8 @@ def _analysed_text(piece: str) -> str:
 
 
 class _Candidates(NamedTuple):
-    paths: list[tuple[str, Path]]
-    """Every path that the analyser could take somewhere in a piece, with its surface form."""
+    paths: list[tuple[str, Path, str]]
+    """Every path that the analyser could take in a piece, between its surface form and analysis."""
     unfinished: bool
     """Whether one is still being read after the space that follows."""
 
@@ -136,6 +141,8 @@ class TracedAnalysis(TracedStage):
         self._dictionary, self._make_stage, self._compounds = dictionary, make_stage, compounds
         self._candidates: Memo[str, _Candidates] = Memo(self._find_candidates)
         self._pieces = Piecewise(self._analyse)
+        self._with_paths = SwitchedMemo(self._analyse_with)
+        self._choices = SwitchedMemo(self._choose, _ANALYSED_SEGMENTS_KEPT)
 
     def _find_candidates(self, text: str) -> _Candidates:
         """Whatever is off. `text` ends in a space."""
@@ -154,7 +161,8 @@ class TracedAnalysis(TracedStage):
                     unfinished = True
                 elif free[end] or any(dictionary.section_type(p) != STANDARD for p in paths):
                     starts.add(end)
-                    found += [(text[start:end].lower(), path) for path in paths]
+                    surface = text[start:end].lower()
+                    found += [(surface, path, dictionary.output(path)) for path in paths]
         return _Candidates(found, unfinished)
 
     def _analyse(self, piece: str, is_last: bool, switches: Switches) -> _Analysed | None:
@@ -163,15 +171,27 @@ class TracedAnalysis(TracedStage):
         candidates, unfinished = self._candidates[_analysed_text(piece) + " "]
         if unfinished and not is_last:
             return None
-        kept: list[LivePath] = []
+        kept = tuple(
+            (number, live.weight, live.rules)
+            for number, (_, path, analysis) in enumerate(candidates)
+            for live in dictionary.live([path], switches)
+            if not trimming or trimming.keeps(analysis, switches)
+        )
+        return self._with_paths((piece, kept), switches)
+
+    def _analyse_with(self, key: tuple[str, _Kept], switches: Switches) -> _Analysed:
+        """Most switches leave a piece the same paths, so this is remembered by them."""
+        piece, kept = key
+        assert self._dictionary
+        candidates = self._candidates[_analysed_text(piece) + " "].paths
+        paths = []
         at_surface: dict[str, _Entries] = {}
-        for surface, path in candidates:
-            for live in dictionary.live([path], switches):
-                analysis = dictionary.output(path)
-                if not trimming or trimming.keeps(analysis, switches):
-                    kept.append(live)
-                    at_surface.setdefault(surface, {}).setdefault(analysis.lower(), live.rules)
-        stream = self._make_stage(dictionary.restricted(kept, switches))([piece])
+        for number, weight, rules in kept:
+            surface, path, analysis = candidates[number]
+            paths.append(LivePath(path, weight, rules, ()))
+            if rules:
+                at_surface.setdefault(surface, {}).setdefault(analysis.lower(), rules)
+        stream = self._make_stage(self._dictionary.restricted(paths, switches))([piece])
         surfaces = (unescape(readings(unit)[0]).lower() for unit in stream[1::2])
         return _Analysed(stream, [at_surface.get(surface, {}) for surface in surfaces])
 
@@ -187,13 +207,16 @@ class TracedAnalysis(TracedStage):
             analysed[-1] = analysed[-1][:-1]
         else:
             analysed = self.plain(stream)
-        choices = list(passages(self.choosers, analysed, switches))
+        choices = self._choices(tuple(analysed), switches)
         stream = choices[-1].outcome.stream if choices else analysed
         notes = AnalysisNotes(analysed, choices, [()] * (len(analysed) // 2))
-        if entries:
+        if any(entries):
             notes.rules[:] = map(_chosen_rules, entries, notes.chosen())
         applied = chain(*notes.rules, *(choice.outcome.applied for choice in choices))
         return Outcome(stream, list(applied), notes)
+
+    def _choose(self, analysed: tuple[str, ...], switches: Switches) -> list[Passage]:
+        return list(passages(self.choosers, list(analysed), switches))
 
     def carry(self, before: Stream, outcome: Outcome, lineage: Lineage) -> None:
         for chooser, stream, chosen in outcome.notes.choices:

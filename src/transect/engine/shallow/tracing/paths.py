@@ -15,7 +15,7 @@ from transect.engine.shallow.sources.automaton import SourceAutomaton
 from transect.engine.shallow.sources.determinise import Derivation, Graph, State
 from transect.engine.shallow.sources.table import EMPTY
 from transect.engine.shallow.stream import escape
-from transect.engine.shallow.tracing.switches import Switches
+from transect.engine.shallow.tracing.switches import SwitchedMemo, Switches
 
 _STATES_KEPT = 200_000
 _PREFIXES_KEPT = 100_000
@@ -62,6 +62,7 @@ class SwitchedDictionary:
         self._graph = Graph(automaton.table, automaton.equivalents, attributed=True)
         self._codes = {tag: code for code, tag in automaton.symbols.items() if len(tag) > 1}
         self.states: Memo[State, _Expansion] = Memo(self._expand, _STATES_KEPT)
+        self._orders = SwitchedMemo(self._order)
         self.starts = self._graph.starts
         self.first_paths = self._closed([(state, "") for state in self.starts])
         self._restart()
@@ -154,6 +155,9 @@ class SwitchedDictionary:
 
     def in_order(self, pairs: Collection[str], switches: Switches) -> Iterable[str]:
         """As lt-comp would number them without the entries that are off."""
+        return self._orders(tuple(pairs), switches) if len(pairs) > 1 else pairs
+
+    def _order(self, pairs: tuple[str, ...], switches: Switches) -> list[str]:
         rule_of, precedes = self._rule_of_chain, self.automaton.numbering.precedes
 
         def is_kept(number: int) -> bool:
@@ -164,7 +168,7 @@ class SwitchedDictionary:
             earlier = precedes(pair, other, is_kept) if pair[0] == other[0] else pair < other
             return -1 if earlier else 1
 
-        return sorted(pairs, key=cmp_to_key(compare)) if len(pairs) > 1 else pairs
+        return sorted(pairs, key=cmp_to_key(compare))
 
 
 _PathState = tuple[int, str]

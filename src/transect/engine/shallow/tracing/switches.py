@@ -8,7 +8,7 @@ from transect.engine.rules import RuleNumber
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
-_RESULTS_KEPT_PER_KEY = 4
+_RESULTS_KEPT_PER_KEY = 12
 _KEYS_KEPT = 200_000
 
 
@@ -52,15 +52,15 @@ class Without(Set[RuleNumber]):
 class SwitchedMemo(Generic[Key, Value]):
     """A function's results, each kept for as long as the same questions get the same answers."""
 
-    def __init__(self, function: Callable[[Key, Switches], Value]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[[Key, Switches], Value], limit: int = _KEYS_KEPT) -> None:
+        self._function, self._limit = function, limit
         self._results: dict[Key, list[tuple[list[RuleNumber], list[RuleNumber], Value]]] = {}
 
     def __call__(self, key: Key, switches: Switches) -> Value:
         now_off = switches.off
         results = self._results.get(key)
         if results is None:
-            if len(self._results) >= _KEYS_KEPT:
+            if len(self._results) >= self._limit:
                 self._results.clear()
             results = self._results[key] = []
         for result in results:

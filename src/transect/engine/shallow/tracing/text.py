@@ -32,7 +32,7 @@ class TracedText:
         first = switching.index(True) if any(switching) else len(stages)
         self._fixed_stages = stages[:first]
         self._later_stages = [
-            (stage, SwitchedMemo(_runner(stage)) if switches else None)
+            SwitchedMemo(_runner(stage, switches))
             for stage, switches in zip(stages[first:], switching[first:], strict=True)
         ]
         self._prepared: dict[int, Stream] = {}
@@ -49,19 +49,15 @@ class TracedText:
             self._turn_to(segment)
         stream = self._prepared[segment]
         applied: list[RuleNumber] = []
-        for stage, outcomes in self._later_stages:
-            if outcomes is None:
-                stream = stage.run_plain(stream)
-            else:
-                stream, fired, _ = outcomes(tuple(stream), switches)
-                applied += fired
+        for outcomes in self._later_stages:
+            stream, fired, _ = outcomes(tuple(stream), switches)
+            applied += fired
         return Trace(reformat(stream), switches.consulted(), (), (), frozenset(applied))
 
     def _turn_to(self, segment: int) -> None:
         self._latest = segment
-        for _, outcomes in self._later_stages:
-            if outcomes is not None:
-                outcomes.clear()
+        for outcomes in self._later_stages:
+            outcomes.clear()
         if segment not in self._prepared:
             stream = deformat(normalise(self._segments[segment]))
             for stage in self._fixed_stages:
@@ -84,5 +80,7 @@ class TracedText:
         )
 
 
-def _runner(stage: TracedStage) -> Callable[[tuple[str, ...], Switches], Outcome]:
-    return lambda stream, switches: stage.run(list(stream), switches)
+def _runner(stage: TracedStage, switching: bool) -> Callable[[tuple[str, ...], Switches], Outcome]:
+    if switching:
+        return lambda stream, switches: stage.run(list(stream), switches)
+    return lambda stream, _: Outcome(stage.run_plain(list(stream)), [])
