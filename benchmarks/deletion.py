@@ -22,6 +22,7 @@ from transect.engine.shallow.installed import installed_modes
 
 COMPILED = {
     "analysis": "automorf.bin",
+    "grammar": "rlx.bin",
     "separable": "autosep.bin",
     "bilingual": "autobil.bin",
     "selection": "autolex.bin",
@@ -37,6 +38,8 @@ CASES = {
     "eng-spa-monolingual": ("eng-spa", "apertium-eng-spa", ["generation", "postgeneration"]),
     "eng-spa-bilingual": ("eng-spa", "apertium-eng-spa", ["bilingual"]),
     "spa-eng-monolingual": ("spa-eng", "apertium-eng-spa", ["analysis"]),
+    "spa-cat-grammar": ("spa-cat", "apertium-spa-cat", ["grammar"]),
+    "fra-cat-grammar": ("fra-cat", "apertium-fra-cat", ["grammar"]),
     "fra-cat-separable": ("fra-cat", "apertium-fra-cat", ["separable"]),
     "fra-cat-macros": ("fra-cat", "apertium-fra-cat", ["selection"]),
     "spa-cat-macros": ("spa-cat", "apertium-spa-cat", ["selection"]),
@@ -57,6 +60,8 @@ def delete(rule, copy):
     before = b"\n".join([*lines[: rule.line - 1], lines[rule.line - 1][:column]])
     rest = b"\n".join([lines[rule.line - 1][column:], *lines[rule.line :]])
     element = rb"<macro\s[^>]*/>|<(e|rule|macro)[\s>](?:<!--.*?-->|.)*?</\1>"
+    if rule.kind == "grammar":
+        element = rb"""(?:"(?:\\.|[^"\s])*"|#.*?\n|[^;])*;"""
     copy.write_bytes(before + re.sub(element, b"", rest, count=1, flags=re.DOTALL))
 
 
@@ -90,9 +95,11 @@ def recompiled_mode(direction, rule, scratch):
                 subprocess.run([step, source, source := scratch / step], check=True)
         tool = ["lt-comp", "rl" if rule.stage == "generation" else "lr"]
         command = [*(["lrx-comp"] if rule.kind == "selection" else tool), source, compiled]
+        if rule.kind == "grammar":
+            command = ["cg-comp", source, compiled]
         if rule.stage == "analysis":
             command.append(Path(rule.path).with_suffix(".acx"))
-        old, new = rf"'[^']*{COMPILED[rule.stage]}'", f"'{compiled}'"
+        old, new = rf"'[^']*(?<!prefs)\.{COMPILED[rule.stage]}'", f"'{compiled}'"
     subprocess.run(command, check=True, capture_output=True, env=apertium.ENVIRONMENT)
     mode, replaced = re.subn(old, new, mode)
     assert replaced == 1

@@ -178,7 +178,7 @@ class Past:
     def not_compared(self, old: Sequence[Rule], places: Sequence[Path]) -> list[str]:
         """The user's rule files that the old version reads as they are now."""
         own = [*self.copies.values(), *map(Path.resolve, places)]
-        files = [Path(name).parent.resolve() / Path(name).name for name in rules_by_file(old)]
+        files = [Path(name).parent.resolve() / Path(name).name for name in _source_files(old)]
         return sorted(
             file.name
             for file in files
@@ -222,6 +222,11 @@ class Past:
         return file.is_file() and any(map(file.resolve().is_relative_to, self.copies.values()))
 
 
+def _source_files(rules: Sequence[Rule]) -> list[str]:
+    """A compiled grammar has rules too, but like any built file it is not the user's edit."""
+    return [name for name in rules_by_file(rules) if not name.endswith(".bin")]
+
+
 def inner_repositories(places: Sequence[Path], rules: Sequence[Rule]) -> list[Path]:
     """The folders of rule files that are checkouts of their own inside one of the places."""
     given = list(map(Path.resolve, places))
@@ -241,7 +246,7 @@ def check_out(revision: str, places: Sequence[Path], rules: Sequence[Rule], scra
             "following edits needs the pair's sources in a git repository.\n"
             "Name their folder as the pair, or with `sources`."
         )
-    rule_files = {Path(name).resolve() for name in rules_by_file(rules)}
+    rule_files = {Path(name).resolve() for name in _source_files(rules)}
     copies, changed, time = {}, [], 0
     for index, (repository, folders) in enumerate(held.items()):
         if commit := repository.commit(revision):

@@ -42,9 +42,7 @@ class Action:
         self._target = self._tester.set_test(rule.target, rule.part, stepwise)
         self._tests = [Test(self._tester, context, stepwise) for context in undecided]
         self._special = bool(index.special >> rule.target & 1)
-        self._attaches = any(context.flags & model.ATTACH for context in contexts)
-        own_reading = any(context.flags & model.OWN_READING for context in contexts)
-        by_bits = not (binds or own_reading or self._attaches)
+        by_bits = not (binds or any(c.flags & (model.ATTACH | model.OWN_READING) for c in contexts))
         self.edit = self._change
         """The edit that the rule makes at a position, if any."""
         if rule.action in model.CHOOSING:
@@ -70,7 +68,7 @@ class Action:
         tester = self._tester
         cohort = tester.cohorts[at]
         qualifying = list(self._qualifying(at))
-        if qualifying and self._attaches and tester.attached:
+        if tester.attached and 0 < len(qualifying) < len(cohort.readings):
             at, reading = tester.attached
             cohort = tester.cohorts[at]
             qualifying = [i for i, r in enumerate(cohort.readings) if r is reading]

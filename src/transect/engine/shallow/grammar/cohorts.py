@@ -148,7 +148,7 @@ class Cohorts:
     def reading(self, word: Word, parts: tuple[Part, ...], rank: int, origin: int = -1) -> Reading:
         of_lemma, of_tags = self.membership.of_lemma, self.membership.of_tags
         main = word.bits | of_lemma[parts[0][0]] | of_tags[parts[0][1]]
-        if word.is_last:
+        if word.is_last and origin >= 0:
             main |= self._end_bits
         if len(parts) == 1:
             return Reading(parts, self._profiles[main,], rank, origin)
@@ -223,10 +223,10 @@ class Cohorts:
         if len(set(map(_rank_of, readings))) == len(readings):
             return sorted(readings, key=_rank_of)
         form, prefix = f'"<{cohort.word.form}>"', self._grammar.mapping_prefix
-        end = [WINDOW_END] if cohort.word.is_last else []
 
         def order(reading: Reading) -> tuple[int, int]:
             main = reading.parts[0]
+            end = [WINDOW_END] if cohort.word.is_last and reading.origin >= 0 else []
             return reading.rank, part_hash([form, f'"{main.lemma}"', *main.tags, *end], prefix)
 
         return sorted(readings, key=order)

@@ -80,7 +80,7 @@ def write_unit(
     form: str, static: tuple[str, ...], analyses: Iterable[Sequence[Part]], options: Format
 ) -> str:
     reserved = _RESERVED_WITH_AT if form.startswith("@") else _RESERVED
-    written = [] if options.hide_form else [_escaped(form, reserved) + _written_tags[static]]
+    written = [] if options.hide_form else [_escaped(form, reserved) + _bracketed(static)]
     recasing = options.form_case and not form.islower()
     for parts in analyses:
         texts = []
@@ -92,6 +92,10 @@ def write_unit(
                 texts.append(text + _written_tags[tags])
         written.append("+".join(texts))
     return "/".join(written)
+
+
+def _bracketed(tags: tuple[str, ...]) -> str:
+    return f"<{'><'.join(tags)}>" if tags else ""
 
 
 def _escaped(text: str, reserved: re.Pattern[str]) -> str:

@@ -91,9 +91,7 @@ def _tests_of(
     flags = union(c.flags for context in rule.contexts for c in grammar.within(context))
     tests = [_Test(0, column, every=False, negated=False)]
     choosing = rule.action in model.CHOOSING
-    if choosing and not (
-        sets.inexact >> rule.target & 1 or flags & (model.ATTACH | model.OWN_READING)
-    ):
+    if choosing and not (sets.inexact >> rule.target & 1 or flags & model.OWN_READING):
         tests.append(_Test(0, column, every=True, negated=True))
     yield 0, tests, True
     for context in rule.contexts:

@@ -29,7 +29,7 @@ class Firing(NamedTuple):
     rule: int
     """Its index in the grammar."""
     unit: int
-    """Which of the input's units it changed, or stood beside if it added a cohort."""
+    """Which of the input's units it changed, or ADDED."""
     before: Cohort | None
     after: Cohort | None
 
@@ -203,7 +203,7 @@ class Disambiguator:
                     start, stop, cohorts = edit
                     if log:
                         before = row[start] if stop > start else None
-                        unit = units[start if before else base + place]
+                        unit = units[start] if before else ADDED
                         log.firings.append(
                             Firing(action.number, unit, before, cohorts[0] if cohorts else None)
                         )

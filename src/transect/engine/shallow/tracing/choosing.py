@@ -28,7 +28,7 @@ class TracedChooser(TracedStage):
         return origins
 
     def rules_applied(self, outcome: Outcome) -> dict[int, tuple[RuleNumber, ...]]:
-        """By unit read."""
+        """By unit read. Those under ADDED made or changed the units that were added."""
         return {}
 
     def rejected(self, before: Stream, outcome: Outcome) -> Iterator[Rejected]:
@@ -41,11 +41,7 @@ class TracedChooser(TracedStage):
         origins, rules = self.origins(before, outcome), self.rules_applied(outcome)
         for unit in sorted(set(range(len(before) // 2)).difference(origins)):
             lineage.drop([unit], rules.get(unit, ()))
-        parents, latest = [], 0
-        for origin in origins:
-            latest = max(latest, origin)
-            parents.append(([] if origin == ADDED else [origin], rules.get(latest, ())))
-        lineage.regroup(parents)
+        lineage.regroup(([] if unit == ADDED else [unit], rules.get(unit, ())) for unit in origins)
 
 
 def _not_kept(analyses: list[str], kept: list[str]) -> list[str]:
