@@ -26,9 +26,9 @@ def tatoeba():
     return [read_segments(data_folder() / f"tatoeba-eng-eus/test.{c}") for c in ("eus", "eng")]
 
 
-def random_checks(orders=100):
+def random_checks(orders=100, lines=1000):
     source, reference = ntrex("eu-en")
-    result = transect.growth(pair_of("eu-en"), source[:1000], reference[:1000], orders=orders)
+    result = transect.growth(pair_of("eu-en"), source[:lines], reference[:lines], orders=orders)
     sizes = [point.rules for point in result.points]
     return [
         transect.forecast_growth(zip(sizes, scores, strict=True), hold_out=18).check

@@ -24,10 +24,10 @@ def raw_sentences(name):
     return [tree.text.rstrip() for tree in read_conllu(treebank(name))]
 
 
-def f1_scores(name):
+def f1_scores(name, count=None):
     """By class: whether each sentence holds it."""
-    truths = list(map(annotated, read_conllu(treebank(name))))
-    found = transect.find_structures(raw_sentences(name))
+    truths = list(map(annotated, read_conllu(treebank(name))))[:count]
+    found = transect.find_structures(raw_sentences(name)[:count])
     scores = {}
     for kind in CLASSES:
         pairs = [(t[kind], kind in f.classes) for t, f in zip(truths, found, strict=True)]

@@ -1,7 +1,10 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 
 from benchmarks.coverage import estimator, halves
+from tests.sizes import short_and_long
 from transect.methods.coverage.choosing_sentences import TestSentence, sentences_wanted
 from transect.methods.coverage.database import Database, Entry
 from transect.methods.coverage.grammatical import Design, Sample
@@ -73,8 +76,9 @@ def test_two_fully_judged_halves_of_a_text_agree(data, splits):
     assert max(each.high - each.low for pair in found for each in pair) < 0.2
 
 
-@pytest.mark.accept
-def test_intervals_hold_on_professionals_labels(data):
-    outcomes = [estimator.simulate(*population) for _, *population in estimator.populations()]
-    assert len(outcomes) == 13
-    assert all(each.held >= 0.93 and each.width <= each.plain_width for each in outcomes)
+@short_and_long("systems, draws, least", (1, 300, 0.91), (13, 4000, 0.93))
+def test_intervals_hold_on_professionals_labels(data, systems, draws, least):
+    populations = islice(estimator.populations(), systems)
+    outcomes = [estimator.simulate(*population, draws) for _, *population in populations]
+    assert len(outcomes) == systems
+    assert all(each.held >= least and each.width <= each.plain_width for each in outcomes)

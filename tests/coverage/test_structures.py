@@ -7,6 +7,7 @@ import pytest
 import transect
 from benchmarks.coverage import classes
 from tests.coverage.trees import ENGLISH, conllu
+from tests.sizes import short_and_long
 from transect.language.conllu import read_conllu
 from transect.language.parser import Parser
 from transect.methods.coverage.skeletons import CLASSES
@@ -151,13 +152,13 @@ def test_a_treebanks_classes_are_its_annotation(data):
         assert {name: name in found.classes for name in expected} == expected, found.text
 
 
-@pytest.mark.accept
-@pytest.mark.parametrize(("name", "least"), [("EWT test", 0.91), ("PUD", 0.955)])
-def test_classes_from_raw_sentences(data, name, least):
-    assert fmean(classes.f1_scores(name).values()) >= least
+@short_and_long(
+    "name, count, least", ("PUD", 150, 0.92), ("EWT test", None, 0.91), ("PUD", None, 0.955)
+)
+def test_classes_from_raw_sentences(data, name, count, least):
+    assert fmean(classes.f1_scores(name, count).values()) >= least
 
 
-@pytest.mark.accept
-def test_the_commonest_skeletons_cover_most_clauses(data):
-    assert classes.commonest_share(classes.treebank("PUD")) >= 0.75
-    assert classes.commonest_share(classes.raw_sentences("PUD")) >= 0.75
+@short_and_long("read", [classes.treebank], [classes.raw_sentences])
+def test_the_commonest_skeletons_cover_most_clauses(data, read):
+    assert classes.commonest_share(read("PUD")) >= 0.75

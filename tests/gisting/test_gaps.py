@@ -5,6 +5,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tests.sizes import short_and_long
 from transect import TransectError, load_pair
 from transect.language.conllu import read_conllu
 from transect.language.parser import Parser
@@ -111,15 +112,16 @@ def test_any_text_gives_words_in_order(text, language):
     assert edges == sorted(edges) and all(0 <= edge <= len(text) for edge in edges)
 
 
-@pytest.mark.accept
-@pytest.mark.parametrize(
-    ("language", "treebank", "precision"),
-    [("en", "UD_English-PUD/en_pud", 0.97), ("zh", "UD_Chinese-PUD/zh_pud", 0.85)],
+@short_and_long(
+    "language, treebank, count, precision",
+    ("en", "UD_English-PUD/en_pud", 50, 0.95),
+    ("en", "UD_English-PUD/en_pud", None, 0.97),
+    ("zh", "UD_Chinese-PUD/zh_pud", None, 0.85),
 )
-def test_content_words_agree_with_a_treebank(data, language, treebank, precision):
+def test_content_words_agree_with_a_treebank(data, language, treebank, count, precision):
     finder = words.by_parser("en", Parser()) if language == "en" else words.by_segmenter("zh")
     right = total = 0
-    for sentence in read_conllu(data / f"ud/{treebank}-ud-test.conllu"):
+    for sentence in list(read_conllu(data / f"ud/{treebank}-ud-test.conllu"))[:count]:
         tokens = zip(sentence.pos, sentence.forms, sentence.spaces, strict=True)
         tags = [pos for pos, form, space in tokens for _ in form + space]
         for word in finder.find([sentence.text])[0]:

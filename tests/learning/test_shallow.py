@@ -290,6 +290,16 @@ def test_a_mode_without_a_bilingual_dictionary_is_refused(compiled, write, tmp_p
         learn_rules(mode, tmp_path / "out", corpora=CORPUS)
 
 
+def test_a_little_real_text_teaches_rules_that_help_on_other_text(data, tmp_path):
+    sources, targets = (read_segments(data / f"tatoeba-eng-eus/test.{c}") for c in ("eus", "eng"))
+    learn_rules(
+        "eu-en", tmp_path / "out", corpora=[zip(sources[::4], targets[::4], strict=True)], rounds=1
+    )
+    outputs = (load_pair(pair).translate(sources[2::4]) for pair in ("eu-en", tmp_path / "out"))
+    old, new = (score(each, targets[2::4], metrics=["chrf"]).systems[0] for each in outputs)
+    assert new.scores["chrf"].value > old.scores["chrf"].value
+
+
 @pytest.mark.accept
 @pytest.mark.parametrize(
     ("direction", "source", "target", "least_gain"),

@@ -3,6 +3,7 @@
 import pytest
 
 import transect
+from tests.sizes import short_and_long
 from transect.corpus.text import read_segments
 
 GIVE_AWAY = "I give away my pans to a friend."
@@ -136,10 +137,10 @@ def test_every_feature_that_is_tested_is_given_somewhere(chinese):
     assert tested - given == set()
 
 
-@pytest.mark.accept
-def test_quality_on_text_that_no_rule_was_written_from(chinese, data):
+@short_and_long("step, least", (4, 34), (1, 38))
+def test_quality_on_text_that_no_rule_was_written_from(chinese, data, step, least):
     from sacrebleu import corpus_bleu
 
-    rows = [line.split("\t") for line in read_segments(data / "tatoeba-eng-zho/dev.tsv")]
+    rows = [line.split("\t") for line in read_segments(data / "tatoeba-eng-zho/dev.tsv")[::step]]
     outputs = chinese.translate([row[0] for row in rows])
-    assert corpus_bleu(outputs, [[row[1] for row in rows]], tokenize="zh").score > 38
+    assert corpus_bleu(outputs, [[row[1] for row in rows]], tokenize="zh").score > least

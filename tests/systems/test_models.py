@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.sizes import short_and_long
 from transect.errors import TransectError
 from transect.systems.opening import open_systems
 from transect.systems.options import SystemOptions
@@ -123,16 +124,13 @@ def tiny_tokenizer(transformers, family, folder):
     return transformers.M2M100Tokenizer(str(vocabulary), pieces)
 
 
-@pytest.mark.accept
-@pytest.mark.parametrize(
-    ("family", "architecture", "codes"),
-    [
-        ("marian", "Marian", ("", ">>deu<<", ">>fra<<")),
-        ("m2m", "M2M100", ("en", "de", "fr")),
-        ("nllb", "M2M100", ("eng_Latn", "deu_Latn", "fra_Latn")),
-        ("mbart50", "MBart", ("en_XX", "de_DE", "fr_XX")),
-        ("mbart", "MBart", ("en_XX", "de_DE", "fr_XX")),
-    ],
+@short_and_long(
+    "family, architecture, codes",
+    ("marian", "Marian", ("", ">>deu<<", ">>fra<<")),
+    ("m2m", "M2M100", ("en", "de", "fr")),
+    ("nllb", "M2M100", ("eng_Latn", "deu_Latn", "fra_Latn")),
+    ("mbart50", "MBart", ("en_XX", "de_DE", "fr_XX")),
+    ("mbart", "MBart", ("en_XX", "de_DE", "fr_XX")),
 )
 def test_each_family_is_steered_to_the_target_language(
     transformers, tmp_path, library, family, architecture, codes
