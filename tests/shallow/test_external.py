@@ -82,3 +82,10 @@ def test_a_mode_is_data(mode, cause, write, tmp_path, monkeypatch):
     with pytest.raises(TransectError, match=cause):
         load_pair(write("xx-yy.mode", mode)).translate(["kaixo"])
     assert not (tmp_path / "made").exists()
+
+
+def test_a_dependency_set_in_one_line_leaves_no_tags(tiny_copy, run, write):
+    rules = 'DELIMITERS = "<.>" ;\nSECTION\nSETPARENT (adj) TO (-1 (n)) ;\n'
+    run("cg-comp", write("rules.rlx", rules), tiny_copy / "eus-eng.rlx.bin")
+    insert(tiny_copy, "cg-proc", "eus-eng.rlx.bin")
+    assert load_pair(tiny_copy).translate(["etxe handia", "gaur"]) == ["the big house", "today"]

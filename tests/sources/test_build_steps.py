@@ -2,9 +2,11 @@
 
 import os
 import random
+import time
 
 import pytest
 
+import transect as api
 from tests.shallow.random_rules import anaphora_rules, random_units, separable_entries
 from tests.sources.test_against_lt_comp import run
 from transect import TransectError, load_pair
@@ -79,18 +81,16 @@ def separable(folder):
 
 
 def test_separable_entries_are_explained_and_priced(separable):
-    import transect
-
     source, rule = "etxe berri handia", "apertium-eus-eng.eus-eng.lsx:3"
-    (explained,) = transect.explain(separable.path, source)
+    (explained,) = api.explain(separable.path, source)
     cat = next(word for word in explained.words if word.text == "cat")
     assert cat.source == ("etxe", "handia")
     assert [r.summary for r in cat.rules if r.id == rule] == [
         "etxe<n> *<adj> handi<adj> -> katu<n> *<adj>"
     ]
-    (without,) = transect.explain(separable.path, source, without=[rule])
+    (without,) = api.explain(separable.path, source, without=[rule])
     assert "house" in without.output
-    blamed = transect.blame(separable.path, [source], [without.output], metric="chrf")
+    blamed = api.blame(separable.path, [source], [without.output], metric="chrf")
     assert [(r.kind, r.gain < 0) for r in blamed.rules if r.id == rule] == [("separable", True)]
 
 
@@ -170,6 +170,33 @@ def test_the_default_step_is_taken_where_the_makefile_has_it(folder):
     assert load_pair(folder.path).translate(["burua"]) == ["the boss"]
 
 
+def test_varieties_follow_the_makefile(folder):
+    folder.replace("eus-eng.dix", "<e><p><l>buru<", '<e vr="north"><p><l>buru<')
+    folder.replace("eus-eng.dix", "<e><p><l>buru<", '<e vr="south"><p><l>buru<')
+    for variety, expected in (("north", "the head"), ("south", "the boss")):
+        text = MAKEFILE.format(step="cat").replace("lt-comp", "lt-comp --var-right=$(V)")
+        (folder.path / "Makefile.am").write_text(f"V = {variety} # a comment\n{text}")
+        assert load_pair(folder.path).translate(["burua"]) == [expected]
+
+
+def test_of_one_rules_alternatives_the_first_by_name_counts(folder):
+    options = (f'<match lemma="buru"><select lemma="{x}"/></match>' for x in ("head", "boss"))
+    folder.file("eus-eng.lrx").write_text(
+        f"<rules><rule><or>{''.join(options)}</or></rule></rules>"
+    )
+    assert load_pair(folder.path).translate(["burua"]) == ["the boss"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_newer_sources_as_windows_editors_save_them(separable, encoding):
+    separable.file("eus-eng.metalrx").write_text(METALRX)
+    sources = ["etxe berri handia", *NEW_BOSS]
+    before = api.explain(separable.path, sources)
+    for file in map(separable.file, ("eus-eng.lsx", "eus-eng.metalrx")):
+        file.write_text(file.read_text(), encoding, newline="\r\n")
+    assert api.explain(separable.path, sources) == before
+
+
 def test_a_step_that_cannot_be_taken_is_named_on_every_run(folder, transect):
     assert transect("translate", folder.path, stdin="kaixo").stderr == ""
     (folder.path / "Makefile.am").write_text(MAKEFILE.format(step="gawk -f 'a|b.awk'"))
@@ -191,11 +218,30 @@ def recursive(folder, program):
 
 def test_a_source_that_is_not_read_is_named_and_must_not_be_newer(recursive, transect):
     done = transect("translate", recursive.path, stdin="kaixo")
-    assert "eus-eng.rtx is not read: eus-eng.rtx.bin runs in its place" in done.stderr
+    assert "not read: apertium-eus-eng.eus-eng.rtx. What was built runs" in done.stderr
     built = (recursive.path / "eus-eng.rtx.bin").stat().st_mtime
     os.utime(recursive.file("eus-eng.rtx"), (built + 0.5, built + 0.5))
     done = transect("translate", recursive.path, stdin="kaixo", status=2)
     assert "eus-eng.rtx: Transect does not read this file, and it is newer than" in done.stderr
+
+
+def test_a_mode_file_names_the_sources_beside_it(folder, program, caplog):
+    built = folder.path / "eus-eng.automorf.bin"
+    run(program("lt-comp"), "lr", folder.file("eus.dix"), built)
+    (mode := folder.path / "eus-eng.mode").write_text(f"lt-proc {built.name}")
+    load_pair(mode)
+    assert "not read: apertium-eus-eng.eus.dix." in caplog.text
+    os.utime(built, (0, 0))
+    with pytest.raises(TransectError, match=r"eus\.dix: Transect does not read this file"):
+        load_pair(mode)
+
+
+def test_a_grammar_that_needs_its_program_is_named(folder, program, caplog):
+    folder.file("eus-eng.rlx").write_text("SECTION\nIFF (post) IF (0 (nothing)) ;\n")
+    run(program("cg-comp"), folder.file("eus-eng.rlx"), folder.path / "eus-eng.rlx.bin")
+    add_stage(folder, "cg-proc", "eus-eng.rlx.bin", "apertium-tagger")
+    assert load_pair(folder.path).translate(["kaixo"]) == ["hello"]
+    assert "not read, as only cg-proc runs IFF: apertium-eus-eng.eus-eng.rlx" in caplog.text
 
 
 def test_blame_says_which_rules_it_did_not_price(recursive, transect):
@@ -207,13 +253,53 @@ def test_blame_says_which_rules_it_did_not_price(recursive, transect):
     assert "apertium-eus-eng.eus-eng.t1x" in said
 
 
-def test_a_gate_fails_on_a_changed_file_that_it_could_not_compare(recursive, transect):
-    def git(*arguments):
-        run("git", "-C", recursive.path, "-c", "user.name=a", "-c", "user.email=a@a", *arguments)
-
-    (recursive.path / ".gitignore").write_text("*.bin\n")
+def commit(path, ignored="*.bin"):
+    (path / ".gitignore").write_text(ignored)
     for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
-        git(*arguments)
+        run("git", "-C", path, "-c", "user.name=a", "-c", "user.email=a@a", *arguments)
+
+
+def test_edits_to_separable_and_macro_made_rules_are_named_by_line(separable):
+    separable.file("eus-eng.metalrx").write_text(METALRX)
+    commit(separable.path)
+    separable.replace("eus-eng.lsx", "<r>katu<", "<r>ogi<")
+    separable.replace("eus-eng.metalrx", 'lemma="berri"', 'lemma="handi"')
+    changes = api.blame_since(separable.path, "HEAD", ["etxe berri handia", *NEW_BOSS])
+    assert {(rule.id.partition("eus-eng.eus-eng.")[2], rule.lines) for rule in changes.rules} == {
+        ("lsx:3", (1,)),
+        ("metalrx:3", (2,)),
+    }
+
+
+def test_growth_adds_separable_rules(separable):
+    lines = separable.file("eus-eng.lsx").read_text().split("\n")
+    more = [lines[2].replace("etxe", noun) for noun in ("ogi", "buru", "mahai")]
+    separable.file("eus-eng.lsx").write_text("\n".join([*lines[:3], *more, *lines[3:]]))
+    sources = [f"{noun} berri handia" for noun in ("etxe", "ogi", "buru", "mahai")]
+    references = load_pair(separable.path).translate(sources)
+    grown = api.growth(separable.path, sources, references, metric="chrf", kinds=["separable"])
+    scores = [point.score for point in grown.points]
+    assert scores[0] < scores[-1] == 100
+
+
+@pytest.mark.parametrize("is_checkout", [True, False])
+def test_an_edit_in_a_language_folder_cannot_pass_unseen(folder, is_checkout):
+    (language := folder.path / "apertium-eng").mkdir()
+    dictionary = folder.file("eng.dix").rename(language / "apertium-eng.eng.dix")
+    if is_checkout:
+        commit(language)
+    commit(folder.path, ignored="apertium-eng/")
+    assert api.blame_since(folder.path, "HEAD", ["etxeak"]).passes()
+    dictionary.write_text(dictionary.read_text().replace("<i>house</i>", "<i>home</i>"))
+    os.utime(dictionary, (later := time.time() + 5, later))
+    changes = api.blame_since(folder.path, "HEAD", ["etxeak"])
+    assert not changes.passes()
+    assert bool(changes.moved) == is_checkout
+    assert changes.changed_but_not_compared == (() if is_checkout else (dictionary.name,))
+
+
+def test_a_gate_fails_on_a_changed_file_that_it_could_not_compare(recursive, transect):
+    commit(recursive.path)
     gate = ("blame", recursive.path, "-s", recursive.path / "text.eus", "--since", "HEAD", "--gate")
     transect(*gate)
     with recursive.file("eus-eng.rtx").open("a") as file:

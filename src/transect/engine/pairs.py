@@ -79,6 +79,12 @@ def load_pair(
             loader.unread.report()
         shallow = ShallowPair(mode, loader)
     else:
+        home = Path(mode.path).absolute().parent
+        home = home.parent if home.name == "modes" else home
+        if name_unread and pair not in installed_modes() and _is_source_folder(home):
+            from transect.engine.shallow.sources.plan import unread_beside
+
+            unread_beside(mode, home).report()
         shallow = ShallowPair(mode)
     shallow.require_preferences(named)
     return shallow

@@ -1,6 +1,7 @@
 """A stage that an installed program runs. It is kept alive, and NUL ends each segment."""
 
 import os
+import re
 import selectors
 import shutil
 import subprocess
@@ -18,11 +19,14 @@ from transect.errors import TransectError
 
 SILENCE_LIMIT_SECONDS = 120.0
 _BLOCK_BYTES = 1 << 16
+# Once a rule has set one, cg-proc writes these in every later segment. No later stage reads them.
+_DEPENDENCY = re.compile(r"<#\d+→\d+>")
 
 
 class ExternalStage:
     def __init__(self, command: Command, marks: bool, preferences: Sequence[str]) -> None:
-        is_told = preferences and command.program == "cg-proc"
+        self._is_grammar = command.program == "cg-proc"
+        is_told = preferences and self._is_grammar
         self._opening = f"[<STREAMCMD:SETVAR:{','.join(preferences)}>]" if is_told else ""
         executable = shutil.which(command.program)
         if not executable:
@@ -57,7 +61,8 @@ class ExternalStage:
             cause = f"gave no answer in {SILENCE_LIMIT_SECONDS:.0f} seconds"
             raise TransectError(f"{self._name} {cause}.") from None
         self._running = process
-        return parse_stream(answer.decode(errors="replace").replace(self._opening, "", 1))
+        text = answer.decode(errors="replace").replace(self._opening, "", 1)
+        return parse_stream(_DEPENDENCY.sub("", text) if self._is_grammar else text)
 
 
 class _Process:

@@ -70,6 +70,9 @@ class Document:
         """The text, with what only looks like an element blanked out."""
         return _NOT_ELEMENTS.sub(lambda match: match[0].replace("<", " "), self._text)
 
+    def contains(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.search(self._text))
+
     def lines(self, name: str) -> list[int]:
         """The line on which each element of this name starts, in document order."""
         return self._starts(name)[0]

@@ -41,6 +41,11 @@ def plan_sources(
     return mode._replace(commands=commands), loader
 
 
+def unread_beside(mode: Mode, folder: Path) -> Unread:
+    """A `.mode` file runs the built files, whatever sources lie in its pair's folder."""
+    return _Plan(mode, [folder]).unread(mode.commands)
+
+
 class _Plan:
     def __init__(self, mode: Mode, folders: Sequence[Path]) -> None:
         self._mode = mode
@@ -170,9 +175,9 @@ class _Plan:
                     unread.tagger_definition(path, built)
                 else:
                     unread.source(path, built, self._reasons.get(path, ""))
-            if not paths and built.parent not in layout.folders:
+            if not paths and built.parent.resolve() not in map(Path.resolve, layout.folders):
                 installed.append(built.name)
-        if installed:
+        if installed and read:
             unread.notices.append(
                 f"no source was found for {', '.join(dict.fromkeys(installed))}, so the built "
                 "files run. To read a source, name its folder with `sources`."

@@ -7,13 +7,13 @@ from transect.engine.shallow.sources.variants import Build
 
 # In other elements, such as <lit> and <with-param>, `v` is a value.
 _MAY_HAVE_V = ("rule", "match", "macro", "def-macro", "cat-item", "attr-item")
-_MARKED = re.compile(rb"\salt\s*=|<(?:%s)\s(?:[^>]*\s)?v\s*=" % "|".join(_MAY_HAVE_V).encode())
+_MARKED = re.compile(rf"\salt\s*=|<(?:{'|'.join(_MAY_HAVE_V)})\s(?:[^>]*\s)?v\s*=")
 
 
 def for_variety(document: Document, build: Build) -> Document:
     """The file without the other varieties' elements. The rest stay on their lines."""
     is_unfiltered = build.is_stated and not (build.alt or build.variety)
-    if is_unfiltered or not _MARKED.search(document.content):
+    if is_unfiltered or not document.contains(_MARKED):
         return document
     root, marks = document.parse(), {}
     for name in {str(element.tag) for element in root.iter() if element.get("alt")} | {

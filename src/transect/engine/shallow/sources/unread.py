@@ -28,12 +28,14 @@ class Unread:
     """For each run, as they bear on its output."""
     built_from: dict[Path, Path | None] = field(default_factory=dict)
     """The files whose edits would not show, each with the built file that would show them."""
+    _replaced: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By the reason, the names of sources and of the built files that run in their place."""
     _outdated: list[InputError] = field(default_factory=list)
 
     def source(self, path: Path, built: Path, reason: str) -> None:
         """The stage runs from its built file, though this is its source or may be."""
         self.built_from[path] = built
-        self.notices.append(f"{path.name} is not read{reason}: {built.name} runs in its place.")
+        self._replaced.setdefault(reason, {})[path.name] = built.name
         if path.stat().st_mtime_ns > built.stat().st_mtime_ns:
             cause = (
                 f"Transect does not read this file{reason}, and it is newer than {built}, which "
@@ -61,5 +63,8 @@ class Unread:
     def report(self) -> None:
         if self._outdated:
             raise self._outdated[0]
+        for reason, names in self._replaced.items():
+            sources, built = ", ".join(names), ", ".join(dict.fromkeys(names.values()))
+            notify(f"note: not read{reason}: {sources}. What was built runs instead: {built}.")
         for notice in dict.fromkeys(self.notices):
             notify(f"note: {notice}")
