@@ -1,4 +1,4 @@
-"""A new pair's folder, empty or assembled from two others."""
+"""Build a new pair's folder, empty or assembled from two other pairs."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Which of a word's forms comes nearest to tags that were meant for another language."""
+"""Find the form of a word whose tags best match tags meant for another language."""
 
 from collections.abc import Set
 from typing import NamedTuple

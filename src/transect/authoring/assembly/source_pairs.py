@@ -1,4 +1,4 @@
-"""The existing pairs that a new one takes its stages from."""
+"""Find the two existing pairs that a new pair takes its stages from."""
 
 from collections.abc import Sequence
 from pathlib import Path

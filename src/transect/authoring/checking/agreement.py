@@ -1,4 +1,4 @@
-"""Where the analyser, the bilingual dictionary and the generator disagree."""
+"""Find entries on which the analyser, bilingual dictionary and generator disagree."""
 
 from collections.abc import Iterator
 from functools import lru_cache

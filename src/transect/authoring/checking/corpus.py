@@ -1,4 +1,4 @@
-"""What a pair meets when it translates a corpus."""
+"""Count the words and entries that a pair uses in translating a corpus."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Faults that one dictionary shows by itself."""
+"""Find the faults within a single dictionary."""
 
 from collections.abc import Iterator
 from itertools import chain

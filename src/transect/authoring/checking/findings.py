@@ -1,4 +1,4 @@
-"""What a check reports."""
+"""The result of `check_pair`, and its report."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Every check, on one direction of a pair."""
+"""Run every check on one direction of a pair."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

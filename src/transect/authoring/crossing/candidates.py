@@ -1,4 +1,4 @@
-"""The translations that a word can get by way of its pivots, in one direction."""
+"""List a word's candidate translations through the pivot language."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""One default translation for each word, in one direction."""
+"""Choose one default translation for each word, in one direction."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

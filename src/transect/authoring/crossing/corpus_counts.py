@@ -1,4 +1,4 @@
-"""What corpora say about words: how common they are, and which translate each other."""
+"""Count in corpora how common words are, and which of them translate each other."""
 
 import math
 from collections import Counter

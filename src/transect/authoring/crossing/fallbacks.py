@@ -1,4 +1,4 @@
-"""Translations for words that no plain chain of two entries reaches. Each is flagged."""
+"""Guess translations for words that no chain of two entries reaches, and flag them."""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile

@@ -1,4 +1,4 @@
-"""The two dictionaries, each turned so that it leads from its own language to the pivot."""
+"""Read the two dictionaries to cross, and find which side of each is the pivot."""
 
 import math
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""The spreadsheet of doubtful entries, and word lists: out to people, and back as corrections."""
+"""Write the review sheet of doubtful entries, and read corrections and word lists."""
 
 import re
 from collections import Counter

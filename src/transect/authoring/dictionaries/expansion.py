@@ -1,4 +1,4 @@
-"""Entries with their paradigms written out."""
+"""Expand the paradigms in a dictionary's entries."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""What Apertium's customary tags mean, in every language that follows the custom."""
+"""The grammatical features that Apertium's standard tags stand for."""
 
 from transect.authoring.dictionaries.units import Tags
 

@@ -1,4 +1,4 @@
-"""Giving a translation the tags under which its language's generator knows it."""
+"""Fit a translation's tags to those that the target generator accepts."""
 
 from collections.abc import Iterable
 from functools import lru_cache

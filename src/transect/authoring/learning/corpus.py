@@ -43,7 +43,7 @@ class Corpus:
 
     @cached_property
     def sentences(self) -> list[int]:
-        """A number for each pair's source. Translations of one sentence are no evidence apart."""
+        """A number for each pair's source. Translations of one sentence count once."""
         numbers: dict[str, int] = {}
         return [numbers.setdefault(_letters(source), len(numbers)) for source in self.sources]
 
@@ -61,7 +61,7 @@ class Corpus:
         return value if self.metric.higher_is_better else -value
 
     def split(self, seed: int) -> tuple["Corpus", "Corpus"]:
-        """What to learn from, and what to hold out. A small corpus is too precious to split."""
+        """What to learn from, and what to hold out. A small corpus is not split."""
         distinct = dict.fromkeys(map(_letters, self.sources))
         count = min(int(_HELD_OUT_SHARE * len(distinct)), _MOST_HELD_OUT)
         shuffled = sorted(distinct, key=lambda text: zlib.crc32(f"{text}{seed}".encode()))

@@ -1,4 +1,4 @@
-"""Users' dictionaries and parallel texts, read for learning."""
+"""Read the dictionaries and parallel texts to learn from."""
 
 import os
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""What learning made, and what it did to the held-out text."""
+"""The result of `learn_rules`, and the held-out scores of each stage."""
 
 import shlex
 from collections.abc import Mapping, Sequence

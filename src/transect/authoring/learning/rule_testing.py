@@ -1,4 +1,4 @@
-"""Keeping only the rules that help on text that they were not learned from."""
+"""Test candidate rules, and keep those that help sentences they were not learned from."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -44,7 +44,7 @@ _Proposal = TypeVar("_Proposal", bound=_Priced)
 
 
 def within_budget(proposals: Iterable[_Proposal], segments: int) -> list[_Proposal]:
-    """Those that promise most for the translations that they take. The best comes last."""
+    """The proposals with the best expected gain for their cost. The best comes last."""
     budget = max(_FEWEST_TRIALS, _TRIALS_FOR_EACH_SEGMENT * segments)
     ranked = sorted(proposals, key=lambda each: -each.promise / (each.cost + _COST_OF_READING))
     costs = accumulate(each.cost + _COST_OF_READING for each in ranked)
@@ -102,7 +102,7 @@ def _evidence_for(effect: Effect, corpus: Corpus, origin: int | None) -> Evidenc
 def _non_overlapping(
     effects: Mapping[RuleNumber, Effect], rescorer: Rescorer
 ) -> Iterator[RuleNumber]:
-    """In order, the rules that mostly change other words than those before them."""
+    """In order, the rules whose changes mostly do not overlap those of earlier rules."""
     claimed: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for rule, effect in effects.items():
         edits = [
@@ -120,7 +120,7 @@ def _non_overlapping(
 
 
 def _edited(before: str, after: str) -> tuple[int, int]:
-    """The stretch of `before` that does not survive."""
+    """The span of `before` that `after` replaces."""
     start = _shared_start(before, after)
     return start, len(before) - _shared_start(before[start:][::-1], after[start:][::-1])
 

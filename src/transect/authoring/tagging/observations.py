@@ -1,4 +1,4 @@
-"""Text as the model sees it: ambiguity classes, in runs between words whose label is certain."""
+"""Turn text into runs of ambiguity classes between unambiguous words."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""From a tagset and text to a `.prob` file."""
+"""Train a tagger from a tagset and text, and write its `.prob` file."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

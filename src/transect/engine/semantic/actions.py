@@ -1,4 +1,4 @@
-"""A rule's right-hand side, ready to be carried out."""
+"""Compile a rule's right-hand side into actions."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""From a parsed sentence to a tree whose words carry their entries and marks."""
+"""Attach dictionary entries and marks to the words of a parsed sentence."""
 
 from collections.abc import Iterator
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""What one translation did with the rules."""
+"""Record which rules one translation consulted and applied."""
 
 from collections.abc import Set
 

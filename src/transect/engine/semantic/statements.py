@@ -1,4 +1,4 @@
-"""What a line of a rule file says, in tuples that JSON can hold."""
+"""The parsed form of a rule file's lines, as tuples that JSON can hold."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What a database says of its corpus, before any system is involved."""
+"""Summarise a structure database: weights, classes and the frequency curve."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

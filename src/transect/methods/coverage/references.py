@@ -1,4 +1,4 @@
-"""What references say of a test set's segments. It is a hint, and not grammatical coverage."""
+"""Score each class of structure by chrF against references. This is not coverage."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What a relation means for a clause, in spaCy's English labels and in Universal Dependencies."""
+"""Map dependency relations to clause roles, for spaCy's labels and Universal Dependencies."""
 
 from transect.language.syntax import word_set
 from transect.methods.coverage import skeletons as s

@@ -1,4 +1,4 @@
-"""One coverage study, from a corpus and some systems to the findings."""
+"""Run a coverage study of some systems on a corpus."""
 
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The systems under test, and what each has made of the sentences so far."""
+"""Translate sentences with the systems under test, and keep their outputs."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""From text or a treebank's trees to structures, at one of three levels."""
+"""Extract grammatical structures from text or trees, at one of three levels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What judges have been asked about test sentences, what they said, and what that shows."""
+"""Make judging tasks of test sentences, and read the verdicts on them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Which words a system does not know: by a pair's dictionaries, or by what a black box writes."""
+"""Find the words that a system lacks, from a pair's dictionaries or from its outputs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set

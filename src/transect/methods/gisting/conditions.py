@@ -1,4 +1,4 @@
-"""What a reader is given beside the gapped sentence."""
+"""A study's conditions: the hint, the system and the density of gaps."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""What each hint gains over none, and how the systems differ."""
+"""Compare success rates between hints and between systems."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Whether automatic metrics, and people's ratings, foretell how much a translation helps."""
+"""Correlate gap-filling success with automatic metrics and people's ratings."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""From a parallel text and some systems to a study."""
+"""Make a study from a parallel text and some systems."""
 
 import math
 import os

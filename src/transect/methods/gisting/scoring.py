@@ -1,4 +1,4 @@
-"""From filled gaps to findings."""
+"""Score filled gaps by condition, sentence and informant."""
 
 import math
 import statistics

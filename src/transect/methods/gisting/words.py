@@ -1,4 +1,4 @@
-"""Where a sentence's words are, and which of them carry its content."""
+"""Find a sentence's words, and tell content words from function words."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set

@@ -1,4 +1,4 @@
-"""The exact gain of every rule, and the findings that follow from it."""
+"""Compute the exact gain of every rule, and test rules for harm."""
 
 import math
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""How the rules of two versions of a pair correspond."""
+"""Match the rules of two versions of a pair, and list the edits."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

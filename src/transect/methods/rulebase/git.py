@@ -1,4 +1,4 @@
-"""What git knows of a pair: when each rule was written, and the files at an earlier revision."""
+"""Read from git when each rule was written, and check out an earlier revision."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""What to add next: the words that a pair could not translate."""
+"""List the words that a pair could not analyse or translate."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

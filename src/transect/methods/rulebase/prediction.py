@@ -1,4 +1,4 @@
-"""From sizes and scores to the fitted line, its check on held-out points, and what lies ahead."""
+"""Fit a line to sizes and scores, check it on held-out points, and forecast."""
 
 from bisect import bisect_left
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Which of a suite's target languages speaks for a set of outputs."""
+"""Choose which of a suite's target languages applies to a set of outputs."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What is left to ask people, and keeping what they answered."""
+"""Make judging tasks of open items, and write people's answers back into a suite."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Everything that is known of some systems on a suite."""
+"""Gather each system's accuracy on a suite, and find its weakest phenomena."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

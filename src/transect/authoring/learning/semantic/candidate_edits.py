@@ -1,4 +1,4 @@
-"""What rules could do to bring one translation nearer its reference."""
+"""Propose edits that bring an output closer to its reference."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,7 +28,7 @@ class CandidateEdit(NamedTuple):
 
 
 class SlotUsage:
-    """The pair's own particles and slots. Learned rules put like things in like places."""
+    """Counts the slots in which the pair puts each particle and relation."""
 
     def __init__(self, slots: Mapping[str, int]) -> None:
         self.number = slots
@@ -112,7 +112,7 @@ class EditFinder:
                 yield gloss
 
     def _gaps(self) -> Iterator[CandidateEdit]:
-        """Where the neighbours agree, the reference says just what should stand between them."""
+        """Where both neighbours match the reference, propose the text that it has between them."""
         seen = self.seen
         for run, span in seen.gaps():
             text = seen.text(span)

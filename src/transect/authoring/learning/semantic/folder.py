@@ -1,4 +1,4 @@
-"""The folder that takes a semantic-transfer pair's learned rules."""
+"""Write learned rules into a folder that extends a semantic-transfer pair."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""One translated sentence held against its reference: which pieces agree, and which do not."""
+"""Compare a translated sentence with its reference, piece by piece."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property

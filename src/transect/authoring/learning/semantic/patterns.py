@@ -1,4 +1,4 @@
-"""The ways that a learned rule may describe a word and its surroundings."""
+"""Write the patterns by which a learned rule matches a word and its context."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""From single edits to the general rules that are worth trying."""
+"""Generalise single edits into candidate rules."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Target-language text as the learner sees it, whether or not it has spaces between words."""
+"""Split references into words, in languages with or without spaces."""
 
 from collections.abc import Iterator
 from functools import cache

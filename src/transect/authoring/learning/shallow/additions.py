@@ -1,4 +1,4 @@
-"""What a shallow-transfer pair can learn, as plain values."""
+"""The entries and rules that learning can add to a shallow-transfer pair."""
 
 from collections.abc import Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -91,9 +91,9 @@ Addition = TypeVar("Addition", NewWord, Choice, Rewrite)
 class Proposal(NamedTuple, Generic[Addition]):
     addition: Addition
     origin: int | None
-    """The segment that first suggested it, or None if it needs no second witness."""
+    """The segment that first suggested it, or None if that segment may count as evidence too."""
     promise: float
     cost: int
     """About how many translations it takes to try."""
     fewest_helped: int = 1
-    """The more ways there are to fit a corpus by chance, the more sentences must bear it out."""
+    """Sentences that it must help. Kinds of rule that fit by chance more easily need more."""

@@ -1,4 +1,4 @@
-"""Lexical-selection rules: a better default for a word, or another translation beside a word."""
+"""Propose lexical-selection rules: a new default, or a translation for one context."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set

@@ -1,4 +1,4 @@
-"""A copy of a pair with additions written into it, as a folder that Apertium's tools can build."""
+"""Copy a pair with its learned additions, as a folder that Apertium's tools can build."""
 
 import re
 from collections.abc import Callable, Sequence

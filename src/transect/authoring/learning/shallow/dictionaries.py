@@ -1,4 +1,4 @@
-"""A pair's three dictionaries, asked how an entry for a new translation should be written."""
+"""Work out the entries that a new translation needs in a pair's three dictionaries."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice

@@ -1,4 +1,4 @@
-"""Entries for the words that a pair cannot analyse or cannot translate."""
+"""Propose entries for the words that a pair cannot analyse or translate."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

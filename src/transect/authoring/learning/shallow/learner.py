@@ -1,4 +1,4 @@
-"""Rounds of translating the corpus, proposing additions for its errors, and keeping what helps."""
+"""Learn in rounds: translate the corpus, propose additions, and keep those that help."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -166,7 +166,7 @@ class _Learner:
             self.scores.record(f"round {number}", self.additions.size - before.size, outputs)
 
     def _use_own_dictionary(self) -> None:
-        """Its words owe nothing to the corpus, so all of the corpus can judge them."""
+        """Add words that only the bilingual dictionary has, if that raises the training score."""
         listed = list(self._dictionaries.listed())
         for source, target in listed:
             self._glosses.setdefault(source.lemma, set()).add(target.lemma.lower())

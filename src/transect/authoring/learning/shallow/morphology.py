@@ -1,4 +1,4 @@
-"""One language's words, and the inflection of new ones by analogy with them."""
+"""Guess a new word's paradigm by analogy with a language's known words."""
 
 import heapq
 import math

@@ -1,4 +1,4 @@
-"""Each segment's way through the pair, held against its reference."""
+"""Align each segment's translated words with the words of its reference."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Local rules that would give the output more of the reference's pairs of adjacent words."""
+"""Propose local transfer rules that give the output more of the reference's bigrams."""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""Pairs with additions in them, and texts on which candidates are switched on and off."""
+"""Load draft pairs, and translate a text with candidate entries switched on or off."""
 
 from collections.abc import Sequence, Set
 from pathlib import Path
