@@ -47,7 +47,7 @@ def agreement(tasks: ArrayLike, judges: ArrayLike, values: ArrayLike, level: Lev
         observed = (_distances(values, weighted, groups) / (sizes * (sizes - 1))).mean()
         kappa = _beyond_chance(observed, _total(values, weighted) / len(values) ** 2)
         kind = "Fleiss's"
-    return Agreement(len(sizes), alpha, kappa, kind + " weighted" * weighted)
+    return Agreement(len(sizes), alpha, kappa, kind + (" weighted" if weighted else ""))
 
 
 def cohen_kappa(first: ArrayLike, second: ArrayLike, weighted: bool = False) -> float:

@@ -36,7 +36,7 @@ def translate(
 ) -> tuple[TestSet, list[SystemRun]]:
     test_set, systems = open_for_test_set(named, options, test_set)
     if not systems:
-        raise TransectError("name at least one system, as in --system outputs.txt.")
+        raise TransectError("name at least one system, with `systems`.")
     if test_set.sources is None and not test_set.references:
         raise TransectError("judges need the source or a reference. Give one with -s or -r.")
     return test_set, run_on_test_set(systems, test_set, folder)

@@ -1,4 +1,4 @@
-"""A last transfer stage, which lets rules written for the pivot language serve the target.
+"""Write a last transfer stage that adapts the pivot language's tags to the target's.
 
 It translates the words that those rules write themselves, and gives every word the nearest tags
 that the generator has. Its rules are to be deleted as the others are adapted.

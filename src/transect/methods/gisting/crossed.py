@@ -1,4 +1,4 @@
-"""Differences in success, when informants and sentences are both samples.
+"""Estimate differences in success, with crossed random effects of informant and sentence.
 
 The model is linear, with one row for each problem, weighted by its gaps. An effect for each
 informant and each sentence takes out their ability and difficulty. The variance is clustered on
