@@ -127,5 +127,5 @@ def _differing_units(measurement: Measurement, base: int, other: int) -> int:
     first, second = measurement.rows[:, base], measurement.rows[:, other]
     differing = np.count_nonzero((first != second).any(axis=-1))
     if measurement.is_mean:
-        return min(differing, np.count_nonzero(first[:, -1]), np.count_nonzero(second[:, -1]))
-    return differing
+        differing = min(differing, np.count_nonzero(first[:, -1]), np.count_nonzero(second[:, -1]))
+    return int(differing)

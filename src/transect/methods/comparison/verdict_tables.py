@@ -66,10 +66,12 @@ def _agreement_table(verdict: Verdict) -> Table:
         ]
         for each in verdict.metric_agreement
     ]
-    columns = ["Metric", *numbers("Pairs", "Clear pairs", "Segments"), "Same first"]
+    figures = numbers("Pairs", "Clear pairs", "Segments")
     note = (
         "Pairs of systems that the metric orders as people do; clear pairs are those that people "
         "tell apart significantly. Segments: how often it prefers the translation that people "
         "prefer, where 50% is chance."
     )
-    return Table(columns, rows, "How well each metric follows these people", note)
+    return Table(
+        ["Metric", *figures, "Same first"], rows, "How well each metric follows these people", note
+    )

@@ -26,7 +26,7 @@ def fingerprint(text: NDArray[np.uint8], prints: Prints) -> None:
         if byte == 10:
             line, window, length = line + 1, 0, 0
             continue
-        window, length = (window << 8 | np.int64(byte)) & 0xFFFFFFFF, length + 1
+        window, length = (window << 8 | int(byte)) & 0xFFFFFFFF, length + 1
         if length >= 4:
             bit = (window * 1540483477 >> 22) % _BITS
             prints[line, bit >> 6] |= np.uint64(1) << np.uint64(bit & 63)
