@@ -58,7 +58,7 @@ def test_no_winner_is_declared_and_no_gate_passes():
     evaluation = evaluate(systems, REFERENCE, fail_if_worse=True)
     verdict = evaluation.verdict
     assert (verdict.better, verdict.shortlist) == ([], ["slips", "literal"])
-    assert evaluation.findings[0] == "No verdict: the files are out of line from line 1."
+    assert evaluation.findings[0] == "No verdict: the output of slips slips at line 1."
     assert "the output of slips is 1 line early" in evaluation.gate_failures[0]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from transect.stats.estimate import Estimate
+from transect.stats.estimate import UNKNOWN, Estimate
 
 Evidence = Literal["people", "unmeasured", "references", "none"]
 """People's ratings; a metric whose agreement with people is not measured here; chrF and the
@@ -29,6 +29,11 @@ class PairVerdict:
     @property
     def called(self) -> bool:
         return self.doubt is None
+
+    @property
+    def chance_text(self) -> str:
+        """Rounded down, so that a chance just under the bar does not seem to reach it."""
+        return UNKNOWN if self.chance is None else f"{int(100 * self.chance)}%"
 
 
 @dataclass(frozen=True)

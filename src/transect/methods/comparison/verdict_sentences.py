@@ -16,8 +16,13 @@ def with_sentences(
 ) -> Verdict:
     if misalignments:
         first = misalignments[0]
-        place = "" if first.kind == "swapped" else f" from line {first.segment:,}"
-        headline = f"No verdict: the files are out of line{place}."
+        fault = {
+            "output": f"the output of {first.name} slips at line {first.segment:,}",
+            "reference": f"the reference slips at line {first.segment:,}",
+            "output or reference": f"{first.name} or the reference slips at line {first.segment:,}",
+            "swapped": "the source and the reference look swapped",
+        }[first.kind]
+        headline = f"No verdict: {fault}."
         how_sure = " ".join(each.message for each in misalignments[:_MOST_IN_HEADLINE])
         return replace(verdict, headline=headline, how_sure=how_sure)
     writer = _Writer(verdict, comparison)
@@ -108,7 +113,7 @@ class _Writer:
             return f"{lead} How often people agree on two versions of a system is not measured."
         if pair.chance is None:
             return lead
-        return f"{lead} The chance that people would agree is about {pair.chance:.0%}."
+        return f"{lead} The chance that people would agree is about {pair.chance_text}."
 
 
 def changes_sentence(verdict: Verdict, versions: VersionChanges) -> str:

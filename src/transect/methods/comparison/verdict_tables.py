@@ -8,7 +8,7 @@ from transect.methods.comparison.verdict import Doubt, Verdict
 from transect.report.document import Block, Link, PageOnly, Styled, Table, Text, numbers
 from transect.report.numbers import metric_label
 from transect.report.segments import Selection
-from transect.stats.estimate import UNKNOWN, format_number
+from transect.stats.estimate import UNKNOWN
 
 _DOUBTS: dict[Doubt, str] = {
     "chance": "no: it could be chance",
@@ -36,7 +36,7 @@ def _pair_table(verdict: Verdict, comparison: Comparison, segments: Selection) -
             Link(pair.system, segments, pair.system, pair.against),
             pair.against,
             pair.gain.text(places),
-            *([format_number(pair.chance, 0, percent=True)] if has_chances else []),
+            *([pair.chance_text] if has_chances else []),
             Styled(_DOUBTS[pair.doubt], "muted") if pair.doubt else Styled("yes", "strong"),
         ]
         for pair in sorted(verdict.pairs, key=lambda each: (rank[each.system], rank[each.against]))

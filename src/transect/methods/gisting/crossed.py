@@ -20,7 +20,7 @@ _TOLERANCE = 1e-8
 _MOST_STEPS = 2000
 
 
-class Estimates(NamedTuple):
+class Fit(NamedTuple):
     """A row for each contrast, and a column for each outcome. NaN stands for too few data."""
 
     value: Floats
@@ -37,7 +37,7 @@ class Estimates(NamedTuple):
         return np.asarray(special.stdtrit(self.freedom, 0.975) * self.error)
 
 
-def mean(successes: Floats, gaps: Floats, clusters: Sequence[Codes]) -> Estimates:
+def mean(successes: Floats, gaps: Floats, clusters: Sequence[Codes]) -> Fit:
     """The share of gaps filled. `successes` has a row for each problem, and a column an outcome."""
     ones = np.ones((len(gaps), 1))
     return _fit(successes, gaps, list(map(_indicators, clusters)), [], ones, np.ones((1, 1)))
@@ -50,7 +50,7 @@ def differences(
     groups: Codes,
     pairs: Sequence[tuple[int, int]],
     strata: Codes | None = None,
-) -> Estimates:
+) -> Fit:
     """The first group of each pair minus the second, within `strata` such as densities.
 
     Where informants, or sentences, each keep to one group, their effects cannot be taken out,
@@ -80,7 +80,7 @@ def _fit(
     absorbed: Sequence[int],
     columns: Floats,
     contrasts: Floats,
-) -> Estimates:
+) -> Fit:
     weights, rows = gaps[:, None], len(gaps)
     both = np.hstack([columns, successes / weights])
     if absorbed:
@@ -95,7 +95,7 @@ def _fit(
     levels = [factor.shape[0] if n in absorbed else 0 for n, factor in enumerate(factors)]
     spare = rows - kept.sum() - sum(levels) + (len(absorbed) > 1)
 
-    found = Estimates(*np.full((3, len(contrasts), outcomes.shape[1]), np.nan))
+    found = Fit(*np.full((3, len(contrasts), outcomes.shape[1]), np.nan))
     for row, contrast in enumerate(contrasts):
         if not np.allclose(contrast @ inverse @ information, contrast, atol=1e-5):
             continue
