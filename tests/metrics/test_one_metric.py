@@ -103,5 +103,5 @@ def test_blame_and_growth_need_no_references_if_the_metric_needs_none(language, 
     assert max(rule.gain for rule in priced.rules) > 0
     points = growth(engine, sources, metric=WordsLeft(), steps=5).points
     assert points[0].score > points[-1].score == 0
-    with pytest.raises(TransectError, match="nist needs a reference"):
+    with pytest.raises(TransectError, match="needs a reference"):
         blame(engine, sources)

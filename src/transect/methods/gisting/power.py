@@ -17,7 +17,7 @@ from scipy import special
 
 from transect.errors import TransectError
 from transect.methods.gisting.assignment import counterbalance, require_whole_sets
-from transect.methods.gisting.crossed import Codes, Estimates, differences
+from transect.methods.gisting.crossed import Codes, Fit, differences
 from transect.methods.gisting.outcomes import Outcomes
 
 MOST_INFORMANTS = 400
@@ -118,7 +118,7 @@ def detectable_difference(scenario: Scenario, informants: int) -> float:
     return float(np.median(np.hstack(margins)))
 
 
-def simulate(scenario: Scenario, informants: int, difference: float) -> Iterator[Estimates]:
+def simulate(scenario: Scenario, informants: int, difference: float) -> Iterator[Fit]:
     """Batches of studies in which the second arm is better than the others by `difference`."""
     sizes = informants, scenario.problems, scenario.sentences, scenario.conditions
     places = counterbalance(*sizes, random.Random(scenario.seed))
