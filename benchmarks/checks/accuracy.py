@@ -1,6 +1,6 @@
 """How often the checks are right: python -m benchmarks.checks.accuracy [--part P] [WORD...]
 
-Words choose among human, planted, rated, hallucinations, encoder and sample.
+Words choose among human, localisation, planted, rated, hallucinations, encoder and sample.
 """
 
 import argparse
@@ -10,6 +10,8 @@ from collections import Counter, defaultdict
 import transect
 from benchmarks.checks import corpora
 from benchmarks.checks.planting import plantings
+from benchmarks.timing import data_folder
+from transect.methods.checks.findings import KINDS
 
 CONTENT_KINDS = (
     "refusal",
@@ -22,6 +24,10 @@ CONTENT_KINDS = (
     "language",
 )
 DETACHED_KINDS = ("omission", "addition", "repetition")
+_LOCALISATION = {
+    "development": ("android", "arb", "po/django", "json"),
+    "held-out": ("po/allauth", "xliff12", "apple", "properties", "yaml"),
+}
 _WRONG_LANGUAGE = {"de": "es", "es": "eu", "eu": "de", "zh": "ko", "ko": "zh", "ar": "es"}
 
 
@@ -42,6 +48,19 @@ def human(part):
         rows[corpus.name] = (
             sum(system.checked for system in systems),
             *(sum(len(flagged(s, severity=level)) for s in systems) for level in ("error", None)),
+        )
+    return rows
+
+
+def localisation(part):
+    """As `human`, for software. Missing units and plural forms are left out."""
+    folder, rows = data_folder() / "localisation", {}
+    for name in _LOCALISATION[part]:
+        systems = transect.check_files(folder / name).systems
+        kinds = set(KINDS) - {"empty", "plural", "length"}
+        rows[name] = (
+            sum(system.checked for system in systems),
+            *(sum(len(flagged(s, kinds, level)) for s in systems) for level in ("error", None)),
         )
     return rows
 
@@ -79,12 +98,15 @@ def rated(name, part):
     return counts
 
 
-def hallucinations(part, severity=None, **settings):
+def hallucinations(part, **settings):
     """Precision, recall and F1 for repetition, omission and unsupported content together."""
     corpus, labels = corpora.hallucinations(part)
-    found = flagged(corpus.check(**settings).systems[0], DETACHED_KINDS, severity)
-    right = sum(labels[segment - 1] for segment in found)
-    return right / len(found), right / sum(labels), 2 * right / (len(found) + sum(labels))
+    (system,), rows = corpus.check(**settings).systems, {}
+    for name, severity in (("errors or warnings", None), ("errors", "error")):
+        found = flagged(system, DETACHED_KINDS, severity)
+        right = sum(labels[segment - 1] for segment in found)
+        rows[name] = right / len(found), right / sum(labels), 2 * right / (len(found) + sum(labels))
+    return rows
 
 
 def sample(part, size=100, seed=0):
@@ -104,21 +126,17 @@ def main(part, words):
         for name, (count, errors, found) in rows.items():
             print(f"| {name} | {count:,} | {errors / count:.1%} | {found / count:.1%} |")
 
-    if "human" in words:
-        rows = human(part)
-        table(
-            "Human translations", rows | {"All": tuple(map(sum, zip(*rows.values(), strict=True)))}
-        )
+    for word, measure in (("human", human), ("localisation", localisation)):
+        if word in words:
+            rows = measure(part)
+            table(word.title(), rows | {"All": tuple(map(sum, zip(*rows.values(), strict=True)))})
     if "planted" in words:
         table("Planted fault", planted(part))
     for name in ("rated/wmt24.en-cs", "rated/wmt24.en-hi") if "rated" in words else ():
         print(name, dict(rated(name, part)))
     for word, settings in (("hallucinations", {}), ("encoder", {"encoder": True})):
-        for severity in (None, "error") if word in words else ():
-            precision, recall, f1 = hallucinations(part, severity, **settings)
-            print(
-                f"{word}, {severity or 'any finding'}: P {precision:.2f} R {recall:.2f} F1 {f1:.2f}"
-            )
+        for name, scores in hallucinations(part, **settings).items() if word in words else ():
+            print("{}, {}: P {:.2f} R {:.2f} F1 {:.2f}".format(word, name, *scores))
     if "sample" in words:
         from transect.methods.checks.text import marked_text
 
@@ -132,5 +150,7 @@ def main(part, words):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=corpora.PARTS, default="held-out")
-    parser.add_argument("words", nargs="*", default=["human", "planted", "rated", "hallucinations"])
+    parser.add_argument(
+        "words", nargs="*", default=["human", "localisation", "planted", "rated", "hallucinations"]
+    )
     main(**vars(parser.parse_args()))

@@ -167,7 +167,7 @@ def test_an_omission_names_the_missing_sentence(found, dropped):
 
 
 def test_merged_sentences_are_no_omission(kinds):
-    output = f"{STORY[0][1][:-1]}, und {STORY[1][1][:-1]}, doch niemand wurde verletzt."
+    output = f"{STORY[0][1][:-1]}, und {STORY[1][1]} {STORY[2][1]}"
     assert kinds(" ".join(english for english, _ in STORY), output) == []
 
 

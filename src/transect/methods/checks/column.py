@@ -18,7 +18,6 @@ Value = TypeVar("Value")
 _LETTERS_A_CHARACTER = {"Han": 2.9, "Kana": 1.4, "Hangul": 2.1, "Ethiopic": 1.6}
 STOPS = ".!?。！？।؟۔։።…"
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_OWNER_BITS = np.uint64(20)
 
 
 @cache
@@ -107,13 +106,15 @@ class Column:
         """For each text, how many runs of a few characters come a second time in it."""
         # A run is the characters' low bytes, read as one number: 8 letters, or 4 of Chinese.
         is_dense = self.sizes.sum() > 1.2 * len(self._codes)
-        low = np.append(self._codes, [0] * 8).astype(np.uint16 if is_dense else np.uint8)
-        runs = np.ndarray(len(self._codes), np.uint64, low, strides=low.itemsize)
-        owners = np.repeat(np.arange(len(self), dtype=np.uint64), np.diff(self._starts))
-        keys = (runs * _MIXER >> _OWNER_BITS) | (owners << np.uint64(64) - _OWNER_BITS)
+        low = np.zeros(len(self._codes) + 8, np.uint16 if is_dense else np.uint8)
+        low[:-8] = self._codes
+        runs = np.ndarray(len(self._codes), np.uint64, low, strides=low.itemsize).copy()
+        # Sorting keys of the text's position and the run's hash puts repeats side by side.
+        bits = 32 - len(self).bit_length()
+        keys = (runs * _MIXER >> np.uint64(64 - bits)).astype(np.uint32)
+        keys |= np.repeat(np.arange(len(self), dtype=np.uint32) << bits, np.diff(self._starts))
         keys = np.sort(keys[runs != np.full(8, ord(" "), low.dtype).view(np.uint64)[0]])
-        again = keys[1:][keys[1:] == keys[:-1]] >> np.uint64(64) - _OWNER_BITS
-        return np.bincount(again.astype(np.intp), minlength=len(self))
+        return np.bincount(keys[1:][keys[1:] == keys[:-1]] >> bits, minlength=len(self))
 
     @cached_property
     def with_protected(self) -> set[int]:
@@ -131,11 +132,6 @@ class Column:
     @cached_property
     def folded(self) -> "Column":
         return Column(list(map(fold, self.texts)))
-
-    @cached_property
-    def words(self) -> list[list[str]]:
-        """Each text, split at spaces."""
-        return list(map(str.split, self.texts))
 
     @cached_property
     def _joined(self) -> str:

@@ -125,7 +125,7 @@ class ChecksReport:
 
     def _rate_table(self) -> Table:
         first, rates = self._systems[0], self._rates
-        rows = []
+        rows: list[list[Text | Cell | Bar]] = []
         for system in self._systems:
             rate, change = rates.rates[system.name][ANY], rates.change(system.name)
             row: list[Text | Cell | Bar] = [

@@ -169,5 +169,6 @@ class Findings:
 
 def quoted(text: str, longest: int = 60) -> str:
     """A user's words as a message cites them: on one line, and cut short if long."""
-    text = " ".join(text.split()).removesuffix(".")
+    text = " ".join(text.split())
+    text = text.removesuffix(".") or text
     return f"“{text if len(text) <= longest else text[: longest - 1].rstrip() + '…'}”"

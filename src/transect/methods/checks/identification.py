@@ -10,6 +10,7 @@ import pycld2
 _CODES = {"iw": "he", "jw": "jv", "no": "nb", "zh-Hant": "zh"}
 _CODES_OF_LISTS = {"nb": "no"}
 _UNKNOWN = "un"
+_ENOUGH = 120
 # CLD2 refuses control characters and non-characters.
 _UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff\U00010000-\U0010ffff]")
 # Within each group, a sentence is often valid in several languages, or is taken for another.
@@ -17,6 +18,7 @@ _CLOSE_LANGUAGES = (
     {"bs", "hr", "sr", "sl", "mk"},
     {"id", "ms", "jv", "su"},
     {"da", "nb", "nn", "no"},
+    {"af", "nl"},
     {"es", "gl"},
     {"pt", "gl"},
     {"ca", "oc"},
@@ -65,10 +67,10 @@ def language_shares(text: str, expected: str | None = None, guess: bool = False)
 
 
 def first_languages(texts: Sequence[str]) -> list[str]:
-    """Each text's main language, quickly. Whatever is in doubt has a code of no language."""
+    """The language that each text starts in. Whatever is in doubt has a code of no language."""
     codes = [
         pycld2.detect(text if text.isprintable() else _UNREADABLE.sub(" ", text), True)[2][0][1]
-        for text in texts
+        for text in (text[:_ENOUGH] for text in texts)
     ]
     return [_CODES.get(code, code) for code in codes]
 

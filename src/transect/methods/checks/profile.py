@@ -19,7 +19,7 @@ _SHORTEST_MEASURED = 30
 _SIZES = {
     "ar": 0.92,
     "cs": 1.02,
-    "de": 1.18,
+    "de": 1.2,
     "en": 1.0,
     "es": 1.14,
     "eu": 1.17,
@@ -27,15 +27,17 @@ _SIZES = {
     "ja": 0.98,
     "ko": 0.98,
     "uk": 1.1,
-    "zh": 0.9,
+    "zh": 0.92,
 }
 # The test set's own ratio may differ from the languages' by this factor and no more, so that a
 # system that drops half of everything cannot make that look usual.
 _LEEWAY = 1.2
 _LEEWAY_IF_UNKNOWN = 1.35
 _PRIOR_SEGMENTS = 5
+_USUALLY_WHOLE = 0.6
 # Translations into and out of these vary more in length.
-_FREER_LENGTHS = ("zh", "ja", "ko", "ar", "th")
+_FREEDOM_INTO = dict.fromkeys(("zh", "ja", "ko", "ar", "th"), 1.25)
+_FREEDOM_FROM = _FREEDOM_INTO | {"zh": 1.45, "ja": 1.45}
 # ISO 15924's codes, and what `script_of` calls them.
 _SCRIPT_OF_CODE = {
     "Latn": "Latin",
@@ -107,7 +109,10 @@ def profile_of(test_set: TestSet, outputs: Sequence[Sequence[str | None]]) -> Pr
         target_language,
         _scripts(test_set, target_language, translated),
         _usual_ratio(sources, targets, source_language, target_language),
-        1.25 if {source_language, target_language}.intersection(_FREER_LENGTHS) else 1.0,
+        max(
+            _FREEDOM_FROM.get(source_language or "", 1.0),
+            _FREEDOM_INTO.get(target_language or "", 1.0),
+        ),
     )
 
 
@@ -141,6 +146,10 @@ def _usual_ratio(
     count = len(ratios) / len(targets)
     departure = np.clip(np.median(ratios) / prior, 1 / leeway, leeway)
     # Where few translations have their source's sentences, those few may be so by chance.
-    trust = count / (count + _PRIOR_SEGMENTS + 0.1 * is_measurable.sum())
+    trust = (
+        count
+        / (count + _PRIOR_SEGMENTS)
+        * min(1.0, count / is_measurable.sum() / _USUALLY_WHOLE) ** 2
+    )
     # Rounded, so that editing a few segments leaves the others' findings as they were.
     return round(prior * float(departure**trust) * 50) / 50

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column
+from transect.methods.checks.column import Column, fold
 from transect.methods.checks.findings import KINDS, Fault, Range, Severity, quoted
 from transect.methods.checks.phrases import (
     has_phrases,
@@ -25,6 +25,7 @@ _SEARCHED_FOR = ("translate", "sorry", "help", "context", "closing")
 _OPENING = 250
 """A refusal or a preamble comes within this many characters."""
 _NEAR = 160
+_SHORT_LABEL = 30
 _LONGER = 1.25
 _ECHOES = ("language", "addition", "repetition", "untranslated")
 _MODEL_TOKEN = re.compile(
@@ -32,6 +33,10 @@ _MODEL_TOKEN = re.compile(
     r"|<(?:pad|eos|bos)>|#{2,3} ?(?:instruction|response|input)|\{\s*\"translat\w+\"\s*:"
 )
 _TOKEN_SIGNS = ("`", "<", "[", "##", "{")
+_PLAINLY_ENGLISH = re.compile(
+    r"\b(?:the|this|that|these|you|your|with|were|and|which|would|can't|cannot|i'm|i am|here is"
+    r"|here's|let me|depending|unable|please|sure|certainly)\b(?:\W{1,2}\w+)?"
+)
 _ROLE = re.compile(r"(?:assistant|user|system|source|target|input|output|answer|response)\W{0,2}:")
 _COLON = re.compile(r"[:：](?![\d/])")
 _LABEL = re.compile(r"[^\W\d]{0,6}\W{0,3}[:：]")
@@ -49,11 +54,12 @@ def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
     ]
     if profile.target_language is None:
         languages = ["en", *(code for code in phrase_languages() if code != "en")]
-    labelled = folded.containing(":：")
+    colons = folded.containing(":：")
+    labelled = {at for at in colons if _colons(outputs[at]) > _colons(batch.sources[at])}
     worded = {language: folded.containing(_searched(language)) | labelled for language in languages}
     found: set[int] = set()
     for at in folded.containing(_TOKEN_SIGNS):
-        if fault := _model_token(at, batch.sources.folded[at], outputs):
+        if fault := _model_token(at, fold(batch.sources[at]), outputs):
             found.add(at)
             yield fault
     for language, positions in worded.items():
@@ -77,10 +83,11 @@ class _Reading:
     def __init__(self, batch: Batch, outputs: Column, at: int, language: str) -> None:
         self.at, self.language, self.profile = at, language, batch.profile
         self.written, self.text = outputs[at], outputs.folded[at]
-        self.source = batch.sources.folded[at]
+        self.source = fold(batch.sources[at])
         self._batch, self._outputs = batch, outputs
         # English is out of place in another language's output, whatever the source says.
-        self.is_foreign = self.profile.target_language not in (language, None)
+        is_other = self.profile.target_language not in (language, None)
+        self.is_foreign = is_other and _has_own_english(self.text, self.source)
 
     @cached_property
     def stretch(self) -> float:
@@ -97,7 +104,7 @@ class _Reading:
 
     @property
     def has_new_colon(self) -> bool:
-        return len(_COLON.findall(self.text)) > len(_COLON.findall(self.source))
+        return _colons(self.text) > _colons(self.source)
 
     def has(self, concept: str, start: int = 0, end: int | None = None) -> re.Match[str] | None:
         pattern = phrase_pattern(self.language, concept)
@@ -108,7 +115,7 @@ class _Reading:
         if not (match := self.has(concept, start, end)):
             return None
         if self.is_foreign:
-            return None if self.text[match.start() : match.end() + 8] in self.source else match
+            return None if match[0] in self.source else match
         own = self.profile.source_language
         languages = [own, "en"] if own and has_phrases(own) else phrase_languages()
         in_source = any(phrase_pattern(code, concept).search(self.source) for code in languages)
@@ -122,6 +129,15 @@ class _Reading:
         if match and language_name_pattern(own or "en", named).search(self.source):
             return None
         return match
+
+
+def _has_own_english(text: str, source: str) -> bool:
+    """Many languages have `contexte` or `original`, and any may keep a title from the source."""
+    return any(match[0] not in source for match in _PLAINLY_ENGLISH.finditer(text))
+
+
+def _colons(text: str) -> int:
+    return len(_COLON.findall(text))
 
 
 def _named(profile: Profile) -> tuple[str, ...]:
@@ -141,6 +157,9 @@ def _refusal(reading: _Reading) -> Fault | None:
             is_odd = reading.is_foreign or not 0.6 < reading.stretch < 1.7
             if cues >= 2 or (cues and is_odd):
                 severity = reading.severity
+    if severity is None and (cue := reading.added("sorry", 0, 40)):
+        is_about_task = reading.added("translate", 0, cue.end() + _NEAR)
+        severity = reading.severity if is_about_task else None
     if severity is None and (cue := reading.added("ask", 0, 2 * _OPENING)):
         near = cue.start() - _NEAR, cue.end() + _NEAR
         if reading.added("translate", *near) or (
@@ -165,31 +184,25 @@ def _chatter(reading: _Reading) -> Fault | None:
 def _preamble(reading: _Reading) -> Range | None:
     """`Here is the translation:`, `German:` or `Assistant:`."""
     colon = _COLON.search(reading.text, 0, _OPENING)
-    if not colon or not reading.has_new_colon:
-        return None
-    end = colon.start()
+    is_preamble = colon and reading.has_new_colon and _introduces(reading, colon.start())
+    return (0, colon.end()) if colon and is_preamble else None
+
+
+def _introduces(reading: _Reading, end: int) -> bool:
+    """Whether the text up to `end` announces a translation."""
     start = len(reading.text) - len(reading.text.lstrip("*#\"'([ "))
-    name, opening = reading.language_name(0, end), reading.added("opening", 0, end)
-    is_bare = len(reading.text[:end].split()) <= 2 and end < 24
+    name, about = reading.language_name(0, end), reading.added("about", 0, end)
+    opening = reading.added("opening", 0, end)
+    opens = bool(opening and opening.start() <= start + 1)
     if reading.added("translate", 0, end):
-        is_preamble = (
-            name or opening or end < 30 or reading.added("about", 0, end) or reading.is_foreign
-        )
-    elif name:
-        is_preamble = (is_bare and name.start() <= start + 4) or (
-            opening and opening.start() <= start + 1
-        )
-    else:
-        role = _ROLE.match(reading.text, start)
-        is_preamble = (role and reading.is_foreign and role[0][:4] not in reading.source) or (
-            opening
-            and opening.start() <= start + 1
-            and end < 60
-            and (
-                reading.is_foreign or (reading.added("about", 0, end) and reading.stretch > _LONGER)
-            )
-        )
-    return (0, colon.end()) if is_preamble else None
+        return bool(name or opening or about or reading.is_foreign or end < _SHORT_LABEL)
+    if name:
+        is_bare = len(reading.text[:end].split()) <= 2 and end < _SHORT_LABEL
+        return opens or (is_bare and name.start() <= start + 4)
+    if role := _ROLE.match(reading.text, start):
+        return role[0][:4] not in reading.source
+    is_odd = reading.is_foreign or bool(about and reading.stretch > _LONGER)
+    return opens and end < 2 * _SHORT_LABEL and is_odd
 
 
 def _note(reading: _Reading) -> Range | None:
@@ -214,34 +227,26 @@ def _note(reading: _Reading) -> Range | None:
 
 def _remark(reading: _Reading) -> Range | None:
     """A sentence about the translation, the context or the user's wishes."""
-    is_odd = reading.is_foreign or reading.stretch > _LONGER
-    cue = reading.added("closing") if is_odd else None
-    if not cue and (task := reading.added("translate")):
-        near = task.start() - _NEAR // 2, task.end() + _NEAR // 2
-        signs = (
-            reading.added("about", *near),
-            reading.language_name(*near),
-            reading.added("opening", *near),
-        )
-        cue = (
-            task
-            if sum(map(bool, signs)) + reading.is_foreign + (reading.stretch > _LONGER) >= 2
-            else None
-        )
-    if (
-        not cue
-        and (reading.is_foreign or reading.stretch > 1.5)
-        and (task := reading.added("context"))
-    ):
-        cue = (
-            task
-            if reading.added("about", task.start() - _NEAR // 2, task.end() + _NEAR // 2)
-            else None
-        )
-    if not cue:
+    if not (cue := _remark_cue(reading)):
         return None
     start, end = _sentence_around(reading.text, cue.span())
     return _to_the_end(reading.text, start) if start else (start, end)
+
+
+def _remark_cue(reading: _Reading) -> re.Match[str] | None:
+    """No one word is enough: `se traduce en` and `перевод` have other meanings."""
+    is_long = reading.stretch > _LONGER
+    if (reading.is_foreign or is_long) and (cue := reading.added("closing")):
+        return cue
+    if cue := reading.added("translate"):
+        near = cue.start() - _NEAR // 2, cue.end() + _NEAR // 2
+        words = reading.added("about", *near), reading.added("opening", *near)
+        if sum(map(bool, (*words, reading.language_name(*near), reading.is_foreign, is_long))) >= 2:
+            return cue
+    if (reading.is_foreign or reading.stretch > _LONGER**2) and (cue := reading.added("context")):
+        near = cue.start() - _NEAR // 2, cue.end() + _NEAR // 2
+        return cue if reading.added("about", *near) else None
+    return None
 
 
 def _sentence_around(text: str, span: Range) -> Range:

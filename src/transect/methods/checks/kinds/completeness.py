@@ -13,19 +13,24 @@ from transect.methods.checks.alignment import MOST_SENTENCES, spread, unmatched_
 from transect.methods.checks.batch import Batch
 from transect.methods.checks.column import STOPS, Column, fold, size_of
 from transect.methods.checks.findings import Fault, Range, Severity, quoted
+from transect.methods.checks.identification import common_words
 
 _CLOSERS = " \"'”’“»«)]）」』*"
+_NO_FULL_STOP = ("th", "lo")
 _SHORTEST_SENTENCE = 12
+_LONGEST_WORD = 20
+_ALIKE = 0.85
 # In standard deviations of a sound translation's size.
-_READ_CLOSELY = 0.3
+_READ_CLOSELY = 0.2
 _PERHAPS_CUT_OFF = 0.9
 _CLEAR = 1.6
+_CLEARER = 2.6
 _DOUBTFUL = 3.0
 _SURE = 4.5
 # As log-ratios, from the alignment of sentences: enough for a warning, and for an error.
 # Translators split sentences more often than they merge them, so an addition needs more.
-_EVIDENCE_OF_OMISSION = (-1.3, 1.5)
-_EVIDENCE_OF_ADDITION = (-0.3, 2.5)
+_EVIDENCE_OF_OMISSION = (-1.5, 2.0)
+_EVIDENCE_OF_ADDITION = (-0.5, 2.3)
 _GLOSS = re.compile(r"[(（]([^()（）]+)[)）]")
 _ANCHOR = re.compile(r"\d{2,}|[^\W\d_]{5,}")
 
@@ -41,28 +46,34 @@ def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
     sources, prose = batch.sources.prose, outputs.prose
     references = tuple(column.prose for column in batch.references)
     expected = sources.once(_expected_sizes, batch.profile.ratio, references)
-    deviations = np.log((prose.sizes + 1) / (expected + 1)) / sources.once(_spreads)
-    deviations /= batch.profile.freedom
+    spreads = sources.once(_spreads) * batch.profile.freedom
+    deviations = np.log((prose.sizes + 1) / (expected + 1)) / spreads
     fewer_stops = sources.stops - prose.stops
     is_suspect = (np.abs(deviations) >= _DOUBTFUL) | (
         (np.abs(deviations) >= _READ_CLOSELY) & (fewer_stops * deviations < 0)
     )
     for at in np.flatnonzero(is_suspect).tolist():
-        # Languages differ in how many plural forms they spell out.
-        has_forms = CHOICE.search(outputs[at] + batch.sources[at])
-        if not batch.sources[at].strip() or has_forms or "|" in batch.sources[at]:
-            continue
-        source = batch.sources.once(_split, at, batch.profile.source_language)
-        output = _split(outputs, at, batch.profile.target_language)
-        ratio = float((expected[at] + 1) / (sources.sizes[at] + 1))
-        if (deviation := float(deviations[at])) < 0:
-            fault = _omission(batch, at, source, output, ratio, -deviation)
-        else:
-            fault = _addition(at, source, output, ratio, deviation)
-        if fault:
-            size = prose.sizes[at]
-            is_shared = any(0.85 * size < each.sizes[at] < 1.18 * size for each in references)
+        ratio, size = float((expected[at] + 1) / (sources.sizes[at] + 1)), prose.sizes[at]
+        if fault := _fault(batch, outputs, at, ratio, float(deviations[at])):
+            is_shared = any(
+                _ALIKE < each.sizes[at] / (size or 1) < 1 / _ALIKE for each in references
+            )
             yield fault._replace(severity="warning") if is_shared else fault
+
+
+def _fault(batch: Batch, outputs: Column, at: int, ratio: float, deviation: float) -> Fault | None:
+    written = batch.sources[at]
+    # Languages differ in how many plural forms they spell out, in ICU's way or between bars.
+    if not written.strip() or "|" in written or CHOICE.search(outputs[at] + written):
+        return None
+    source = batch.sources.once(_split, at, batch.profile.source_language)
+    output = _split(outputs, at, batch.profile.target_language)
+    if deviation < 0:
+        return _omission(batch, at, source, output, ratio, -deviation)
+    # Hashtags count for nothing, until they are translated.
+    if "#" in written and sum(output.sizes) < 2 * size_of(written):
+        return None
+    return _addition(at, source, output, ratio, deviation)
 
 
 def _expected_sizes(
@@ -75,7 +86,8 @@ def _expected_sizes(
         is_fit = (reference.sizes > usual / 2) & (reference.sizes < usual * 2)
         total += reference.sizes * is_fit
         count += is_fit
-    return total / count
+    total /= count
+    return total
 
 
 def _spreads(sources: Column) -> NDArray[np.float64]:
@@ -94,23 +106,19 @@ def _omission(
 ) -> Fault | None:
     share = sum(output.sizes) / (ratio * sum(source.sizes) or 1)
     missing = sum(source.sizes) * (1 - share)
-    if missing < _SHORTEST_SENTENCE:
+    if missing < _SHORTEST_SENTENCE / 2 or not output.text.strip():
         return None
+    language = batch.profile.target_language
+    if deviation >= _PERHAPS_CUT_OFF and _is_cut_off(source.text, output.text, language):
+        # A translator may just have left out the full stop, but not after "and" or a comma.
+        last_word = fold(output.text).split()[-1]
+        is_dangling = last_word[-1] in ",，、" or last_word in common_words(language or "")
+        is_sure = (
+            deviation >= (_CLEAR if is_dangling else _CLEARER) and missing >= _SHORTEST_SENTENCE
+        )
+        return _cut_off(at, source.text, output.text, share, is_sure)
     presence = _presence(source, output.text, _reference_sentences(batch, at, source))
     spans, evidence = _unmatched(source, output, ratio, presence)
-    is_unfinished = _is_finished(source.text) and not _is_finished(output.text)
-    if (
-        is_unfinished
-        and deviation >= _PERHAPS_CUT_OFF
-        and output.text.rstrip()[-1:] not in _CLOSERS
-    ):
-        start = source.text.rfind(" ", 0, int(len(source.text) * share)) + 1
-        start = start if start > len(source.text) * share - 20 else int(len(source.text) * share)
-        severity: Severity = "error" if deviation >= _CLEAR else "warning"
-        verb = "is" if severity == "error" else "seems to be"
-        message = f"The output {verb} cut off, with {share:.0%} of the expected length."
-        ending = max(output.text.rfind(" ") + 1, len(output.text) - 20), len(output.text)
-        return Fault(at, "omission", severity, message, [(start, len(source.text))], [ending])
     is_sure = deviation >= _SURE and missing >= 2 * _SHORTEST_SENTENCE
     if spans and evidence >= _EVIDENCE_OF_OMISSION[0]:
         is_sure |= evidence >= _EVIDENCE_OF_OMISSION[1] and deviation >= _CLEAR
@@ -121,7 +129,7 @@ def _omission(
             verb = "have" if is_sure else "seem to have"
             message = f"{len(spans)} sentences {verb} no translation, starting with {first}."
         return Fault(at, "omission", "error" if is_sure else "warning", message, spans)
-    if deviation < _DOUBTFUL:
+    if deviation < _DOUBTFUL or missing < _SHORTEST_SENTENCE:
         return None
     message = f"The output has only {share:.0%} of the expected length."
     return Fault(
@@ -137,12 +145,12 @@ def _addition(
     glosses = sum(size_of(m[0]) for m in _GLOSS.finditer(output.text) if m[1] in source.text)
     added = sum(output.sizes) - expected - glosses
     deviation *= added / (added + glosses) if added > 0 else 0
-    if added < 1.5 * _SHORTEST_SENTENCE:
+    if added < 1.2 * _SHORTEST_SENTENCE:
         return None
     spans, evidence = _unmatched(output, source, 1 / ratio, _presence(output, source.text))
     is_sure = deviation >= _SURE and added >= 4 * _SHORTEST_SENTENCE
     if spans and evidence >= _EVIDENCE_OF_ADDITION[0]:
-        is_long = deviation >= _CLEAR and added >= 2.5 * _SHORTEST_SENTENCE
+        is_long = deviation >= _CLEARER and added >= 2.5 * _SHORTEST_SENTENCE
         is_sure |= evidence >= _EVIDENCE_OF_ADDITION[1] and is_long
         verb = "has" if is_sure else "seems to have"
         message = f"{quoted(output.text[slice(*spans[0])])} {verb} no counterpart in the source."
@@ -156,8 +164,21 @@ def _addition(
     return Fault(at, "addition", "error" if is_sure else "warning", message, (), spans)
 
 
-def _is_finished(text: str) -> bool:
-    return text.rstrip(_CLOSERS)[-1:] in STOPS
+def _is_cut_off(source: str, output: str, language: str | None) -> bool:
+    """Whether the source ends a sentence and the output does not. Greek's `;` is its `?`."""
+    last = output.rstrip()[-1:]
+    is_open = last not in STOPS + _CLOSERS + ";" and language not in _NO_FULL_STOP
+    return is_open and source.rstrip(_CLOSERS).endswith(tuple(STOPS))
+
+
+def _cut_off(at: int, source: str, output: str, share: float, is_sure: bool) -> Fault:
+    reached = int(len(source) * share)
+    start = source.rfind(" ", max(0, reached - _LONGEST_WORD), reached) + 1 or reached
+    ending = max(output.rstrip().rfind(" ") + 1, len(output) - _LONGEST_WORD), len(output)
+    verb = "is" if is_sure else "seems to be"
+    message = f"The output {verb} cut off, with {share:.0%} of the expected length."
+    severity: Severity = "error" if is_sure else "warning"
+    return Fault(at, "omission", severity, message, [(start, len(source))], [ending])
 
 
 def _unmatched(

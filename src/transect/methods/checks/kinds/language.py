@@ -90,6 +90,10 @@ def _wrong_language(batch: Batch, at: int, outputs: Column, target: str) -> Iter
     language = next(iter(shares), target)
     if language == target or shares[language] < 60 or shares.get(target, 0) > 25:
         return
+    if language == "ja" and "Kana" not in map(script_of, own):
+        return
+    if is_guess and size < _SHORTEST_SURE and language not in ("en", batch.profile.source_language):
+        return
     if are_close(language, target) and (is_guess or size < _SHORTEST_CLOSE):
         return
     if any(language in language_shares(each, guess=True) for each in batch.references_at(at)):
@@ -99,9 +103,15 @@ def _wrong_language(batch: Batch, at: int, outputs: Column, target: str) -> Iter
     # The detector is sometimes sure and wrong, so the commonest words get a vote too.
     words = WORD.findall(own.lower())
     votes, own_votes = (_common_words(words, code, kept) for code in (language, target))
-    if votes is not None and own_votes and votes <= own_votes:
+    if own_votes and own_votes >= (len(words) / 8 if votes is None else votes):
         return
-    is_sure = not is_guess and size >= _SHORTEST_SURE and not are_close(language, target)
+    is_doubted = is_guess or (
+        votes is None
+        and size < _SHORTEST_CLOSE
+        and language != batch.profile.source_language
+        and own_votes != 0
+    )
+    is_sure = not is_doubted and size >= _SHORTEST_SURE and not are_close(language, target)
     verb = "is" if is_sure else "seems to be"
     message = f"The output {verb} in {language_name(language)}, not {language_name(target)}."
     if language == "en" and (votes or 0) < len(words) / 4:  # the detector's answer to nonsense

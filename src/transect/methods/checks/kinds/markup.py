@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from transect.methods.checks.batch import Batch
@@ -13,7 +13,7 @@ from transect.methods.checks.protected import CODE, ENTITY, TAG
 _VOID = frozenset({"br", "hr", "img", "input", "link", "meta", "wbr", "source", "col", "area"})
 # These are tags even with no attribute and no closing tag. `<no name>` is text to translate.
 _KNOWN = _VOID | {"a", "b", "i", "u", "p", "em", "strong", "span", "div", "li", "ul", "ol", "code"}
-_BREAKS = ("br", "wbr")
+_OPTIONAL = ("br", "wbr", "q")
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:\\?"([^"]*?)\\?"|'([^']*)'|([^\s>]+))""")
 # Their values are text for readers, or change with the language.
 _TRANSLATED_ATTRIBUTES = frozenset(
@@ -51,7 +51,9 @@ def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
     sources = batch.sources
     for at in sources.containing("<") | outputs.containing("<"):
         if sources[at] and sources[at] != outputs[at]:
-            yield from _compare_tags(at, sources.once(_tags, at), _tags(outputs, at), outputs[at])
+            wanted = sources.once(_tags, at)
+            given = _tags(outputs, at, {tag.name for tag in wanted})
+            yield from _compare_tags(at, wanted, given, outputs[at])
     for at in outputs.containing("&"):
         if sources[at]:
             yield from _compare_entities(at, sources[at], outputs[at])
@@ -60,9 +62,9 @@ def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
             yield from _compare_markdown(at, noun, pattern, sources[at], outputs[at])
 
 
-def _tags(column: Column, at: int) -> list[_Tag]:
+def _tags(column: Column, at: int, names: Collection[str] = ()) -> list[_Tag]:
     matches = list(TAG.finditer(column[at]))
-    closed = {match[2].lower() for match in matches if match[1]}
+    closed = {match[2].lower() for match in matches if match[1]}.union(names)
     tags = []
     for match in matches:
         name = match[2].lower()
@@ -124,7 +126,7 @@ def _misplaced(tags: Sequence[_Tag]) -> _Tag | None:
 def _is_translators_choice(
     wanted: Sequence[_Tag], given: Sequence[_Tag], lost: Sequence[_Tag], new: Sequence[_Tag]
 ) -> bool:
-    """Other line breaks, added emphasis, or a link to a page in the reader's language."""
+    """Other line breaks or quotation marks, added emphasis, or a localised link."""
 
     def without_targets(tags: Sequence[_Tag]) -> list[tuple[object, ...]]:
         return sorted(
@@ -136,7 +138,7 @@ def _is_translators_choice(
             for tag in tags
         )
 
-    if all(tag.name in _BREAKS for tag in (*lost, *new)):
+    if all(tag.name in _OPTIONAL for tag in (*lost, *new)):
         return True
     if not lost:
         return bool(wanted) or not _misplaced(given)
@@ -169,7 +171,9 @@ def _compare_markdown(
         lost = [match for match in wanted if match[0] not in kept] or wanted
         message = f"The Markdown {noun} {quoted(lost[0][0])} is missing or malformed."
         # Some people type quotation marks as backticks, and "# " for "number".
-        is_doubtful = (noun == "code" and " " in lost[0][0]) or source.startswith("# of ")
+        is_doubtful = (
+            noun == "code" and (" " in lost[0][0] or lost[0][0].strip("`") in output)
+        ) or source.startswith("# of ")
         severity: Severity = "warning" if is_doubtful else "error"
         yield Fault(at, "markup", severity, message, [match.span() for match in lost])
     elif noun in ("code", "link"):

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from transect.methods.checks.batch import Batch
 from transect.methods.checks.cldr import can_spell, scale_words
-from transect.methods.checks.column import Column
+from transect.methods.checks.column import Column, fold
 from transect.methods.checks.findings import Fault, Range, Severity
 from transect.methods.checks.numbers import dates, units
 from transect.methods.checks.numbers.numerals import Numeral, read_numerals
@@ -25,6 +26,7 @@ _MOST_COMPARED = 100
 _NEAR = 0.3
 _YEN_AND_YUAN = {"¥", "元"}
 _WHOLE_WORD = re.compile(r"[^\W\d]{4}|[^\x00-\u3000]")
+_LIST_NUMBER = re.compile(r"\W{0,2}\d{1,2}[.)、）](?!\d)")
 _MINUS_SIGN = re.compile(r"(?<=\S )[-−]$|\([-−]$")
 _MINUS = re.compile(r"[-−–]|minus|menos|moins|минус|мінус|零下|[负負]|マイナス|영하")
 
@@ -46,7 +48,7 @@ def _with_digits(column: Column) -> set[int]:
 
 
 def _read(column: Column, at: int, language: str | None, strict: bool = False) -> Passage:
-    folded = column.prose.folded[at]
+    folded = fold(column.prose[at])
     return Passage(column[at], folded, language, read_numerals(folded, language, strict))
 
 
@@ -141,6 +143,8 @@ class _Comparison:
         """Dates, times and periods that the other side writes in other pieces."""
         matched: set[Numeral] = set()
         for own, spare, other in self._sides():
+            for numeral in own:
+                matched.update(_split_form(numeral, spare, other))
             for numeral in filter(dates.is_composite, own):
                 if (pieces := dates.pieces_of(numeral, spare, other)) is not None:
                     matched |= {numeral, *(each for each in pieces if len(each.groups) == 1)}
@@ -179,7 +183,7 @@ class _Comparison:
         if not lost:
             self.new = new
         if not self.new:
-            self.lost = lost
+            self.lost = [n for at, n in enumerate(lost) if not any(map(n.equals, lost[:at]))]
 
     def _report(self, guessed: list[Numeral]) -> Iterator[Fault]:
         source, output = self.source, self.output
@@ -225,6 +229,8 @@ class _Comparison:
         value = max(numeral.values, default=0)
         if value in _IDIOMATIC or numeral.is_time or source.is_in_name(numeral):
             return True
+        if _LIST_NUMBER.match(source.folded, 0, numeral.end + 2) and numeral is source.numerals[0]:
+            return True
         if dates.is_decade(numeral, source) or source.before(numeral, 3) == "24/":
             return True
         if units.is_imperial(numeral, source) and output.numerals:  # 6 ft 2 in is one length
@@ -237,6 +243,18 @@ class _Comparison:
     def _changed(self, noun: str, severity: Severity, span: Range, other: Range) -> Fault:
         message = f"The {noun} {self.source.cite(span)} became {self.output.cite(other)}."
         return Fault(self.at, "number", severity, message, [span], [other])
+
+
+def _split_form(numeral: Numeral, spare: Sequence[Numeral], other: Passage) -> list[Numeral]:
+    """The numeral with its pieces, if only a stray mark parts them: `7: 30`, `62，985`."""
+    count = len(numeral.groups)
+    for at in range(len(spare) - count + 1) if count > 1 else ():
+        pieces = spare[at : at + count]
+        between = [other.folded[a.end : b.start] for a, b in pairwise(pieces)]
+        is_tight = all(len(each) <= 2 and not each.strip(" ,.:，：") for each in between)
+        if is_tight and tuple(each.groups[0] for each in pieces) == numeral.groups:
+            return [numeral, *pieces]
+    return []
 
 
 def _mentions(passage: Passage, currency: str) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column, size_of
+from transect.methods.checks.column import Column, fold, size_of
 from transect.methods.checks.findings import Fault, Severity, quoted
 
 _TOKEN = re.compile(
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 _STUTTER = re.compile(r"(.{1,8}?)\1{11,}")
 _DRAWN_OUT = re.compile(r"(.{1,8}?)\1{3,}")
 _FEWEST_REPEATED = 3
-_SMALLEST_DOUBLED = 25
+_SMALLEST_DOUBLED = 32
 _SMALLEST_TRIPLED = 8
 _ECHOES = ("addition",)
 
@@ -37,9 +37,12 @@ class _Loop(NamedTuple):
 def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
     repeated, sources = outputs.prose.repeated, batch.sources.prose
     lengths = np.array([len(text) for text in outputs.texts])
-    suspects = (repeated >= _FEWEST_REPEATED + 0.04 * lengths) & (repeated > sources.repeated)
-    for at in np.flatnonzero(suspects).tolist():
-        source, output = sources.folded[at], outputs.prose.folded[at]
+    suspects = np.flatnonzero(repeated >= _FEWEST_REPEATED + 0.04 * lengths).tolist()
+    in_sources = Column([sources[at] for at in suspects]).repeated if suspects else ()
+    for at, in_source in zip(suspects, in_sources, strict=True):
+        if repeated[at] <= in_source:
+            continue
+        source, output = fold(sources[at]), fold(outputs.prose[at])
         fault = _word_loop(at, source, output, outputs[at]) or _stutter(at, source, output)
         if fault:
             yield fault

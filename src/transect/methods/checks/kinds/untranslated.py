@@ -7,12 +7,13 @@ import numpy as np
 
 from transect.language.scripts import script_of
 from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column, size_of
+from transect.methods.checks.column import STOPS, Column, size_of
 from transect.methods.checks.findings import KINDS, Fault, Severity, quoted
 from transect.methods.checks.identification import are_close, language_shares
 from transect.methods.checks.words import WORD, letters_of, ordinary_words
 
 _FEWEST_SHARED = 3
+_LONGEST_TERM = 3
 _SHORTEST_RUN = 5
 _SHORTEST_UNSPACED_RUN = 4
 _UNSPACED_RUN = re.compile(
@@ -31,9 +32,12 @@ def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
         if letters_of(sources[at]) == letters_of(outputs[at]):
             copies.add(at)
             yield from _whole_copy(batch, at, outputs[at])
-    pairs = zip(sources.once(_lower_case_words), outputs.prose.words, strict=True)
-    for at, (lower_case, words) in enumerate(pairs):
-        if len(lower_case.intersection(words)) >= _FEWEST_SHARED and at not in copies:
+    pairs = zip(sources.once(_vocabularies), outputs.prose.texts, strict=True)
+    for at, (vocabulary, text) in enumerate(pairs):
+        shared = vocabulary.intersection(text.split())
+        if len(shared) < _FEWEST_SHARED or at in copies:
+            continue
+        if len(shared) - sum(map(str.istitle, shared)) >= _FEWEST_SHARED:
             yield from _copied_words(batch, outputs, at)
     if "Han" not in profile.scripts:
         unspaced = (c for c in outputs.alphabet if script_of(c) in ("Han", "Kana", "Thai"))
@@ -45,8 +49,8 @@ def _letter_counts(column: Column) -> "np.typing.NDArray[np.float32]":
     return column.total(str.isalpha)
 
 
-def _lower_case_words(column: Column) -> list[set[str]]:
-    return [set(words).difference(filter(str.istitle, words)) for words in column.prose.words]
+def _vocabularies(column: Column) -> list[set[str]]:
+    return [set(text.split()) for text in column.prose.texts]
 
 
 def _whole_copy(batch: Batch, at: int, output: str) -> Iterator[Fault]:
@@ -59,6 +63,9 @@ def _whole_copy(batch: Batch, at: int, output: str) -> Iterator[Fault]:
     is_other_script = bool(scripts and first and script_of(first[0][0]) not in scripts)
     # With a reference that differs, one ordinary word is evidence enough.
     needed = 1 if references else 2 if is_other_script else 3
+    # A translator who gives a borrowed term the target language's capitals has chosen to keep it.
+    if count <= _LONGEST_TERM and sum(map(str.isupper, output)) > sum(map(str.isupper, source)):
+        count -= 1
     if count < min(needed, 2) or _is_target_language(batch, prose):
         return
     severity: Severity = "error" if count >= needed else "warning"
@@ -94,7 +101,9 @@ def _copied_words(batch: Batch, outputs: Column, at: int) -> Iterator[Fault]:
     language = next(iter(language_shares(copied, batch.profile.source_language, guess=True)), None)
     is_source_language = batch.profile.source_language in (language, None)
     is_sure = ordinary >= (10 if is_cited else _SHORTEST_RUN - is_most) and is_source_language
-    if is_sure or (length >= _SHORTEST_RUN and not is_cited):
+    if is_sure or (
+        length >= _SHORTEST_RUN and (not is_cited or source[span[1] : span[1] + 1] in STOPS)
+    ):
         message = f"{quoted(batch.sources[at][slice(*span)])} is left untranslated."
         severity: Severity = "error" if is_sure else "warning"
         yield Fault(at, "untranslated", severity, message, [span], [in_output], ["language"])

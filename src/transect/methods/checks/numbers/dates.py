@@ -77,6 +77,8 @@ def is_composite(numeral: Numeral) -> bool:
     """Whether it may be a date, a time or a score, which another language writes in pieces."""
     if numeral.is_time or not numeral.values:
         return True
+    if len(numeral.groups) == 2 and len(numeral.digits) <= 6 and int(numeral.groups[1]) in _YEARS:
+        return True
     is_short = len(numeral.groups) == 2 and len(numeral.digits) <= 4 and len(numeral.groups[1]) < 3
     is_thousands = any(value >= 1000 for value in numeral.values)
     return is_short and not (is_thousands or numeral.unscaled or numeral.currency)

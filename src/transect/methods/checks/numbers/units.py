@@ -30,6 +30,8 @@ def is_conversion(first: Numeral, source: Passage, second: Numeral, output: Pass
     """Whether one is the other in metric units, or in another currency."""
     if first.currency and second.currency and first.currency != second.currency:
         return True
+    if source.after(first, 1) == "折" or output.after(second, 1) == "折":  # 8折 is 20% off
+        return True
     sides = ((first, source, second), (second, output, first))
     return any(
         abs(converted - value) <= max(_ROUNDING * abs(converted), 0.5)
