@@ -29,3 +29,9 @@ def test_no_text_is_lost(text):
     sentences = split_sentences(text)
     assert "".join("".join(sentences).split()) == "".join(text.split())
     assert all(sentence and sentence == sentence.strip() for sentence in sentences)
+
+
+def test_a_long_text_is_split_like_a_short_one():
+    sentences = ["Dr. Smith came home.", "Was it late?"] * 1000
+    assert split_sentences(" ".join(sentences), "en") == sentences
+    assert split_sentences("下雨了。" * 3000, "zh") == ["下雨了。"] * 3000
