@@ -4,13 +4,15 @@ PHONE = {"width": 390, "height": 844}
 
 
 def open_report(page, result, folder, view=""):
-    """Fails if users' text became an image, or if any view is wider than the screen."""
+    """Fails if users' text became an image, an id repeats, or a view is wider than the screen."""
     path = folder / "report.html"
     path.write_text(result.to_html(), encoding="utf-8")
     page.set_viewport_size(PHONE)
     page.goto("about:blank")
     page.goto(path.as_uri())
     assert not page.locator("img").count()
+    ids = page.locator("[id]").evaluate_all("all => all.map(each => each.id)")
+    assert len(ids) == len(set(ids))
     for name in [*page.locator(".view").evaluate_all("views => views.map(v => v.id)"), view]:
         page.evaluate("name => location.hash = name", name)
         page.wait_for_selector(f"#{name or 'summary'}")

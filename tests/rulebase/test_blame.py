@@ -122,3 +122,21 @@ def test_kinds_limit_the_rules():
 def test_bad_text_is_refused(sources, references, message):
     with pytest.raises(TransectError, match=message):
         blame(ToyEngine(WORDS), sources, references)
+
+
+def test_harm_must_survive_the_correction_for_every_rule_tested():
+    lines, sources, references = zipf_language(words=30, segments=60)
+    sources, references = (
+        [f"{text} odd" for text in side[:5]] + side[5:] for side in (sources, references)
+    )
+    result = blame(ToyEngine("\n".join(["bilingual odd -> wrong", *lines])), sources, references)
+    (rule,) = (rule for rule in result.rules if rule.gain < 0)
+    assert rule.p < result.false_discovery_rate < rule.q
+    assert (rule.verdict, result.document().fixes) == ("unproven", [])
+
+
+def test_a_rule_that_only_lessens_anothers_harm_is_no_remedy():
+    sources = [f"one two three n{n}" for n in range(3)]
+    rules = "bilingual one two three -> x two three\nbilingual one two -> y z"
+    interactions = blame(ToyEngine(rules), sources, sources).interactions
+    assert (interactions.pairs_tried, interactions.found) == (1, ())

@@ -1,10 +1,13 @@
 """The reports, in a real browser."""
 
 import csv
+from pathlib import Path
 
 from tests.pages import follow, marked, open_report
 from tests.rulebase.test_blame import GIVE_AWAY, RULE_A, RULE_B, RULE_C, WORDS
 from tests.rulebase.toy import ToyEngine, sample_of, zipf_language
+from transect import evaluate
+from transect.corpus.text import read_segments
 from transect.methods.rulebase.api import blame, growth
 from transect.methods.rulebase.changes import compare_versions
 
@@ -92,3 +95,14 @@ def test_no_rule_becomes_a_formula(tmp_path):
     with (tmp_path / "rules.csv").open(encoding="utf-8-sig") as stream:
         (row,) = csv.DictReader(stream)
     assert (row["headword"], row["verdict"], row["segments"]) == ("'=1", "neutral", "1")
+
+
+def test_in_an_evaluation_a_rule_leads_to_its_segments_page_by_page(page, tmp_path):
+    pair = Path(__file__).parents[2] / "examples/apertium-eus-eng"
+    sources, references = (read_segments(pair / f"text.{code}") * 3 for code in ("eus", "eng"))
+    result = evaluate({"mine": f"pair:{pair}"}, references, sources=sources)
+    open_report(page, result, tmp_path, "pair-1-rules")
+    best = max(result.to_data()["blame"]["mine"]["rules"], key=lambda rule: rule["gain"])
+    link = page.locator("#pair-1-rules + .table").get_by_role("link", name=best["id"], exact=True)
+    assert follow(page, link) == best["lines"][:25]
+    assert follow(page, page.get_by_role("button", name="Next")) == best["lines"][25:50]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from transect.report.document import (
+    FIXES_IN_FRONT,
     Bar,
     Block,
     Command,
@@ -19,7 +20,10 @@ from transect.report.terminal import printable, text_table
 
 def document_text(document: Document, top: int | None = None) -> str:
     """`top` replaces each long table's own number of rows; with 0 they are left out."""
-    fixes = [["  ", fix.name, " (", fix.evidence, ")"] for fix in document.shown_fixes]
+    fixes: list[Text] = [
+        ["  " if at < FIXES_IN_FRONT else f"  {fix.kind}: ", fix.name, " (", fix.evidence, ")"]
+        for at, fix in enumerate(document.shown_fixes)
+    ]
     paragraphs = [
         _lines(document.warnings),
         _lines(document.findings),

@@ -52,7 +52,7 @@ def weakest_table(
     rows: Rows = [
         [
             system.name,
-            percent(system.tally.accuracy.value, 0),
+            f"{system.tally.passed:,} of {system.tally.decided:,}",
             joined(weak_places(system.name, weakest[system.name], links), ", ") or "None shown",
         ]
         for system in ranked

@@ -160,7 +160,7 @@ async function showSegments(state) {
   document.getElementById("segment-count").textContent = shown.length
     ? `${counted(page * PAGE + 1)}–${counted(page * PAGE + shown.length)} of ${counted(found.length)}`
     : "No segment matches.";
-  for (const [id, next, isLast] of [["previous", page, !page], ["next", page + 2, (page + 1) * PAGE >= found.length]]) {
+  for (const [id, next, isLast] of [["previous-page", page, !page], ["next-page", page + 2, (page + 1) * PAGE >= found.length]]) {
     Object.assign(document.getElementById(id), { disabled: isLast, onclick: () => changeState({ page: next }, { scroll: true }) });
   }
 }
