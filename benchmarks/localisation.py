@@ -18,14 +18,14 @@ def main():
         systems = check_files(folder).systems
         checked = sum(system.checked for system in systems)
         wrong = sum(len({error.id for error in system.errors}) for system in systems)
-        ours = time_process([TRANSECT, "check", folder], statuses=(0, 1))
+        ours = time_process([TRANSECT, "check", folder], repeats=1, statuses=(0, 1))
         print(
             f"{folder}: {len(systems):,} files, {checked:,} units, {wrong / checked:.2%} with "
             f"errors; {ours.cpu:.1f} CPU s, {ours.megabytes:.0f} MB"
         )
         if (pofilter := os.environ.get("POFILTER")) and any(folder.rglob("*.po")):
             with tempfile.TemporaryDirectory() as out:
-                theirs = time_process([pofilter, "--progress=none", folder, out])
+                theirs = time_process([pofilter, "--progress=none", folder, out], repeats=1)
             print(f"  pofilter: {theirs.cpu:.1f} CPU s, {theirs.cpu / ours.cpu:.1f} times as long")
 
 

@@ -3,6 +3,7 @@
 import gettext
 import re
 from collections.abc import Iterator
+from functools import cache
 
 import polib
 
@@ -26,7 +27,9 @@ _STAND_INS = "".join(chr(0xFDE0 + offset) for offset in range(len(_LINE_ENDS)))
 _HIDE, _SHOW = str.maketrans(_LINE_ENDS, _STAND_INS), str.maketrans(_STAND_INS, _LINE_ENDS)
 _FORMULA = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=\s*([^;]+)")
 _ENGLISH_FORMULA = "nplurals=2; plural=n != 1"
-_CLOSED = re.compile(r'[^"]*"(?:[^"\\]|\\.)*"')
+_CLOSED = re.compile(r'[^"]*"[^"\\]*(?:\\.[^"\\]*)*"')
+# References to the code take a third of polib's time.
+_UNNEEDED = re.compile(r"^#[:| ].*", re.MULTILINE)
 
 
 def read_po(path: str) -> list[Catalogue]:
@@ -38,6 +41,7 @@ def read_po(path: str) -> list[Catalogue]:
     text = text if "\n" in text else text.replace("\r", "\n")
     is_hidden = any(mark in text for mark in _LINE_ENDS)
     places = list(_places(text, path))
+    text = _UNNEEDED.sub("", text)
     try:
         entries = polib.pofile(
             f"{text.translate(_HIDE) if is_hidden else text}\n", encoding="utf-8"
@@ -48,7 +52,10 @@ def read_po(path: str) -> list[Catalogue]:
     live = [entry for entry in entries if not entry.obsolete]
     if len(places) - len(live) not in (0, 1):
         raise InputError(path, "not valid PO: an entry is not complete.")
-    counts, selectors = _plural_rule(entries.metadata.get("Plural-Forms", ""), path)
+    try:
+        counts, selectors = _plural_rule(entries.metadata.get("Plural-Forms", ""))
+    except (ValueError, ZeroDivisionError) as error:
+        raise InputError(path, f"its Plural-Forms header is not valid: {error}.") from None
     units = [
         _unit(entry, lines, selectors, is_hidden)
         for entry, lines in zip(live, places[len(places) - len(live) :], strict=True)
@@ -87,14 +94,12 @@ def _places(text: str, path: str) -> Iterator[list[int]]:
         yield lines
 
 
-def _plural_rule(header: str, path: str) -> tuple[Counts, list[str]]:
+@cache
+def _plural_rule(header: str) -> tuple[Counts, list[str]]:
     """The counts that each form serves, and a selector for each `msgstr[N]`."""
     formula = _FORMULA.search(header) or _FORMULA.search(_ENGLISH_FORMULA)
     assert formula is not None
-    try:
-        by_index = counts_by_rule(gettext.c2py(formula[2].strip()))
-    except (ValueError, ZeroDivisionError) as error:
-        raise InputError(path, f"its Plural-Forms header is not valid: {error}.") from None
+    by_index = counts_by_rule(gettext.c2py(formula[2].strip()))
     selectors = [f"msgstr[{index}]" for index in range(max(map(int, by_index)) + 1)][:20]
     general = max(by_index, key=lambda index: len(by_index[index]))
     for index, counts in by_index.items():

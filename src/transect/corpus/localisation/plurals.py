@@ -43,11 +43,13 @@ def counts_in(language: str | None) -> Counts:
 
 @cache
 def forms_in_gettext(language: str | None) -> int:
-    """The fewest forms that a language can do with, by gettext's custom or else the CLDR's."""
+    """The fewest plural forms that a language can do with, by gettext's custom or the CLDR's."""
     from babel.messages.plurals import PLURALS
 
-    by_cldr = len(counts_in(language))
-    return min(PLURALS.get(parse_tag(language or "").language, (2,))[0], by_cldr)
+    usual = PLURALS.get(parse_tag(language or "").language)
+    if usual and usual[0] <= 2:  # which spares loading the CLDR's data
+        return int(usual[0])
+    return min(usual[0] if usual else 2, len(counts_in(language)))
 
 
 def serves_one_count(selector: str, counts: Counts) -> bool:

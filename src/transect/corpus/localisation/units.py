@@ -84,7 +84,10 @@ class Unit:
 
     @property
     def has_text(self) -> bool:
-        return any(not text.is_blank for text in self.texts.values())
+        for text in self.texts.values():  # noqa: SIM110 (asked a dozen times for each unit)
+            if text.marked and not text.marked.isspace():
+                return True
+        return False
 
 
 @dataclass

@@ -31,6 +31,7 @@ from transect.methods.checks.unit_faults import (
 
 # A few empty texts are a slip. Many are how a translation platform marks what is not yet done.
 _MOST_EMPTY_BY_MISTAKE = (3, 0.02)
+_LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_BREAK = re.compile(r"[.!?]\s+\w|[。！？]\w")
 _BY_POSITION = ("omission", "addition", "number", "markup", "link", "placeholder", "untranslated")
 
@@ -124,9 +125,10 @@ def faults_beside_text(test_set: TestSet, path: str) -> tuple[list[Fault], list[
 def _rows(pairing: Pairing) -> Iterator[_Row]:
     catalogue = pairing.translation
     where = pairing.source.path if pairing.source else "the source"
-    empty = sum(bool(p.unit.texts) and not p.unit.has_text and _has_words(p) for p in pairing.pairs)
+    empty = (p for p in pairing.pairs if p.unit.texts and not p.unit.has_text and _has_words(p))
     fewest, share = _MOST_EMPTY_BY_MISTAKE
-    shows_empty = not catalogue.is_bilingual and empty <= max(fewest, share * len(pairing.pairs))
+    most = max(fewest, share * len(pairing.pairs))
+    shows_empty = not catalogue.is_bilingual and len(list(empty)) <= most
     segments: defaultdict[str, list[Text]] = defaultdict(list)
     for unit in (pair.unit for pair in pairing.pairs if pair.unit.segment and pair.unit.limit):
         segments[unit.key] += unit.texts.values()
@@ -151,7 +153,7 @@ def _rows(pairing: Pairing) -> Iterator[_Row]:
 
 def _has_words(pair: Pair) -> bool:
     """A separator or a lone code may rightly be empty in another language."""
-    return any(char.isalpha() for text in pair.sources.values() for char in text.plain)
+    return any(_LETTER.search(text.plain) for text in pair.sources.values())
 
 
 def _slot(unit: Unit, form: Form = ONLY_FORM) -> Slot:
@@ -197,7 +199,7 @@ def _translated_rows(
 
 def _doubtful_kinds(pair: Pair, source: str) -> Sequence[str]:
     if not source:  # it may have said the same
-        return ("refusal", "chatter", "language")
+        return ("refusal", "chatter", "language", "repetition")
     if pair.is_loose:
         return _BY_POSITION
     # Translators shorten and expand a label or a lone sentence freely.
@@ -229,8 +231,13 @@ def _sizes(units: Sequence[Unit], translated: bool = False) -> int:
     keys: set[object] = set()
     for unit in units:
         if unit.has_text or not translated:
-            own = (t.key for t in unit.texts.values() if t.key and not (translated and t.is_blank))
-            keys.update(list(own) or [unit.key if unit.segment else id(unit)])
+            forms = () if ONLY_FORM in unit.texts else unit.texts.values()
+            if forms and (
+                own := [t.key for t in forms if t.key and not (translated and t.is_blank)]
+            ):
+                keys.update(own)
+            else:
+                keys.add(unit.key if unit.segment else id(unit))
     return len(keys)
 
 

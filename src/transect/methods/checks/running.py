@@ -60,7 +60,10 @@ def check_translations(
     test_set = with_glossary(test_set, settings.glossary, languages)
     sources = test_set.sources or [""] * len(test_set)
     faults: list[list[Fault]] = [[] for _ in translations]
-    slices = _slices(sources, list(test_set.references.values()), translations)
+    # Most units of a large project may have no translation yet, and need no reading.
+    rows = zip(sources, *(translation.outputs for translation in translations), strict=True)
+    read = [row[0] if row.count(None) < len(translations) else "" for row in rows]
+    slices = _slices(read, list(test_set.references.values()), translations)
     jobs = settings.jobs if len(sources) > _BATCH else 1
     with progress("Checking", len(sources)) as advance:
         for found in parallel_map(partial(_check_slice, profile, settings), slices, jobs):
