@@ -58,7 +58,9 @@ def check_files(
         if isinstance(paths, Mapping)
         else {}
     )
-    listed = list(names) or ([paths] if isinstance(paths, str | os.PathLike) else list(paths))
+    listed: list[PathLike] = (
+        [paths] if isinstance(paths, str | os.PathLike) else [*(names or paths)]
+    )
     project = _project(listed, source, source_language)
     found = _in_languages(project.translations, languages, listed)
     if not found:
