@@ -37,6 +37,10 @@ def overlap(first, second):
 
 
 def main():
+    sources, _, credits = read_labels()
+    in_order = (half.tolist() for half in np.array_split(list(sources), 2))
+    agree = list(map(overlap, *(estimates(half, sources, credits) for half in in_order)))
+    print(f"First against second half: overlap in {sum(agree)} of {len(agree)}")
     found = list(trials(12))
     width = np.mean([each.high - each.low for pair in found for each in pair])
     print(f"Overlap in {sum(overlap(*pair) for pair in found)} of {len(found)}; width {width:.3f}")
