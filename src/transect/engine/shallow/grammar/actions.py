@@ -29,7 +29,7 @@ class Action:
         grammar = self._tester.grammar
         self.number = number
         self._rule = rule = grammar.rules[number]
-        self.iterates = rule.iterates
+        self.iterates, self.retags = rule.iterates, bool(rule.added or rule.removed)
         self._added = [grammar.tags[tag] for tag in rule.added]
         self._removed = [grammar.tags[tag] for tag in rule.removed]
         contexts = [inner for context in rule.contexts for inner in grammar.within(context)]

@@ -132,7 +132,7 @@ class Tester:
             inside = self.first <= start <= self.last
             first, last = (self.first, self.last) if inside else self._window(start)
             path = range(start, last + 1) if step > 0 else range(start, first - 1, -1)
-        return path[: path.index(fence)] if fence in path[1:] else path
+        return path[: path.index(fence)] if fence != start and fence in path else path
 
     def _scan(self, test: Test, path: Iterable[int], fence: int) -> bool:
         """The verdict of the last cohort visited."""

@@ -3,7 +3,8 @@
 Most contexts look at a fixed position near the word. Each kind of cohort gets five integers, with a
 bit for each rule: the rules that it allows at itself, and at one and two places to either side.
 The rules that can apply at a word are then the AND of five integers, whatever the grammar's size.
-Scans, far positions and unification are left to `contexts`.
+Of a scan, the screen asks only that what it seeks is somewhere in the window. The rest is left to
+`contexts`.
 """
 
 from collections.abc import Iterator
@@ -20,10 +21,14 @@ REACH = 2
 _LANES = (-2, -1, 0, 0, 1, 2)
 _SLOTS = 3
 _GROUPS_KEPT = 4_000
+_SPANNING = model.SPAN_LEFT | model.SPAN_RIGHT | model.SPAN_BOTH
 _NOT_FIXED = ~(CAREFUL | NOT | NEGATE | model.OWN_READING | model.ATTACH)
 
-Allowed = tuple[Bits, Bits, Bits, Bits, Bits]
-"""The rules that accept a cohort at each offset from -2 to 2. The first rule has the top bit."""
+Allowed = tuple[Bits, Bits, Bits, Bits, Bits, Bits]
+"""The rules that accept a cohort at each offset from -2 to 2; the first rule has the top bit.
+
+Last comes what it offers to scans, for `Screen.allowed_in`.
+"""
 
 
 class _Test(NamedTuple):
@@ -42,6 +47,8 @@ class ScreenIndex(NamedTuple):
     of_every: Bits
     negated: Bits
     """With the slots that no test uses, so that those pass."""
+    sought: Bits
+    """The slots of scans. They are the lowest, and the three masks above start after them."""
     undecided: list[tuple[int, ...]]
     """For each rule, the contexts that may still fail where the screen allows it."""
 
@@ -53,6 +60,7 @@ def index_screen(grammar: Grammar, sets: SetIndex) -> ScreenIndex:
     of_any: list[int] = []
     of_every: list[int] = []
     plain: list[int] = []
+    sought: list[int] = []
     undecided = []
     for number, rule in enumerate(grammar.rules):
         free: dict[int, list[int]] = {}
@@ -65,15 +73,19 @@ def index_screen(grammar: Grammar, sets: SetIndex) -> ScreenIndex:
                 if test not in placed and free.get(test.offset):
                     placed.add(test)
                     slot = free[test.offset].pop()
-                    slots.setdefault(test.column, []).append(slot)
+                    slots.setdefault(test.column, []).append(slot + _SLOTS * count)
                     (of_every if test.every else of_any).append(slot)
                     if not test.negated:
                         plain.append(slot)
             if context and not (decisive and placed.issuperset(tests)):
                 remaining.append(context)
         undecided.append(tuple(remaining))
+        for lane, column in enumerate(_sought(remaining, grammar, sets)[:_SLOTS], 1):
+            sought.append(lane * count - 1 - number)
+            slots.setdefault(column, []).append(sought[-1])
     everything = (1 << count * _SLOTS * len(_LANES)) - 1
-    return ScreenIndex(slots, _bits(of_any), _bits(of_every), everything ^ _bits(plain), undecided)
+    negated = everything ^ _bits(plain)
+    return ScreenIndex(slots, _bits(of_any), _bits(of_every), negated, _bits(sought), undecided)
 
 
 def _bits(numbers: list[int]) -> Bits:
@@ -125,6 +137,21 @@ def _chain(number: int, grammar: Grammar, sets: SetIndex) -> tuple[list[_Test], 
     return tests, decisive
 
 
+def _sought(contexts: list[int], grammar: Grammar, sets: SetIndex) -> list[int]:
+    """The columns that must be somewhere in the window, those likely to be rarest first."""
+    found = {}
+    for number in contexts:
+        while number and not (context := grammar.contexts[number]).flags & (NEGATE | _SPANNING):
+            if context.set and not context.flags & NOT:
+                size = len(grammar.sets[context.set].entries) or len(grammar.tags)
+                found[sets.shift(context.part) + context.set] = (
+                    ~sets.lexical >> context.set & 1,
+                    size,
+                )
+            number = context.link
+    return sorted(found, key=found.__getitem__)
+
+
 class Screen:
     def __init__(self, index: ScreenIndex, sets: SetIndex) -> None:
         self._index = index
@@ -147,7 +174,8 @@ class Screen:
     def allowed(self, by_any: Bits, by_every: Bits, eligible: Bits) -> Allowed:
         """From the OR and the AND of the readings' answers, and the rules that may act here."""
         index, count, mask = self._index, self._count, self._all_rules
-        passed = (by_any & index.of_any | by_every & index.of_every) ^ index.negated
+        some, every = by_any >> _SLOTS * count, by_every >> _SLOTS * count
+        passed = (some & index.of_any | every & index.of_every) ^ index.negated
         width = count * len(_LANES)
         lanes = passed >> 2 * width & passed >> width & passed
         return (
@@ -156,4 +184,10 @@ class Screen:
             lanes >> 2 * count & lanes >> 3 * count & eligible,
             lanes >> 4 * count & mask,
             lanes >> 5 * count,
+            by_any & index.sought,
         )
+
+    def allowed_in(self, offers: Bits) -> Bits:
+        """The rules whose scans may succeed in a window, from the OR of its cohorts' offers."""
+        lacking = self._index.sought ^ offers
+        return ~(lacking | lacking >> self._count | lacking >> 2 * self._count)

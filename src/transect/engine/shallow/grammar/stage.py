@@ -54,9 +54,8 @@ class Disambiguator:
         self.indexed, grammar = indexed, indexed.grammar
         self.options, self._variables = options, _settings(variables)
         rules = grammar.rules
-        self.cohorts = cohorts = Cohorts(
-            grammar, indexed.sets, Screen(indexed.screen, indexed.sets)
-        )
+        self._screen = Screen(indexed.screen, indexed.sets)
+        self.cohorts = cohorts = Cohorts(grammar, indexed.sets, self._screen)
         self.variables = {
             tag.text.partition("=")[0] for tag in grammar.tags if tag.kind == VARIABLE
         }
@@ -185,10 +184,11 @@ class Disambiguator:
         tester.first, tester.last = first, row.index(self.cohorts.outside, first) - 1
         allowed = _allowed(row, base, tester.last + 1)
         untried, reshaped, room = allowed.copy(), False, _MOST_COHORTS_ADDED
-        for running, passes in self._stages:
+        for in_stage, passes in self._stages:
             for _ in range(passes):
                 if not any(untried):
                     return reshaped
+                running = in_stage & self._allowed_in_window()
                 waiting = [rules and rules & running for rules in untried]
                 tops = list(map(int.bit_length, waiting))
                 again = False
@@ -221,6 +221,8 @@ class Disambiguator:
                         allowed, waiting, tops = ([0] * (high - low) for _ in range(3))
                         if not (room := room - 1):
                             return reshaped
+                    if action.retags and (now := in_stage & self._allowed_in_window()) & ~running:
+                        running, low, high = now, base, tester.last + 1
                     later = running & bit - 1
                     for near, rules in enumerate(_allowed(row, low, high), low - base):
                         if rules or allowed[near]:
@@ -231,6 +233,12 @@ class Disambiguator:
                 if not again:
                     break
         return reshaped
+
+    def _allowed_in_window(self) -> Bits:
+        tester, offers = self._tester, 0
+        for cohort in tester.cohorts[tester.first : tester.last + 1]:
+            offers |= cohort.allowed[5]
+        return self._screen.allowed_in(offers)
 
 
 def _allowed(row: list[Cohort], start: int, stop: int) -> list[Bits]:
