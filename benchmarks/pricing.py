@@ -1,6 +1,6 @@
 """Pairs from source, blame and growth: whole processes, beside Apertium's tools.
 
-python -m benchmarks.pricing [edits] [blame] [large]
+python -m benchmarks.pricing [edits] [blame] [grammar] [large]
 """
 
 import shutil
@@ -78,6 +78,12 @@ def blame(scratch):
         price(direction, *(column[:1000] for column in ntrex(direction)), scratch)
 
 
+def grammar(scratch):
+    """NTREX has no Catalan here, so eng-cat's output of the English side stands in for it."""
+    spanish, english = (column[:300] for column in ntrex("spa-eng"))
+    price("spa-cat", spanish, load_pair("eng-cat").translate(english), scratch)
+
+
 def large(scratch):
     """NTREX has 1,997 lines, so each line here joins halves of two. No line comes twice."""
 
@@ -95,4 +101,4 @@ def large(scratch):
 if __name__ == "__main__":
     for part in sys.argv[1:] or ["edits", "blame"]:
         with tempfile.TemporaryDirectory() as folder:
-            {"edits": edits, "blame": blame, "large": large}[part](Path(folder))
+            {"edits": edits, "blame": blame, "grammar": grammar, "large": large}[part](Path(folder))

@@ -2,6 +2,7 @@
 
 import gettext
 import random
+import re
 from pathlib import Path
 
 from benchmarks.apertium import kept, run
@@ -27,6 +28,7 @@ TRANSLATED_BY = {
     "ur": "hin-urd",
 }
 LOCALES = {"nno": "nn", "nob": "nb", "ind": "id", "zlm": "ms", "Cyrl": "mk"}
+_SENTENCE_END = re.compile(r"(?<=[.?!]) (?=[A-Z¿])")
 
 
 def source_text(direction, count, skip=0):
@@ -46,9 +48,19 @@ def source_text(direction, count, skip=0):
 
 
 def written_lines(language):
-    """All the text that people wrote that we have in English or Basque, longest kinds first."""
+    """All the text that we have in English, Basque, Spanish or French, longest kinds first.
+
+    The Spanish after NTREX is WMT24's, by people and systems. Apertium puts that into French.
+    """
     data = data_folder()
+    if language == "fr":
+        command, text = ["apertium", "-u", "es-fr"], "\n\n".join(written_lines("es"))
+        return normalise(kept((command, text), lambda: run(command, text))).split("\n\n")
     lines, _ = source_text(f"{language}-", 1997)
+    if language == "es":
+        names = ["reference", *(f"systems/{s}" for s in ("GPT-4", "ONLINE-B", "Aya23", "IKUN"))]
+        files = (read_segments(data / f"wmt24/en-es/{name}.txt") for name in names)
+        return lines + [s for file in files for line in file for s in _SENTENCE_END.split(line)]
     if language == "eu":
         return lines + read_segments(data / "tatoeba-eng-eus/test.eus") + program_messages("eu")
     for path in sorted(data.glob("wmt22/txt/[rs]*/*.en")):

@@ -1,6 +1,6 @@
 """`transect translate` beside `apertium -u`: whole processes, on the same files.
 
-python -m benchmarks.translation [--repeats 3] [--million | --all]
+python -m benchmarks.translation [--repeats 3] [--million | --all | --grammars]
 """
 
 import argparse
@@ -66,6 +66,19 @@ def compare_all(directions, path, repeats):
             print(f"| {direction} | {len(lines)} | {costs} |", flush=True)
 
 
+def compare_with_grammars(path, repeats):
+    print("| Direction | Lines | Apertium, CPU s | Transect, CPU s | Ratio | Transect, MB |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for direction, language in (("spa-cat", "es"), ("eng-cat", "en"), ("fra-cat", "fr")):
+        time_process([TRANSECT, "translate", direction], os.devnull, 1)
+        for count, times in ((1000, repeats), (10_000, 1)):
+            saved(path, lines := distinct(written_lines(language), count))
+            theirs = time_process(["apertium", "-u", direction], path, times, ENVIRONMENT).cpu
+            ours = time_process([TRANSECT, "translate", direction], path, times)
+            costs = f"{theirs:.2f} | {ours.cpu:.2f} | {theirs / ours.cpu:.1f}x"
+            print(f"| {direction} | {len(lines):,} | {costs} | {ours.megabytes:.0f} |", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directions", nargs="*")
@@ -73,11 +86,15 @@ def main():
     parser.add_argument("--no-large", action="store_true", help="leave out the 20,000 lines")
     parser.add_argument("--million", action="store_true", help="only memory, on eng-spa")
     parser.add_argument("--all", action="store_true", help="1,000 lines in every direction")
+    parser.add_argument("--grammars", action="store_true", help="spa-cat, eng-cat and fra-cat")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input.txt")
         if options.all:
             compare_all(options.directions or runnable_directions(), path, options.repeats)
+            return
+        if options.grammars:
+            compare_with_grammars(path, options.repeats)
             return
         if options.million:
             short = [line for line in written_lines("en") if len(line) < 60]

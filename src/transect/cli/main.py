@@ -11,7 +11,10 @@ import typer
 
 from transect import __version__
 from transect.cli.flags import learn_flags, with_bare_values, with_flags
-from transect.engine.collection import ALLOCATIONS_BETWEEN_COLLECTIONS
+from transect.engine.collection import (
+    ALLOCATIONS_BETWEEN_COLLECTIONS,
+    YOUNG_COLLECTIONS_BETWEEN_OTHERS,
+)
 from transect.errors import TransectError
 from transect.progress import show_progress
 
@@ -43,7 +46,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Our matrices are small: OpenBLAS's idle threads would cost more than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS, YOUNG_COLLECTIONS_BETWEEN_OTHERS)
     show_progress()
     try:
         try:

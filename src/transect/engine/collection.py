@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+# What outlives that many allocations is nearly all kept for good, so it is seldom walked again.
+YOUNG_COLLECTIONS_BETWEEN_OTHERS = 100
 
 
 @contextmanager
@@ -23,7 +25,9 @@ def collection_paused() -> Iterator[None]:
 def collection_relaxed() -> Iterator[None]:
     """For work that keeps many objects: at Python's own pace, collecting takes up to half of it."""
     usual = gc.get_threshold()
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS if usual[0] else 0)
+    gc.set_threshold(
+        ALLOCATIONS_BETWEEN_COLLECTIONS if usual[0] else 0, YOUNG_COLLECTIONS_BETWEEN_OTHERS
+    )
     try:
         yield
     finally:

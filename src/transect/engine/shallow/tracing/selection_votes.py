@@ -13,6 +13,8 @@ from transect.engine.shallow.tracing.stage_rules import StageRules
 from transect.engine.shallow.tracing.switches import Switches
 from transect.engine.shallow.tracing.traced_stage import Outcome, Shadowing, TracedStage
 
+_SEGMENTS_KEPT = 100
+
 
 class _Vote(NamedTuple):
     unit: int
@@ -40,6 +42,9 @@ class TracedSelection(TracedStage):
         """`written` has the written rules behind each of the selector's, outermost first."""
         super().__init__(selector, numbers)
         self._selector, self._written = selector, written
+        self._sources: Memo[str, str] = Memo(lambda unit: readings(unit)[0])
+        # Rules match the source side alone, which a switch in the dictionary leaves as it is.
+        self._matches: Memo[tuple[str, ...], list[Match]] = Memo(selector.matches, _SEGMENTS_KEPT)
         self._alone: Memo[tuple[str, str], str] = Memo(
             lambda key: selector.choose(key[0], {key[1]: 1.0})
         )
@@ -47,7 +52,7 @@ class TracedSelection(TracedStage):
     def run(self, stream: Stream, switches: Switches) -> Outcome:
         units = stream[1::2]
         matches, wishes = [], []
-        for match in self._selector.matches(units):
+        for match in self._matches[tuple(map(self._sources.__getitem__, units))]:
             rules = self._written[match.rule - 1]
             # An operation that does nothing alone has no say beside others either.
             effects = list(self._effects(units, match))
