@@ -191,3 +191,13 @@ def test_the_languages_are_detected():
     [system] = transect.check(outputs, sources).systems
     assert (system.source_language, system.target_language) == ("en", "de")
     assert [finding.kind for finding in system.findings] == ["refusal"]
+
+
+def test_a_broken_address_is_no_invented_text(kinds):
+    address = "https://www.acme.fr/culture/books/a-long-title-of-an-article"
+    assert kinds(address, address.replace("://", ": //")) == ["error link"]
+
+
+def test_a_word_that_the_target_language_shares_with_english_is_no_chatter(kinds):
+    source = "In this setting, the first choice is best."
+    assert kinds(source, "Dans ce contexte, l'option originale est la meilleure.", "en-fr") == []

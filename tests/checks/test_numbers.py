@@ -23,6 +23,7 @@ def numbers(found):
         ("en-ko", "It has 142 million fans.", "팬이 1억 4천 2백만 명이다."),
         ("en-ja", "It has 35,000 fans.", "ファンは３万５０００人だ。"),
         ("en-es", "It cost $1.2bn.", "Costó 1.200 millones de dólares."),
+        ("en-es", "I rowed 100k meters.", "Remé 100 mil metros."),
         ("en-es", "It cost $2 billion.", "Costó 2 mil millones de dólares."),
         ("en-hi", "It has 1.2 million users.", "इसके 12 लाख उपयोगकर्ता हैं।"),
         ("en-hi", "It has 1,200,000 users.", "इसके १२,००,००० उपयोगकर्ता हैं।"),

@@ -160,11 +160,11 @@ def _refusal(reading: _Reading) -> Fault | None:
     if severity is None and (cue := reading.added("sorry", 0, 40)):
         is_about_task = reading.added("translate", 0, cue.end() + _NEAR)
         severity = reading.severity if is_about_task else None
-    if severity is None and (cue := reading.added("ask", 0, 2 * _OPENING)):
+    if severity is None and (cue := reading.added("ask", 0, _OPENING)):
         near = cue.start() - _NEAR, cue.end() + _NEAR
-        if reading.added("translate", *near) or (
-            reading.added("context", *near) and cue.start() < _OPENING
-        ):
+        is_about_task = reading.added("translate", *near) or reading.added("context", *near)
+        # After a translation or a list of them, a request for more context is only chatter.
+        if is_about_task and not re.search(r"```|[:：]", reading.text[: cue.start()]):
             severity = reading.severity
     if not (cue and severity):
         return None

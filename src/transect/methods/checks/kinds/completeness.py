@@ -14,6 +14,7 @@ from transect.methods.checks.batch import Batch
 from transect.methods.checks.column import STOPS, Column, fold, size_of
 from transect.methods.checks.findings import Fault, Range, Severity, quoted
 from transect.methods.checks.identification import common_words
+from transect.methods.checks.words import WORD
 
 _CLOSERS = " \"'”’“»«)]）」』*"
 _NO_FULL_STOP = ("th", "lo")
@@ -70,10 +71,9 @@ def _fault(batch: Batch, outputs: Column, at: int, ratio: float, deviation: floa
     output = _split(outputs, at, batch.profile.target_language)
     if deviation < 0:
         return _omission(batch, at, source, output, ratio, -deviation)
-    # Hashtags count for nothing, until they are translated.
-    if "#" in written and sum(output.sizes) < 2 * size_of(written):
-        return None
-    return _addition(at, source, output, ratio, deviation)
+    # Addresses and hashtags count for nothing, until a system breaks or translates them.
+    exposed = (size_of(written) - sum(source.sizes)) - (size_of(output.text) - sum(output.sizes))
+    return _addition(at, source, output, ratio, deviation, max(0.0, 1.5 * exposed))
 
 
 def _expected_sizes(
@@ -138,13 +138,13 @@ def _omission(
 
 
 def _addition(
-    at: int, source: _Text, output: _Text, ratio: float, deviation: float
+    at: int, source: _Text, output: _Text, ratio: float, deviation: float, excused: float
 ) -> Fault | None:
     expected = ratio * sum(source.sizes)
     # Translators give a name's own spelling in brackets.
-    glosses = sum(size_of(m[0]) for m in _GLOSS.finditer(output.text) if m[1] in source.text)
-    added = sum(output.sizes) - expected - glosses
-    deviation *= added / (added + glosses) if added > 0 else 0
+    excused += sum(size_of(m[0]) for m in _GLOSS.finditer(output.text) if m[1] in source.text)
+    added = sum(output.sizes) - expected - excused
+    deviation *= added / (added + excused) if added > 0 else 0
     if added < 1.2 * _SHORTEST_SENTENCE:
         return None
     spans, evidence = _unmatched(output, source, 1 / ratio, _presence(output, source.text))
@@ -168,7 +168,10 @@ def _is_cut_off(source: str, output: str, language: str | None) -> bool:
     """Whether the source ends a sentence and the output does not. Greek's `;` is its `?`."""
     last = output.rstrip()[-1:]
     is_open = last not in STOPS + _CLOSERS + ";" and language not in _NO_FULL_STOP
-    return is_open and source.rstrip(_CLOSERS).endswith(tuple(STOPS))
+    has_same_end = (
+        WORD.findall(output[-_LONGEST_WORD:])[-1:] == WORD.findall(source[-_LONGEST_WORD:])[-1:]
+    )
+    return is_open and not has_same_end and source.rstrip(_CLOSERS).endswith(tuple(STOPS))
 
 
 def _cut_off(at: int, source: str, output: str, share: float, is_sure: bool) -> Fault:

@@ -22,7 +22,7 @@ class Vocabulary:
         stems = {
             word[:-1] if len(word) > _SHORTEST_STEM and word[-1] in _VOWELS else word: meaning
             for word, meaning in meanings.items()
-            if len(word) >= (_SHORTEST_STEM if word.isascii() else _SHORTEST_STEM - 1)
+            if len(word.split()[-1]) >= (_SHORTEST_STEM if word.isascii() else _SHORTEST_STEM - 1)
         }
         self._meanings = meanings | stems
         is_spaced = language not in UNSPACED_LANGUAGES
