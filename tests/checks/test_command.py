@@ -31,7 +31,7 @@ def test_people_see_the_place_and_the_marked_words(check):
 def test_json(check):
     [system] = check("--json").json["systems"]
     assert (system["name"], system["checked"]) == ("de", 4)
-    assert system["terms"] == {"expected": 0, "found": 0}
+    assert (system["terms"]["expected"], system["terms"]["found"]) == (0, 0)
     assert system["per_1000"]["any"]["value"] == 500
     first = system["findings"][0]
     assert [first[key] for key in ("segment", "id", "kind", "severity")] == [
