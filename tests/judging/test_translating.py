@@ -89,6 +89,7 @@ def test_a_click_on_a_word_explains_it(site, page):
     output.get_by_role("button", name="casas").click()
     expect(page.locator("#why")).to_contain_text("house<n><pl>")
     expect(page.locator("#why")).to_contain_text("apertium-eng-spa.eng-spa.t1x:")
+    expect(page.locator("#why")).to_contain_text("house<vblex><pri><p3><sg> by the tagger")
     output.get_by_role("button", name="zorblax").press("Enter")
     expect(page.locator("#why")).to_contain_text("does not know this word")
     page.get_by_role("textbox").fill("etxea")

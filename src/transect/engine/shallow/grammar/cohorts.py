@@ -23,7 +23,8 @@ from transect.engine.shallow.grammar.tag_hashes import part_hash
 from transect.engine.shallow.grammar.tags import WINDOW_END, WINDOW_START
 from transect.engine.shallow.memo import Memo
 
-_PROFILES_KEPT = 8_000
+# Each takes a few bits for every rule.
+_PROFILES_KEPT, _SUMMARIES_KEPT = 8_000, 15_000
 
 
 class Profile:
@@ -90,7 +91,7 @@ def _places(part: int, count: int) -> range:
     return range(at, at + 1) if 0 <= at < count else range(0)
 
 
-_profile_of, _rank_of = attrgetter("profile"), attrgetter("rank")
+_profile_of, _sets_of, _rank_of = map(attrgetter, ("profile", "profile.sets", "rank"))
 
 
 class Cohorts:
@@ -104,7 +105,7 @@ class Cohorts:
         self._profiles: Memo[tuple[Bits, ...], Profile] = Memo(self._profile, _PROFILES_KEPT)
         self._summaries: Memo[
             tuple[tuple[Profile, ...], tuple[Profile, ...], bool], tuple[Bits, Bits, Allowed]
-        ] = Memo(self._summary)
+        ] = Memo(self._summary, _SUMMARIES_KEPT)
         self._is_unmapped: Memo[tuple[str, ...], bool] = Memo(
             lambda tags: not any(tag.startswith(grammar.mapping_prefix) for tag in tags)
         )
@@ -215,7 +216,7 @@ class Cohorts:
         readings = cohort.readings
         if len(readings) < 2:
             return readings
-        if len(set(map(_profile_of, readings))) < len(readings):
+        if len(set(map(_sets_of, readings))) < len(readings):
             distinct: dict[object, Reading] = {}
             for reading in readings:
                 distinct.setdefault(_identity(reading), reading)
