@@ -8,6 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Any
 
+_AS_THEY_ARE = frozenset((str, int, bool, type(None)))
+_INDENTED_LEVELS = 4
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def not_in_json(**options: Any) -> Any:
     """A dataclass's field that only its page needs, such as the texts. `options` are `field`'s."""
@@ -16,6 +20,10 @@ def not_in_json(**options: Any) -> Any:
 
 def plain(value: Any) -> Any:
     """Dataclasses, arrays and the like as JSON's own types. What is not finite becomes null."""
+    if (kind := type(value)) in _AS_THEY_ARE:
+        return value
+    if kind is list and _AS_THEY_ARE.issuperset(map(type, value)):
+        return value
     if isinstance(value, Enum):
         return value.value
     if value is None or isinstance(value, str | int):
@@ -37,7 +45,22 @@ def plain(value: Any) -> Any:
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(plain(value), ensure_ascii=False, indent=2)
+    return _indented(plain(value), 1)
+
+
+def _indented(value: Any, level: int) -> str:
+    """Deep values and lists of numbers stay on one line, which Python writes ten times as fast."""
+    if not value or level > _INDENTED_LEVELS or not isinstance(value, dict | list):
+        return _encode(value)
+    if isinstance(value, list) and isinstance(value[0], int | float):
+        return _encode(value)
+    if isinstance(value, dict):
+        brackets = "{}"
+        items = [f"{_encode(key)}: {_indented(item, level + 1)}" for key, item in value.items()]
+    else:
+        brackets, items = "[]", [_indented(item, level + 1) for item in value]
+    indent = "\n" + "  " * level
+    return f"{brackets[0]}{indent}{f',{indent}'.join(items)}{indent[:-2]}{brackets[1]}"
 
 
 def flattened(entry: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
@@ -114,15 +115,21 @@ def cover_test_set(
     if parser is None and not english:
         return None
     parser = parser or ENGLISH_MODEL
-    batches = text_batches(sources)
-    survey = survey_corpus(
-        batches, "the source", Level.CLAUSE, parser=parser, aligned=True, jobs=jobs
-    )
+    survey = _survey_source(tuple(sources), parser, jobs)
     if db and not _holds_coverage(db):
         db = None
     plan = Plan(db=db, judge=judge, parser=parser, languages=languages, seed=seed, folder=folder)
     source = Source(survey, test_set, runs)
     return measure_coverage(survey.database, systems, plan, source, test=False)
+
+
+@lru_cache(maxsize=1)
+def _survey_source(sources: tuple[str, ...], parser: str, jobs: int) -> Survey:
+    """Kept, since a project's language pairs often share one source."""
+    batches = text_batches(sources)
+    return survey_corpus(
+        batches, "the source", Level.CLAUSE, parser=parser, aligned=True, jobs=jobs
+    )
 
 
 def _holds_coverage(db: PathLike) -> bool:
