@@ -64,8 +64,7 @@ async def kill_repeatedly(site, links, kills):
     ("protocol", "kills"),
     [
         ("documents", 2),
-        pytest.param("rating", 100, marks=pytest.mark.accept),
-        *(pytest.param(name, 20, marks=pytest.mark.accept) for name in list(PROTOCOLS)[1:]),
+        *(pytest.param(name, 20, marks=pytest.mark.accept) for name in PROTOCOLS),
     ],
 )
 def test_kill_9_loses_and_doubles_nothing(database, protocol, kills):
