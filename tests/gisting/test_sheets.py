@@ -5,7 +5,7 @@ import pytest
 from tests.gisting.informants import keys_by_text
 from transect import InputError, gist_sheets, import_sheets, score_gist
 from transect.corpus.tables import read_table, write_table
-from transect.judging.background import SHEET_QUESTION
+from transect.judging.language_background import SHEET_QUESTION
 
 
 def fill(path, study, change=lambda number, row: None):

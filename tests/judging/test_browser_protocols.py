@@ -84,7 +84,8 @@ def test_choices_side_by_side(site, page, begin):
     assert left["y"] == right["y"] and left["x"] < right["x"]
     first, second = page.locator(".output").all_inner_texts()
     page.keyboard.press("y")
-    page.wait_for_timeout(600)
+    assert page.evaluate("unseenUntil > 0")  # a double press would not answer the second
+    read_page(page)
     page.keyboard.press("n")
     assert_accessible(page)
     page.keyboard.press("Enter")

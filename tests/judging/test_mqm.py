@@ -9,6 +9,7 @@ import pytest
 
 import transect
 from tests.judging.helpers import DISTINCT_OUTPUTS, fair
+from tests.servers import ChatServer
 from transect import TransectError, campaign_status
 from transect.judging.mqm import MQM, read_typology
 from transect.judging.spans import describe_span, encode_spans
@@ -161,3 +162,19 @@ def test_judges_are_averaged_a_ruling_replaces_them_and_evaluate_says_what_to_fi
     assert "11 of 12 segments" in fix.evidence and 4 not in fix.segments.segments
     mark = fix.segments.annotations[0]
     assert result.mqm.texts.outputs["mt"][mark.segment - 1][slice(*mark.in_output[0])] == "Satz"
+
+
+def test_a_models_errors_are_reported_apart_and_exported_scores_rise_with_quality(
+    campaign, tmp_path
+):
+    judges = campaign(scale="mqm")
+    annotate(judges[0])
+    with ChatServer(lambda _: "Answer: minor Omission: [missing]") as server:
+        assert transect.judge_with_model(server.spec, judges.db).answered == DISTINCT_OUTPUTS
+    results = campaign_status(judges.db).to_data()["results"]
+    (model,) = results["model_labelled"].values()
+    assert [s["scores"]["model-labelled"]["value"] for s in model["systems"]] == [1, 1]
+    assert {row["category"] for row in results["categories"]} == {"Fluency/Grammar"}
+    transect.export_scores(path := tmp_path / "mqm.csv", judges.db)
+    scores = {float(line.split(",")[2]) for line in path.read_text().splitlines()[1:]}
+    assert scores == {0, -5}

@@ -98,13 +98,13 @@ def numbered_sentence(task: Shown) -> str:
 
 
 def gap_cells(task: Shown) -> dict[str, str]:
-    """The texts of a spreadsheet's row."""
+    """Collect the texts of a spreadsheet's row."""
     hints = {"source": task["source"], "translation": task["output"]}
     return {**hints, "sentence": numbered_sentence(task)}
 
 
 def gap_headings(tasks: Iterable[Shown]) -> list[str]:
-    """The columns that a spreadsheet of these tasks needs."""
+    """Name the answer columns that a spreadsheet of these tasks needs."""
     return [f"answer {gap}" for gap in range(1, max(map(gap_total, tasks)) + 1)]
 
 
@@ -122,7 +122,7 @@ def gap_prompt(task: Shown) -> str:
 
 
 def reply_fields(reply: str, task: Shown) -> dict[str, str]:
-    """A model's `WORD1 | WORD2` as the fields of a form."""
+    """Turn a model's `WORD1 | WORD2` into the fields of a form."""
     words = [word.strip(" \t*_`\"'") for word in reply.split("|")]
     if len(words) != gap_total(task) or not all(0 < len(word.split()) <= 3 for word in words):
         raise TransectError("the reply does not have one word for each gap.")

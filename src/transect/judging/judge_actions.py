@@ -12,8 +12,8 @@ from typing import Any, Literal, NamedTuple
 import sqlalchemy as sa
 
 from transect.errors import TransectError
-from transect.judging.background import read_background
 from transect.judging.campaigns import Settings, UnknownLinkError, select_campaigns
+from transect.judging.language_background import read_background
 from transect.judging.pages import (
     ASSIGNMENT,
     PageTask,

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from transect.judging.background import reads_source
 from transect.judging.campaigns import JUDGE, MODEL, OWNER, Campaign
+from transect.judging.language_background import reads_source
 from transect.judging.pages import stored_answer
 from transect.judging.schema import answers, judges, places, rulings, standing, tasks
 from transect.judging.store import Store, StoredRow
@@ -118,7 +118,7 @@ def vacant_places(
 
 
 def read_tasks(connection: sa.Connection, *where: sa.ColumnElement[bool]) -> dict[int, Task]:
-    """Tasks by id, in the order of their plan."""
+    """Read tasks by id, in the order of their plan."""
     columns = tasks.c["id", "scale", "shown", "hidden", "expected_low", "expected_high"]
     rows = connection.execute(sa.select(*columns).where(*where).order_by(tasks.c.id))
     return {
@@ -133,7 +133,7 @@ def read_tasks(connection: sa.Connection, *where: sa.ColumnElement[bool]) -> dic
 
 
 def read_records(store: Store, campaign: Campaign) -> Iterator[Record]:
-    """Every answer of a campaign, whether or not it counts, judge by judge."""
+    """Read every answer of a campaign, whether or not it counts, judge by judge."""
     with store.reading() as connection:
         asked = read_tasks(connection, tasks.c.campaign_id == campaign.id)
         for judge in read_judges(connection, campaign).values():
@@ -169,7 +169,7 @@ def read_judgments(store: Store, scale: str) -> list[Judgment]:
 
 
 def judged_keys(store: Store, scale: str) -> set[bytes]:
-    """The keys of the tasks that a person has already answered."""
+    """Read the keys of the tasks that a person has already answered."""
     with store.reading() as connection:
         found = read_judges(connection).values()
         people = [judge.id for judge in found if judge.counted and judge.role != MODEL]

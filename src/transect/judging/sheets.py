@@ -13,10 +13,10 @@ from transect.corpus.output import require_replaceable, write_text
 from transect.corpus.tables import Row, read_table, write_table
 from transect.corpus.text import PathLike, normalise
 from transect.errors import InputError, TransectError
-from transect.judging.background import SHEET_QUESTION, sheet_background
 from transect.judging.campaigns import JUDGE, Campaign, select_campaigns
 from transect.judging.gaps import GAPS, gap_cells, gap_headings, numbered_sentence
 from transect.judging.interface import interface_words
+from transect.judging.language_background import SHEET_QUESTION, sheet_background
 from transect.judging.pages import stored_answer
 from transect.judging.recording import Entry, record
 from transect.judging.scales import SCALES, read_answer
@@ -245,7 +245,7 @@ def _pass_tutorial(
 def _changes(
     connection: sa.Connection, judge: StoredRow, rows: list[tuple[int, Row]], replace: bool
 ) -> Iterator[tuple[Entry, bool]]:
-    """Each new answer, with whether it takes the place of another."""
+    """List each new answer, with whether it replaces an earlier one."""
     current: dict[int, Answer] = {}
     imported: dict[int, list[Answer]] = defaultdict(list)
     for stored in connection.execute(sa.select(answers).where(answers.c.judge_id == judge.id)):

@@ -68,7 +68,7 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        """One consistent view, which holds up no writer."""
+        """Open a read-only snapshot, which holds up no writer."""
         snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
         with self._transaction() as connection:
             connection.exec_driver_sql("BEGIN" if self.is_sqlite else snapshot)
@@ -76,7 +76,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
-        """All or nothing. SQLite has one writer at a time; for PostgreSQL, lock rows."""
+        """Open a transaction. SQLite has one writer at a time; for PostgreSQL, lock rows."""
         with self._transaction() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")

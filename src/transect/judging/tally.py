@@ -268,7 +268,7 @@ def _votes_elsewhere(
 _own = tasks.alias("own")
 
 
-def _same_questions(*columns: Any) -> sa.Select[Any]:
+def _same_questions(*columns: Any) -> sa.Select[*tuple[Any, ...]]:
     """Select the id of an `_own` task beside each standing answer to a task of the same key."""
     twins = _own.join(tasks, tasks.c.key == _own.c.key)
     answered = twins.join(answers, answers.c.task_id == tasks.c.id)

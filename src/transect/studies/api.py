@@ -77,7 +77,9 @@ def new_campaign(
     scale = _scale_for(material, chosen)
     # These may refuse, and so come before any translation is paid for.
     interface_words(interface)
-    extra = {"typology": stored_typology(read_typology(chosen.typology))} if chosen.typology else {}
+    extra: dict[str, Any] = (
+        {"typology": stored_typology(read_typology(chosen.typology))} if chosen.typology else {}
+    )
     tutorial = (
         read_tutorial(chosen.tutorial, scale, chosen.question, extra) if chosen.tutorial else ()
     )

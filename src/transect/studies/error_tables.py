@@ -100,7 +100,11 @@ class ErrorReport:
             for each in self._breakdown.to_fix(system)
         ]
         if costliest and self._ranking[1:]:
-            columns = ["System", "Category", *numbers("Share of its penalty", "Segments")]
+            columns = [
+                Column("System"),
+                Column("Category"),
+                *numbers("Share of its penalty", "Segments"),
+            ]
             yield Table(columns, costliest, "What costs each system most", first=15)
 
     def _costliest(self, each: CategoryPenalty) -> list[Text]:

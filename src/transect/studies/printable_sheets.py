@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from transect.judging.background import SOURCE_LEVELS
 from transect.judging.campaigns import Settings
 from transect.judging.gaps import GAPS
 from transect.judging.interface import interface_words
+from transect.judging.language_background import SOURCE_LEVELS
 from transect.judging.tasks import Shown
 from transect.language.scripts import text_direction
 from transect.report.page import render_page

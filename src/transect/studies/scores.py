@@ -76,10 +76,13 @@ def compare_scores(
         with open_store(address) as reopened:
             return planned_tasks(reopened, tally)
 
+    with store.reading() as connection:  # every task holds the scale's settings
+        (sample,) = read_tasks(connection, task_table.c.id == int(tally.task_ids[0])).values()
+    typology = typology_of(sample.shown())
     judged = [(_METRIC_NAMES.get(scale, "human"), "", tally.values)]
     judged += [("model-labelled", model.name, model.values) for model in tally.models]
     parts, breakdown = [], None
-    errors = Deferred(lambda: _marked_errors(tally, layout, tasks()))
+    errors = Deferred(lambda: _marked_errors(tally, layout, typology))
     for metric, model, values in judged:
         table = score_table(layout.cells, values, scale)
         # However far the judges have come, all systems are measured on the same segments.
@@ -88,14 +91,15 @@ def compare_scores(
             continue
         numbers, cells = [row + 1 for row in rows], [layout.cells[row] for row in rows]
         documents = layout.documents and [layout.documents[row] for row in rows]
-        basis, notes = f"scale:{scale}", []
+        basis = f"scale:{scale}"
+        notes: list[str] = []
         if scale == MQM.name:
-            basis += f"|weights:{'own' if _typology(tasks()) != WMT_TYPOLOGY else 'wmt'}"
+            basis += f"|weights:{'own' if typology != WMT_TYPOLOGY else 'wmt'}"
         measurements = [
             mean_measurement(metric, basis, systems, table[rows], higher_is_better(scale))
         ]
         if scale == POST_EDIT.name:
-            measurements, notes = _editing_effort(tally, cells, tasks(), metric)
+            measurements, notes = _editing_effort(tally, cells, sample, metric)
         elif scale == MQM.name and not model:
             breakdown = break_down_errors(systems, errors, numbers, documents)
         elif tally.penalties is not None and not model:
@@ -111,10 +115,6 @@ def compare_scores(
     hidden = {n for n, row in enumerate(layout.cells, start=1) if not disputed.isdisjoint(row)}
     marks = Deferred(lambda: _annotations(tally, layout, tasks(), errors, hidden))
     return Ratings(parts, _texts(tally, layout, tasks, hidden), breakdown, marks, hidden)
-
-
-def _typology(tasks: Sequence[Task]) -> Typology:
-    return typology_of(tasks[0].shown())
 
 
 def marked_errors(
@@ -137,16 +137,15 @@ def marked_errors(
         )
 
 
-def _marked_errors(tally: Tally, layout: Layout, tasks: Sequence[Task]) -> Iterator[MarkedError]:
+def _marked_errors(tally: Tally, layout: Layout, typology: Typology) -> Iterator[MarkedError]:
     if tally.campaign.scale == MQM.name:
-        typology = _typology(tasks)
         for segment, row in enumerate(layout.cells, start=1):
             for system, cell in zip(layout.systems, row, strict=True):
                 yield from marked_errors(tally.details[cell], typology, system, segment)
 
 
 def _editing_effort(
-    tally: Tally, cells: Cells, tasks: Sequence[Task], name: str
+    tally: Tally, cells: Cells, sample: Task, name: str
 ) -> tuple[list[Measurement], list[str]]:
     """Measure TER against the post-edits, and the time for each segment."""
 
@@ -161,7 +160,7 @@ def _editing_effort(
         for own in tally.details
     ]
     table = np.array(by_task)[np.array(cells)]
-    signature = f"case:lc|tok:{tasks[0].extra['tokenizer']}|against post-edits|mean of editors"
+    signature = f"case:lc|tok:{sample.extra['tokenizer']}|against post-edits|mean of editors"
     ter = Measurement(
         name,
         signature,

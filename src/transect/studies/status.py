@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from transect.judging.agreement import Agreement
-from transect.judging.background import reads_source
 from transect.judging.campaigns import NewCampaign
+from transect.judging.language_background import reads_source
 from transect.judging.records import Judge
 from transect.judging.scales import SCALES
 from transect.judging.spans import describe_span

@@ -10,7 +10,7 @@ from transect.errors import TransectError
 
 
 async def posted_fields(request: Request, with_query: bool = False) -> dict[str, str]:
-    """The fields of a form, in NFC and with LF for line ends."""
+    """Read a form's fields, in NFC and with LF for line ends."""
     try:
         pairs = _encoded_fields(request.scope["query_string"]) if with_query else []
         if request.headers.get("content-type", "").startswith("multipart/"):

@@ -8,8 +8,8 @@ from transect.judging.campaigns import find_campaign
 from transect.judging.scales import SCALES, ChoiceScale
 from transect.judging.store import open_store
 from transect.judging.tally import disputed_items, tally
-from transect.report.document import Document
-from transect.report.html_page import FIXES_IN_FRONT, fragment_html, page_html
+from transect.report.document import FIXES_IN_FRONT, Document
+from transect.report.html_page import fragment_html, page_html
 from transect.studies import status
 from transect.studies.kinds import findings_of
 from transect.studies.ratings import Ratings

@@ -35,7 +35,7 @@ class ServedPairs:
         return list(self.by_direction)
 
     def find(self, langpair: str) -> Pair:
-        """By APy's `eng|spa` or `en|es`. The messages are those that its clients expect."""
+        """Find a pair by APy's `eng|spa` or `en|es`. Errors are worded as its clients expect."""
         codes = langpair.split("|")
         if len(codes) != 2:
             raise TransectError("That pair is invalid, use e.g. eng|spa")

@@ -1,24 +1,25 @@
 """The site's templates, in the judge's language."""
 
+import json
 import re
 import zlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 from starlette.requests import Request
 
-from transect.judging.background import SOURCE_LEVELS
 from transect.judging.gaps import field_name
 from transect.judging.interface import INTERFACES, interface_words
+from transect.judging.language_background import SOURCE_LEVELS
 from transect.judging.mqm import typology_of
 from transect.judging.pages import PageTask
 from transect.judging.spans import encode_spans, markable_words
 from transect.judging.tasks import source_pieces
 from transect.language.scripts import text_direction
-from transect.metrics.mqm import Typology
 from transect.report.page import templates
 
 
@@ -38,21 +39,22 @@ def _templates(interface: str) -> jinja2.Environment:
         "markable_words": markable_words,
         "source_pieces": source_pieces,
         "encode_spans": encode_spans,
-        "typology_of": typology_of,
-        "category_groups": _category_groups,
+        "error_controls": partial(_error_controls, interface),
         "page_rows": _page_rows,
         "page_name": _page_name,
     }
     return environment
 
 
-def _category_groups(typology: Typology) -> list[tuple[str, list[tuple[str, str]]]]:
-    """Group categories by their first part. Each is its path and the name to show."""
+@lru_cache(64)
+def _error_controls(interface: str, stored_typology: str) -> Markup:
+    """Draw MQM's list of categories once, since it would be half the cost of every page."""
+    typology = typology_of({"extra": {"typology": json.loads(stored_typology)}})
     groups: dict[str, list[tuple[str, str]]] = {}
     for category in typology.weights:
         group, _, name = category.partition("/")
         groups.setdefault(group if name else "", []).append((category, name or category))
-    return list(groups.items())
+    return Markup(render("scales/mqm-error.html", interface, typology=typology, groups=groups))
 
 
 def _page_rows(page: Sequence[PageTask]) -> list[list[tuple[int, PageTask]]]:

@@ -15,7 +15,7 @@ _SECONDS_TO_KEEP_A_CONNECTION = 75  # a judge often thinks for longer than uvico
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Bound before the application starts, so that port 0 can be reported as the real one."""
+    """Bind before the application starts, so that port 0 can be reported as the real one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=2048)

@@ -24,7 +24,7 @@ class Writer(Generic[Result]):
         self._draining: asyncio.Task[None] | None = None
 
     async def run(self, action: Action[Result]) -> Result:
-        """Returns only once the action is committed."""
+        """Run the action, and return only once it is committed."""
         future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._waiting.append((action, future))
         if self._draining is None or self._draining.done():

@@ -7,8 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from transect.errors import TransectError
-from transect.judging.background import reads_source
 from transect.judging.campaigns import JUDGE, MODEL, Campaign
+from transect.judging.language_background import reads_source
 from transect.judging.records import Judge, read_judges, read_judgments
 from transect.judging.rulings import read_rulings
 from transect.judging.scales import COMPREHENSION, RATING, RATING_WITH_SPANS

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from transect.judging.background import SOURCE_LEVELS
+from transect.judging.language_background import SOURCE_LEVELS
 from transect.methods.gisting.browsing import Links, arm_label
 from transect.methods.gisting.contrasts import Contrast, Difference
 from transect.methods.gisting.scoring import GUESSABLE_RATE, ConditionScore, Rate, Scores

@@ -51,9 +51,11 @@ document.addEventListener("keydown", (event) => {
   else if (control.matches("textarea")) {
     control.closest("details")?.setAttribute("open", "");
     control.focus();
-  } else {
+  } else if (pageTasks.length === 1) control.click();
+  else if (!isUnseen() && !control.disabled) {
     const task = currentTask;
     control.click();
-    if (pageTasks.length > 1 && !control.disabled) moveOn(task);
+    moveOn(task);
+    if (task !== currentTask) unseenUntil = performance.now() + DOUBLE_PRESS;
   }
 });
