@@ -33,7 +33,8 @@ def start(page):
 
 
 def assert_accessible(page):
-    assert [violation["id"] for violation in Axe().run(page).response["violations"]] == []
+    violations = Axe().run(page).response["violations"]
+    assert not violations, [(each["id"], each["nodes"][0]["html"]) for each in violations]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 

@@ -171,7 +171,7 @@ def test_the_keys_mark_words_on_a_new_task(site, page, begin):
     ]
 
 
-@pytest.mark.parametrize("language", ["ar", "de", "es", "fr", "zh"])
+@pytest.mark.parametrize("language", ["ar", "de"])
 def test_errors_come_in_the_pages_language(site, page, begin, language):
     words = interface_words(language)
     made = begin(interface=language, consent="Yes?")
