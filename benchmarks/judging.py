@@ -33,16 +33,15 @@ from transect.judging import schema
 from transect.judging.store import open_store
 
 JUDGES, SYSTEMS, SECONDS = 200, 4, 20
-STORED_EACH = 5000
 STORED_DETAILS = {
     "mqm": {"spans": [{"start": 0, "end": 4, "severity": "major", "category": "Fluency/Grammar"}]},
     "post-edit": {"text": "Der Satz ist etwa so lang wie sonst.", "edits": 1, "words": 20},
 }
 
 
-def full_campaign(db, protocol):
-    """A real campaign on a made-up test set, in which each judge has given 5,000 answers."""
-    made = big_campaign(db, JUDGES, STORED_EACH + 10 * SECONDS, protocol, SYSTEMS)
+def full_campaign(db, protocol, stored_each):
+    """A real campaign on a made-up test set, in which each judge has already answered."""
+    made = big_campaign(db, JUDGES, stored_each + 8 * SECONDS, protocol, SYSTEMS)
     judges, given = schema.judges.c, schema.assignments.c
     answers = {
         "judge_id": judges.id,
@@ -52,14 +51,14 @@ def full_campaign(db, protocol):
         "value": given.task_id * 7 % 61 + (given.task_id + 13) * judges.id % 40,
         "via": sa.literal("page"),
         "seconds": sa.literal(1.0),
-        "answered_at": time.time() - STORED_EACH + given.position,
+        "answered_at": time.time() - stored_each + given.position,
     }
     if detail := STORED_DETAILS.get(protocol):
         answers |= {"detail": sa.literal(detail, sa.JSON), "value": sa.literal(5.0)}
     rows = sa.select(*answers.values()).where(
-        judges.place_id == given.place_id, given.position < STORED_EACH
+        judges.place_id == given.place_id, given.position < stored_each
     )
-    progress = dict.fromkeys(("turn", "position", "answered"), STORED_EACH)
+    progress = dict.fromkeys(("turn", "position", "answered"), stored_each)
     with open_store(db) as store, store.writing() as connection:
         connection.execute(sa.insert(schema.answers).from_select(list(answers), rows))
         connection.execute(sa.update(schema.judges).values(progress))
@@ -96,7 +95,7 @@ async def flat_out(judges, server, answers_each=10):
     return f"{count / wall:,.0f} answers a second, {1000 * cpu / count:.2f} ms of CPU each"
 
 
-async def a_million_stored(site, made):
+async def under_load(site, made):
     judges = [Judge(site.port, link) for link in made.links]
     await judges[0].request("GET", made.links[0].path)  # as a browser does first
     print("200 judges, once a second:", await every_second(judges))
@@ -218,6 +217,7 @@ def main():
     parser.add_argument("--postgres", action="store_true", help="start one, in place of SQLite")
     parser.add_argument("--pearmut", metavar="PYTHON")
     parser.add_argument("--protocol", choices=PROTOCOLS, default="rating")
+    parser.add_argument("--stored", type=int, default=1_000_000, help="a multiple of 2,000")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         if arguments.pearmut:
@@ -225,10 +225,10 @@ def main():
         db, started = Path(folder, "million.db"), time.process_time()
         if arguments.postgres:
             db = f"{stack.enter_context(running_postgres())}/postgres"
-        made = full_campaign(db, arguments.protocol)
+        made = full_campaign(db, arguments.protocol, arguments.stored // JUDGES)
         print(f"Making the campaign and its answers: {time.process_time() - started:.0f} CPU s")
         with Site("--db", db) as site:
-            return asyncio.run(a_million_stored(site, made))
+            return asyncio.run(under_load(site, made))
 
 
 if __name__ == "__main__":

@@ -33,7 +33,8 @@ def start(page):
 
 
 def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
+    # A report inside the owner's page has tests of its own.
+    violations = Axe().run(page, {"exclude": [".fragment"]}).response["violations"]
     assert not violations, [(each["id"], each["nodes"][0]["html"]) for each in violations]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
