@@ -56,7 +56,7 @@ def stage_kind(command: Command) -> StageKind | None:
     if command.needs_word_blanks:
         return None
     for kind in STAGE_KINDS:
-        required = map(set, kind.required.split("|"))
+        required = map(frozenset, kind.required.split("|"))
         if kind.program == command.program and command.letters - set(kind.optional) in required:
             return kind
     return None

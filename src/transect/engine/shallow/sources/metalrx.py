@@ -42,7 +42,7 @@ def _filled(template: Element, call: Element) -> Element:
     for element in rule.iter():
         for name, value in element.items():
             if "{{" in value:
-                element.set(name, _PARAMETER.sub(lambda p: call.get(p[1], p[0]), value))
+                element.set(name, _PARAMETER.sub(lambda p: call.get(p[1], p[0]), str(value)))
     return rule
 
 

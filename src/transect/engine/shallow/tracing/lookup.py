@@ -91,7 +91,7 @@ class _TracedLookup(TracedStage):
 
 class TracedBilingual(_TracedLookup):
     kind_of_rule = "bilingual"
-    chosen_by = ("cg-proc", "lrx-proc")
+    chosen_by: tuple[str, ...] = ("cg-proc", "lrx-proc")
 
     def _look_up(self, unit: str, switches: Switches) -> Lookup:
         if self._dictionary is None or unit.startswith("*"):
@@ -208,7 +208,7 @@ class TracedForms(TracedBilingual):
     def words(self, before: Stream, outcome: Outcome) -> Stream | None:
         if len(outcome.stream) > 1 or not (choices := outcome.notes[2]):
             return None
-        words = choices[-1].before.copy()
+        words: Stream = choices[-1].before.copy()
         words[1::2] = map(_text_of, _forms_written(words, outcome.stream[0]))
         return words
 
