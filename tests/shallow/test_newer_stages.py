@@ -165,3 +165,11 @@ def test_every_row_of_the_table_has_a_traced_form():
     for kind in STAGE_KINDS:
         form = resolve_name(f"transect.engine.shallow.tracing.{kind.traced}")
         assert issubclass(form, TracedStage)
+
+
+def test_a_long_word_in_capitals_beside_a_pattern_for_both_cases(same, run, write, tmp_path):
+    entries = "".join(f"<e><i>{'a' * length}</i></e>" for length in (15, 20))
+    pattern = "<e><re>[aA]+[0-9]</re></e>"
+    section = f'<section id="main" type="standard">{entries}{pattern}</section>'
+    run("lt-comp", "lr", write("a.dix", f"<dictionary>{section}</dictionary>"), tmp_path / "a.bin")
+    same(["lt-proc", tmp_path / "a.bin"], f"{'A' * 15} {'A' * 20} [\n]")

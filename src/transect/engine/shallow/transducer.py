@@ -40,7 +40,9 @@ _RANKS = {section_type: rank for rank, section_type in enumerate(SECTION_TYPES, 
 _STEP_LIMIT = 30_000_000  # in bytes, roughly
 _BYTES_PER_STEP, _BYTES_PER_PATH = 500, 40
 _STATE_LIMIT = 60_000
-_PATH_LIMIT = 100_000
+_PATH_LIMIT = 300_000
+# A pattern that takes both cases doubles its paths at each capital, so Apertium stops folding.
+_MOST_PATHS_TO_FOLD = 65_535
 _DEPTH_LIMIT = 2_000
 _STABLE_SORT_LIMIT = 16
 _ESCAPED = {char: escape(char) for char in RESERVED}
@@ -201,7 +203,7 @@ class Transducer:
     def _paths_reading(self, node_paths: list[Moves], symbol: str) -> Iterable[tuple[int, Moves]]:
         """These paths, as if their states had the small letter's arcs for a capital too."""
         paths, capital, small = enumerate(node_paths), symbol, symbol.lower()[0]
-        if small == capital:
+        if small == capital or len(node_paths) > _MOST_PATHS_TO_FOLD:
             return paths
         widened = []
         for place, moves in paths:
