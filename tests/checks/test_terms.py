@@ -171,3 +171,58 @@ def test_a_folder_is_checked_in_the_languages_that_the_glossary_has(write):
     assert "The glossary has no terms in it." in found.notes
     with pytest.raises(InputError, match="which language"):
         check_files(folder, glossary=write("bare.csv", "source,target\nlog,Protokoll\n"))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "English,German,Forbidden\nfolder (noun),Ordner (m.),Mappe\n",
+        "Term [en],Status [en],Term [fr],Status [fr],Term [de],Status [de]\n"
+        "folder,obsolete,dossier,obsolete,Ordner,draft\nfolder,,,,Mappe,not recommended\n",
+        "Entry_ID,English_United_States_Def,English_United_States,Term_Info,German,Term_Info,"
+        "German,Term_Info\n0,holds files,folder,HalfPrefix,Mappe,HalfPrefix;NonTerm,Ordner,\n",
+        "CID,en,TID,forbidden,status,de_de,TID,forbidden,status\n"
+        "c1,folder,t1,false,New,Ordner,t2,false,Approved\nc1,,,,,Mappe,t3,true,Approved\n",
+        "en,de,source,deprecated\nfolder,Ordner,style guide,Mappe\n",
+        "source,target,target_language,status\nfolder,dossier,fr,\nfolder,Ordner,de,\n"
+        "folder,Mappe,de,forbidden\n",
+        "term;description;translatable;forbidden;de;de_description\n"
+        "folder;x;yes;no;Ordner;y\nfolder;x;yes;yes;Mappe;y\n",
+    ],
+)
+def test_tables_as_tools_export_them(write, table):
+    found = read_glossary(write("terms.csv", table), ("en", "de"))
+    assert found == [Term("folder", ("Ordner",), ("Mappe",))]
+
+
+def test_a_table_works_in_both_directions_and_needs_a_header(write):
+    table = write("a.csv", "en,de\nfolder,Ordner|Verzeichnis\n")
+    assert [term.source for term in read_glossary(table, ("de", "en"))] == ["Ordner", "Verzeichnis"]
+    with pytest.raises(InputError, match="found no header"):
+        read_glossary(write("b.csv", "file,Datei,en,de\nfolder,Ordner,en,de\n"), ("en", "de"))
+    with pytest.raises(InputError, match="Say which"):
+        read_glossary(write("c.csv", "source,de,fr\nfile,Datei,fichier\n"), (None, None))
+
+
+def test_a_term_that_is_approved_as_forbidden_is_deprecated(write):
+    notes = '<termNote type="status">Approved</termNote><termNote type="forbidden">true</termNote>'
+    tbx = (
+        '<martif><termEntry><langSet xml:lang="en"><tig><term>folder</term></tig></langSet>'
+        f'<langSet xml:lang="de"><tig><term>Mappe</term>{notes}</tig></langSet>'
+        "</termEntry></martif>"
+    )
+    assert read_glossary(write("a.tbx", tbx), ("en", "de")) == [Term("folder", (), ("Mappe",))]
+
+
+def test_placeholders_neither_call_for_a_term_nor_supply_it(write):
+    pairs = {
+        "Hello {user}, see https://x.org/file/1": "Hallo {user}, siehe https://x.org/file/1",
+        "The server {server} is down.": "Der Rechner {server} ist aus.",
+        "We use .NET and Yahoo! here.": "Wir nutzen hier Netz und Juhu.",
+        "Buy it at Shop.com now.": "Kaufen Sie es jetzt bei Shop.com ein.",
+    }
+    rows = "user,Benutzer\nfile,Datei\nserver,Server\n.NET,,dnt\nYahoo!,,dnt\nShop.com,,dnt\n"
+    glossary = write("terms.csv", f"source,target,status\n{rows}")
+    (system,) = check(list(pairs.values()), list(pairs), langs="en-de", glossary=glossary).systems
+    assert [use.source for use in system.term_uses if not use.found] == ["server", ".NET", "Yahoo!"]
+    assert (system.terms.expected, system.terms.found) == (4, 1)

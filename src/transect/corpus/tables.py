@@ -93,12 +93,14 @@ def read_table(
     aliases: Mapping[str, str] | None = None,
     exported: bool = False,
     corner: str = "",
+    repeats: bool = False,
 ) -> Table:
     """The rows below the first row that names every required column. All cells are text.
 
     `required` may also be a test of a row's column keys. `aliases` maps other column keys to ours.
     `exported` marks a sheet that `write_table` may have made, whose guards against formulas are to
     be taken off again. `corner` is the key for an unnamed column just before the first named one.
+    With `repeats`, a heading may come again, and its keys are then `de`, `de#2` and so on.
     """
     is_header = required if callable(required) else set(required).issubset
     unguard = exported and Path(path).suffix.lower() not in _TYPED_SUFFIXES
@@ -109,6 +111,7 @@ def read_table(
             if first := next((index for index, key in enumerate(keys) if key), 0):
                 keys[first - 1] = corner
             if is_header(keys):
+                keys = _numbered(keys) if repeats else keys
                 _require_distinct(keys, path, line)
                 named = {key: text.strip() for key, text in zip(keys, headings, strict=True) if key}
                 return Table(path, named, list(_rows(grid, keys, path, unguard)))
@@ -217,6 +220,13 @@ def _header_candidates(grid: Grid) -> Grid:
     # Quotes that make no sense above the header mean only that the separator was the wrong one.
     with suppress(InputError):
         yield from islice(grid, _ROWS_SEARCHED_FOR_HEADER)
+
+
+def _numbered(keys: Sequence[str]) -> list[str]:
+    return [
+        f"{key}#{keys[:at].count(key) + 1}" if key and key in keys[:at] else key
+        for at, key in enumerate(keys)
+    ]
 
 
 def _require_distinct(keys: Sequence[str], path: PathLike, line: int) -> None:

@@ -57,9 +57,8 @@ class TermFinder:
         if _UNSPACED.search(term) or not _words(term):
             return list(_literal(term, text, verbatim))
         if verbatim:
-            starts = {start for _, start, _ in _words(text)}
-            ends = {end for _, _, end in _words(text)}
-            whole = [(a, b) for a, b in _literal(term, text, True) if a in starts and b in ends]
+            inside = {at for _, start, end in _words(text) for at in range(start + 1, end)}
+            whole = [span for span in _literal(term, text, True) if inside.isdisjoint(span)]
         else:
             whole = list(self._phrases(_words(term), _words(text), within_words=False))
         return whole or ([] if text.isascii() else list(_beside_unspaced(term, text)))

@@ -9,6 +9,7 @@ from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, read_bytes
 from transect.language.terms import Glossary, Span, TermFinder
 from transect.methods.checks.findings import Fault, Severity, TermUse, quoted
+from transect.methods.checks.protected import blank_protected
 from transect.methods.checks.settings import FindingSettings
 
 Languages = tuple[str | None, str | None]
@@ -25,10 +26,21 @@ def with_glossary(test_set: TestSet, path: PathLike | None, languages: Languages
     terms = []
     for source, own in zip(test_set.sources, test_set.terms or [()] * len(test_set), strict=True):
         taken = {term.source.casefold() for term in own}
-        terms.append(
-            (*own, *(t for t in glossary.terms_in(source) if t.source.casefold() not in taken))
-        )
+        found = _terms_in(glossary, source)
+        terms.append((*own, *(term for term in found if term.source.casefold() not in taken)))
     return replace(test_set, terms=terms)
+
+
+def _terms_in(glossary: Glossary, source: str) -> list[Term]:
+    """`{user}` and `/file/` in an address call for no term, unless the term is such a thing."""
+    found = glossary.terms_in(prose := blank_protected(source))
+    if prose != source:
+        found += [term for term in glossary.terms_in(source) if _is_protected(term.source)]
+    return list(dict.fromkeys(found))
+
+
+def _is_protected(text: str) -> bool:
+    return blank_protected(text) != text
 
 
 def with_terms_known(test_set: TestSet, settings: Chosen) -> tuple[TestSet, Chosen]:
@@ -49,10 +61,17 @@ class TermChecker:
     def __init__(self, test_set: TestSet, languages: Languages) -> None:
         in_source, self._finder = map(TermFinder, languages)
         self._wanted: list[tuple[int, Term, list[Span], Severity]] = []
+        self._in_prose: set[tuple[int, Term]] = set()
+        """Those for which a placeholder or an address in the output is no use of the term."""
         sources, references = test_set.sources or [""] * len(test_set), test_set.references.values()
         for at, terms in enumerate(test_set.terms or ()):
             for term in terms:
-                spans = in_source.find_words(term.source, sources[at], term.verbatim)
+                spans = in_source.find_words(
+                    term.source, blank_protected(sources[at]), term.verbatim
+                )
+                if spans and not any(map(_is_protected, (*term.targets, *term.deprecated))):
+                    self._in_prose.add((at, term))
+                spans = spans or in_source.find_words(term.source, sources[at], term.verbatim)
                 spans = spans or in_source.find(term.source, sources[at])
                 if spans or term.source.casefold() in sources[at].casefold() or not sources[at]:
                     # Where the translators did without it, the word may have another sense.
@@ -65,6 +84,7 @@ class TermChecker:
         for at, term, in_source, severity in self._wanted:
             if (output := outputs[at]) is None:
                 continue
+            output = blank_protected(output) if (at, term) in self._in_prose else output
             allowed = self._allowed(term, output)
             if term.targets:
                 uses.append(TermUse(at + 1, term.source, term.targets[0], bool(allowed)))
