@@ -1,5 +1,7 @@
 """An encoding belongs to a file, and no output replaces what is not Transect's to replace."""
 
+import shutil
+
 import pytest
 
 import transect as api
@@ -104,3 +106,32 @@ def test_a_report_from_elsewhere_is_replaced_but_a_strangers_page_is_not(tmp_pat
     assert [file.name for file in page.parent.iterdir()] == ["report.html"]
     run("site", overwrite=True)
     assert "Transect" in page.read_text()
+
+
+def test_a_rerun_needs_no_cache_and_keeps_what_was_edited(tmp_path, monkeypatch, write):
+    def run(folder, text):
+        monkeypatch.setenv("TRANSECT_CACHE", str(tmp_path / f"cache-{text}"))
+        write(f"{folder}/source.txt", [text])
+        api.evaluate_project(tmp_path / folder)
+
+    settings = 'source = "source.txt"\nsystem = "cmd:cat"\nmarkdown = "pr.md"\nskip = "coverage"'
+    write("first/transect.toml", settings)
+    run("first", "one")
+    shutil.copytree(tmp_path / "first", tmp_path / "clone", copy_function=shutil.copy)
+    run("clone", "two")
+    saved = tmp_path / "clone/transect-report/translations/cat.txt"
+    assert saved.read_text() == "two\n"
+    saved.write_text("post-edited\n")
+    with pytest.raises(InputError, match=r"cat\.txt: already exists"):
+        run("clone", "three")
+    summary = tmp_path / "first/pr.md"
+    summary.write_text("My own words.\n" + summary.read_text())
+    with pytest.raises(InputError, match=r"pr\.md: already exists"):
+        run("first", "four")
+
+
+def test_its_own_files_are_known_in_a_moved_folder(tmp_path):
+    write_text(tmp_path / "old/out.txt", "first")
+    (tmp_path / "old").rename(tmp_path / "new")
+    write_text(tmp_path / "new/out.txt", "second")
+    assert (tmp_path / "new/out.txt").read_text() == "second"

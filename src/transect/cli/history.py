@@ -8,7 +8,7 @@ import typer
 from transect.cli.file_options import writes_files
 from transect.cli.groups import option_groups
 from transect.cli.options import AsJson, new_app, valued
-from transect.corpus.output import write_text
+from transect.corpus.output import sealed, write_text
 from transect.evaluation.history import api
 from transect.evaluation.history.records import DEFAULT_HISTORY
 from transect.report.jsondata import to_json
@@ -37,7 +37,7 @@ def history(
     found, out = api.history(folder, **vars(settings)), out or folder
     write_report(found, out)
     if markdown:
-        write_text(markdown, found.to_markdown())
+        write_text(markdown, sealed(found.to_markdown()))
     print(
         to_json(found.to_data()) if as_json else f"{found.to_text()}\n\nReport: {out}/report.html"
     )

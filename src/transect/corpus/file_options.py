@@ -57,6 +57,8 @@ class FileOptions:
     overwrite: bool = False
     inputs: set[Path] = field(default_factory=set)
     """Every file read so far, which no output may replace."""
+    written: dict[Path, str] = field(default_factory=dict)
+    """The digest of every file written so far."""
     _given_bare_encoding: list[str] = field(default_factory=list)
 
     def encoding_of(self, name: str) -> str:
@@ -117,6 +119,7 @@ def file_options(
         {**outer.sheets, **_by_pattern(sheet, "sheet")},
         outer.overwrite or overwrite,
         outer.inputs,
+        outer.written,
         [] if _ANY_FILE in encodings else outer._given_bare_encoding,
     )
     token = _in_force.set(options)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from transect.corpus.file_options import applies_file_options
-from transect.corpus.output import require_report_folder, write_texts
+from transect.corpus.output import require_report_folder, sealed, write_texts
 from transect.corpus.text import PathLike
 from transect.errors import MissingExtraError
 from transect.report.document import Document
@@ -81,5 +81,6 @@ def write_report(result: Result, folder: PathLike, *, overwrite: bool = False) -
 
 def write_report_files(folder: PathLike, page: str, data: Any) -> None:
     require_report_folder(folder)
-    files = {"report.html": page, "results.json": to_json(data) + "\n"}
+    results = to_json(data) + "\n"
+    files = {"report.html": sealed(page, [results], folder), "results.json": results}
     write_texts({Path(folder, name): text for name, text in files.items()})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from transect.corpus.output import write_text
+from transect.corpus.output import sealed, write_text
 from transect.corpus.text import PathLike
 from transect.methods.checks.findings import Finding, Findings, Side, SystemChecks
 from transect.methods.checks.rates import ErrorRates
@@ -98,7 +98,7 @@ def write_junit(checks: Findings, path: PathLike) -> None:
             else:
                 add(case, "system-out", f"warning: {_detail(finding)}")
     xml = etree.tostring(root, encoding="unicode", pretty_print=True)
-    write_text(path, f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}')
+    write_text(path, sealed(f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}'))
 
 
 def github_annotations(checks: Findings) -> Iterator[str]:

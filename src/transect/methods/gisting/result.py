@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from transect.corpus.file_options import applies_file_options
 from transect.corpus.output import require_report_folder, write_text
 from transect.corpus.tables import write_table
 from transect.corpus.text import PathLike
@@ -137,12 +138,12 @@ class GistResult(Result):
         ]
         return document_latex(Document(self.name, [Section("tables", "", floats)]))
 
+    @applies_file_options
     def write_folder(self, folder: PathLike) -> None:
         """Write `report.html`, `results.json`, `table.tex` and the CSV tables."""
         studied = ("study-answers.csv", "study-synonyms.csv", "study-sentences.csv")
         names = ("table.tex", "conditions.csv", "differences.csv", *(studied if self.study else ()))
         require_report_folder(folder, *names)
-        write_report(self, folder)
         write_text(Path(folder, "table.tex"), self.to_latex())
         conditions = flat_table(self.groups, "conditions", "systems", "densities")
         write_table(Path(folder, "conditions.csv"), *conditions)
@@ -152,3 +153,4 @@ class GistResult(Result):
             write_answers(Path(folder, "study-answers.csv"), self.answers)
             write_synonyms(Path(folder, "study-synonyms.csv"), self.synonyms)
             write_table(Path(folder, "study-sentences.csv"), *sentences_table(self.study))
+        write_report(self, folder)  # last, since its seal vouches for the others
