@@ -29,6 +29,8 @@ class Context:
     """On other sentences. They stay open to resuming until the report is written."""
     errors: Mapping[str, Sequence[Sequence[str]]] = field(default_factory=dict)
     """The kinds of error in each output, by system and segment."""
+    recorded_faults: Mapping[str, Sequence[Sequence[Any]]] = field(default_factory=dict)
+    """For a recorded system, what only its file showed: position, kind, severity and message."""
     metric: Metric | None = None
     """The one that ranks the systems."""
     best_first: Sequence[str] = ()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.evaluation.test_many_languages import noisy
-from transect import InputError, TransectError, evaluate, history, load_suite
+from transect import InputError, TransectError, evaluate, history, load_suite, load_test_set
 from transect.corpus.text import read_segments
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -106,3 +106,51 @@ def test_a_run_is_not_replaced_and_a_later_format_is_refused():
     path.write_bytes(path.read_bytes()[:50])
     with pytest.raises(InputError, match="damaged"):
         history()
+
+
+def test_a_run_with_no_source_is_a_baseline():
+    run(REFERENCES, sources=None, record="old")
+    found = run(noisy(REFERENCES, 0.3, 0), sources=None, against="old")
+    assert found.scores.systems[0].scores["chrf"].value == 100
+
+
+def test_equal_sources_keep_their_own_outputs():
+    run(["eins", "zwei", "drei"], ["eins", "zwei", "drei"], ["a", "a", "b"], record="old")
+    found = run(["x", "y"], ["eins", "zwei"], ["a", "a"], against="old")
+    assert list(found.runs[0].outputs) == ["eins", "zwei"]
+
+
+def test_a_recorded_file_keeps_the_errors_in_its_inline_codes():
+    unit = '<trans-unit id="{0}"><source>Open <x id="1"/> now</source>'
+    unit += "<target>{1}</target></trans-unit>"
+    for name, target in {"ref": 'Jetzt <x id="1"/> öffnen', "mt": "Jetzt öffnen"}.items():
+        units = "".join(unit.format(number, target) for number in range(20))
+        Path(f"{name}.xlf").write_text(
+            '<xliff version="1.2"><file source-language="en" target-language="de">'
+            f"<body>{units}</body></file></xliff>"
+        )
+    test_set = load_test_set("ref.xlf")
+    evaluate(["mt.xlf"], test_set, skip="coverage", record="old")
+    found = evaluate(["mt.xlf"], test_set, skip="coverage", against="old", fail_if_worse=True)
+    assert [len(system.errors) for system in found.checks.systems] == [20, 20]
+    assert found.gate_failures == []
+
+
+def test_a_new_glossary_is_no_regression_and_a_new_metric_is_followed():
+    Path("terms.csv").write_text("source,target\ngarden,Haus\n")
+    outputs = [text.replace("Haus", "Heim") for text in REFERENCES]
+    run(outputs, record="a", langs="en-de", metrics="bleu")
+    run(outputs, record="b", langs="en-de", metrics="bleu,chrf", glossary="terms.csv")
+    found = history()
+    assert found.regressions == [] and "The checks, their terms" in found.to_text()
+    scores = [(p.measure, p.run, p.edition) for p in found.rows() if p.kind == "score"]
+    assert scores == [("bleu", "a", 0), ("bleu", "b", 0), ("chrf", "b", 0)]
+
+
+def test_systems_that_take_turns_are_not_held_against_each_other():
+    for number in range(4):
+        outputs = noisy(REFERENCES, 0.5 * (number % 2), 0)
+        run(outputs, system=("large", "small")[number % 2], record=f"r{number}", metrics="chrf")
+    found = history()
+    assert found.regressions == []
+    assert {point.system for point in found.rows()} == {"large", "small"}

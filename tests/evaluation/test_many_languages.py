@@ -2,10 +2,12 @@
 
 import json
 import random
+import shutil
 
 import pytest
 
 from transect import TransectError, evaluate_project
+from transect.evaluation.patterns import expand
 
 PAIRS = ("en-de", "en-fr", "en-pt-BR")
 PROJECT = """\
@@ -79,3 +81,49 @@ def test_a_pattern_that_fits_nothing_is_an_error(project):
         evaluate_project(project, system="absent/{system}/{langs}.txt")
     with pytest.raises(TransectError, match="names v8, but no system"):
         evaluate_project(project, baseline_system="v8")
+
+
+def test_no_other_system_stands_in_for_a_missing_baseline(project):
+    shutil.copytree(project / "outputs/v9", project / "outputs/a")
+    (project / "outputs/v9/en-fr.txt").unlink()
+    found = evaluate_project(project)
+    assert not any(standing.worse for standing in found.rows())
+    assert "Nothing was held against it on en-fr." in found.to_text()
+
+
+def test_a_slip_is_named_on_the_summary(project, write):
+    lines = (project / "outputs/v9/en-de.txt").read_text().splitlines()
+    write("outputs/v10/en-de.txt", [*lines[1:], "x"])
+    found = evaluate_project(project, fail_if_worse=False)
+    assert "en-de: From line 1 " in found.to_text()
+    assert [s.testset for s in found.rows() if s.worse] == ["en-fr"]
+
+
+def test_a_recorded_run_gates_a_project_or_says_why_not(project, write):
+    write("transect.toml", f'{PROJECT}source = "source.txt"\nskip = "coverage"')
+    write("source.txt", [f"Sentence {number}" for number in range(80)])
+    evaluate_project(project, record="old")
+    shutil.rmtree(project / "outputs/v9")
+    write("references/en-de.txt", (project / "outputs/v10/en-de.txt").read_text())
+    found = evaluate_project(project, against="old:v9", baseline_system="v10")
+    assert {failure[:10] for failure in found.gate_failures} == {"en-fr: v10"}
+    assert "en-de: The references have changed" in found.to_text()
+    write("transect.toml", 'reference = "references/en-de.txt"\nsystem = "outputs/v10/en-de.txt"')
+    evaluate_project(project, record="unnamed")
+    write("transect.toml", PROJECT)
+    with pytest.raises(TransectError, match="none of these test sets"):
+        evaluate_project(project, against="unnamed", baseline_system="v10")
+
+
+@pytest.mark.parametrize("joint", ["-", "_", ".", "/"])
+def test_names_and_languages_in_one_path(write, joint, monkeypatch):
+    for system in ("my-model_v2", "reference"):
+        for langs in ("en-pt-BR", "eng_Latn-por_Latn"):
+            monkeypatch.chdir(write("root.txt", "").parent)
+            write(f"{system}{joint}{langs}.txt", ["a"])
+    files = {"reference": [f"reference{joint}{{langs}}.txt"]}
+    found = expand({"": {**files, "system": [f"{{system}}{joint}{{langs}}.txt"]}}).test_sets
+    assert {name: [s.partition("=")[0] for s in own["system"]] for name, own in found.items()} == {
+        "en-pt-BR": ["my-model_v2"],
+        "eng_Latn-por_Latn": ["my-model_v2"],
+    }

@@ -17,6 +17,7 @@ from transect.evaluation.history.recording import (
     RecordSettings,
     make_record,
     recorded_baseline,
+    recorded_faults,
     require_new_run,
 )
 from transect.evaluation.history.records import write_record
@@ -98,6 +99,7 @@ def evaluate(
     context = Context(
         test_set, opened, options, folder and folder / "outputs", notes=[*test_set.notes, *notes]
     )
+    context.recorded_faults = recorded_faults(baseline)
     plans = {each.name: each.plan(context, each.settings.taken_from(settings)) for each in methods}
     arguments = Arguments(context, test_set_arguments, folder)
     require_report_folder(folder, *arguments.files)
@@ -119,8 +121,7 @@ def evaluate(
         next_steps(context, results, arguments, settings),
     )
     if recording.record is not None:
-        kept = make_record(evaluation, context, test_set_name, recording, settings.get("tokenize"))
-        write_record(kept, recording.history)
+        write_record(make_record(evaluation, context, test_set_name, settings), recording.history)
     if folder is not None:
         write_report(evaluation, folder)
     # Only now: a run that dies before its report is written must still be able to resume.

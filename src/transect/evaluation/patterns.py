@@ -4,6 +4,7 @@ import glob
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from transect.errors import TransectError
@@ -11,8 +12,11 @@ from transect.language.codes import parse_langs
 from transect.systems.specs import parse_spec
 
 _PLACEHOLDER = re.compile(r"\{(system|testset|langs|source|target)\}")
-_MATCHES = {"system": r"[^/]+", "testset": r"[^/]+", "source": r"\w+(?:-[A-Z]\w+|-\d+)*"}
-_TAG = r"[\w-]+"
+_TAG = r"\w+(?:-[A-Z]\w+|-\d+)*"
+_MATCHES = {"system": r"[^/]+", "testset": r"[^/]+", "source": _TAG}
+# After `{system}-` or `{system}_`, a pair's shape must show where the name ends.
+_CODE = r"[a-z]{2,3}(?:[_-][A-Z]\w+|-\d+)*"
+_AFTER_A_NAME = {"langs": f"{_CODE}-{_CODE}", "source": _CODE, "target": _CODE}
 # These name no file, and a prompt has placeholders of its own.
 _NO_PATTERNS = ("prompt", "out", "history", "markdown")
 
@@ -71,7 +75,8 @@ def _combinations(
             if values not in seen:
                 seen.append(values)
         if not seen:
-            raise TransectError(f"no file fits {patterns[0]}.")
+            near = f" {passed_over[0]} names no languages, as en-de would." if passed_over else ""
+            raise TransectError(f"no file fits {patterns[0]}.{near}")
         yield from sorted(seen, key=lambda each: (each.get("testset", ""), each.get("langs", "")))
 
 
@@ -107,17 +112,21 @@ def _filled(settings: Mapping[str, Any], values: Values) -> dict[str, Any]:
     if "langs" in values:
         filled["langs"] = values["langs"]
     if "system" in filled:
-        systems = [system for spec in filled["system"] for system in _systems(spec)]
+        texts = [filled.get(key) for key in ("source", "testset", "documents", "domains")]
+        inputs = {Path(path).resolve() for path in (*texts, *filled.get("reference", ())) if path}
+        systems = [system for spec in filled["system"] for system in _systems(spec, inputs)]
         first = f"{settings.get('baseline_system') or 'baseline'}="
         is_chosen = settings.get("baseline_system") or len(systems) != len(filled["system"])
         filled["system"] = sorted(systems, key=lambda s: not (is_chosen and s.startswith(first)))
     return filled
 
 
-def _systems(spec: str) -> list[str]:
+def _systems(spec: str, inputs: set[Path]) -> list[str]:
+    """A reference that lies among the outputs is no system."""
     if "{system}" not in spec:
         return [spec]
-    return [f"{values['system']}={path}" for path, values in _matches(_path(spec))]
+    found = (each for each in _matches(_path(spec)) if Path(each[0]).resolve() not in inputs)
+    return [f"{values['system'].replace('=', '-')}={path}" for path, values in found]
 
 
 def _found_names(specs: Sequence[str]) -> list[str]:
@@ -135,7 +144,9 @@ def _matches(pattern: str | None) -> Iterator[tuple[str, Values]]:
     wildcards, expression = "*".join(map(glob.escape, pieces[::2])), re.escape(pieces[0])
     for name, after in zip(pieces[1::2], pieces[2::2], strict=True):
         is_repeat = f"(?P<{name}>" in expression
-        expression += f"(?P={name})" if is_repeat else f"(?P<{name}>{_MATCHES.get(name, _TAG)})"
+        follows_name = re.search(r"\[\^/\]\+\)(\\-|_)$", expression)
+        shape = (follows_name and _AFTER_A_NAME.get(name)) or _MATCHES.get(name, r"[\w-]+")
+        expression += f"(?P={name})" if is_repeat else f"(?P<{name}>{shape})"
         expression += re.escape(after)
     for path in sorted(glob.glob(wildcards), key=_natural_order):  # noqa: PTH207
         if match := re.fullmatch(expression, path):

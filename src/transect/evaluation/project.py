@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from transect.corpus.file_options import FileReading, FileWriting, file_options
-from transect.corpus.output import require_replaceable, require_report_folder, write_text
+from transect.corpus.output import require_replaceable, require_report_folder, sealed, write_text
 from transect.corpus.text import PathLike
 from transect.errors import TransectError
 from transect.evaluation.api import EVALUATION_SETTINGS, evaluate
+from transect.evaluation.history.recording import RecordSettings, require_new_run, unrecorded
 from transect.evaluation.inputs import SystemChoice, TestFiles
 from transect.evaluation.patterns import Expansion, expand
 from transect.evaluation.project_file import ONLY_TEST_SET, PROJECT_FILE, read_project
@@ -82,11 +83,16 @@ def run_test_sets(
     project = Project()
     project.absent = found.absent
     project.notes += [f"Passed over {file}: it names no languages." for file in found.passed_over]
+    recording = RecordSettings.taken_from(next(iter(test_sets.values())))
+    project.without_baseline = unrecorded(recording, list(found.test_sets))
     _check_baselines(project, test_sets, run.baseline_system)
     has_summary = len(test_sets) > 1
     with file_options(overwrite=bool(typed.get("overwrite"))):
         require_report_folder(run.out if has_summary else None)
         require_replaceable([run.markdown])
+        for name, settings in test_sets.items():  # before the first test set is paid for
+            if not settings.get("overwrite"):
+                require_new_run(RecordSettings.taken_from(settings), name)
         for name, settings in test_sets.items():
             own = {key: value for key, value in settings.items() if key not in typed}
             limits = project_limits(path, own, typed) if path else nullcontext()
@@ -97,7 +103,7 @@ def run_test_sets(
             write_report_files(run.out, project.to_html(), project.summary())
         if run.markdown:
             main = project if has_summary else next(iter(project.values()))
-            write_text(run.markdown, main.to_markdown())
+            write_text(run.markdown, sealed(main.to_markdown()))
     return project, Path(run.out, "" if has_summary else next(iter(project)))
 
 
@@ -129,13 +135,16 @@ def _check_baselines(
         (s["system"][0].partition("=")[0] for s in complete), min(firsts or [""])
     )
     for name, settings in test_sets.items():
-        if not (settings.get("fail_if_worse") and (absent := project.absent[name])):
+        absent, is_recorded = project.absent[name], bool(settings.get("against"))
+        if lacks_baseline := baseline in absent and not is_recorded:
+            project.without_baseline.append(name)
+        if not (settings.get("fail_if_worse") and absent):
             continue
-        if baseline in absent:
+        if lacks_baseline:
             project.notes.append(f"{name} was not gated, since the baseline has no outputs for it.")
         else:
             project.own_failures += [f"{name}: {system} has no outputs." for system in absent]
-        if baseline in absent or len(settings["system"]) < 2:
+        if lacks_baseline or (len(settings["system"]) < 2 and not is_recorded):
             settings["fail_if_worse"] = False
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
+from transect.evaluation.document import problem_warnings
+from transect.evaluation.problems import failed_requests
 from transect.evaluation.result import RESULTS_VERSION, Evaluation
 from transect.report.document import (
     Cell,
@@ -17,6 +19,7 @@ from transect.report.document import (
     Text,
     joined,
     numbers,
+    plain_text,
 )
 from transect.report.jsondata import plain
 from transect.report.numbers import counted, decimals_for, in_prose, metric_label, p_clause
@@ -34,7 +37,7 @@ class Standing:
     metric: str | None
     value: float | None
     gain: float | None
-    """Against the baseline, for which it is None."""
+    """Against the baseline. None for the baseline, and where the test set has none or slips."""
     p_adjusted: float | None
     errors_per_1000: float | None
     better: Sequence[str]
@@ -48,6 +51,7 @@ class Project(dict[str, Evaluation], Result):
     def __init__(self) -> None:
         self.absent: Mapping[str, Sequence[str]] = {}
         """By test set: the systems that have no outputs for it."""
+        self.without_baseline: list[str] = []
         self.notes: list[str] = []
         self.own_failures: list[str] = []
 
@@ -57,7 +61,27 @@ class Project(dict[str, Evaluation], Result):
         return [*self.own_failures, *(f"{name}: {each}" if name else each for name, each in failed)]
 
     def rows(self) -> list[Standing]:
-        return [standing for name in self for standing in _standings(name, self[name])]
+        return [s for name in self for s in _standings(name, self[name], self._is_compared(name))]
+
+    def _is_compared(self, name: str) -> bool:
+        return name not in self.without_baseline and not _slips(self[name])
+
+    @property
+    def _warnings(self) -> list[str]:
+        """What makes a test set's scores wrong."""
+        return _by_test_sets(
+            {
+                name: [
+                    *_slips(each),
+                    *map(plain_text, problem_warnings(failed_requests(each.runs))),
+                ]
+                for name, each in self.items()
+            }
+        )
+
+    @property
+    def _all_notes(self) -> list[str]:
+        return [*self.notes, *_by_test_sets({name: each.notes for name, each in self.items()})]
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -68,7 +92,7 @@ class Project(dict[str, Evaluation], Result):
             ],
             "standings": plain(self.rows()),
             "absent": {name: list(systems) for name, systems in self.absent.items() if systems},
-            "notes": self.notes,
+            "notes": [*self._all_notes, *self._warnings],
             "gate_failures": self.gate_failures,
         }
 
@@ -103,24 +127,32 @@ class Project(dict[str, Evaluation], Result):
             ],
             f"{counted(len(self), 'test set')} · {counted(len(systems), 'system')}",
             list(self._findings(standings)),
-            [f"Check failed: {each}" for each in self.gate_failures[:_NAMED_AT_MOST]],
-            notes=[*self._absences(), *self.notes],
+            [
+                *self._warnings,
+                *(f"Check failed: {each}" for each in self.gate_failures[:_NAMED_AT_MOST]),
+            ],
+            notes=[*self._absences(), *self._all_notes],
         )
 
     def _findings(self, standings: Sequence[Standing]) -> Iterator[Text]:
-        baselines = list(dict.fromkeys(each.runs[0].name for each in self.values() if each.runs))
-        compared = [each for each in standings if each.system != self[each.testset].runs[0].name]
+        firsts = {n: e.runs[0].name for n, e in self.items() if e.runs and self._is_compared(n)}
+        baselines = list(dict.fromkeys(firsts.values()))
+        compared = [s for s in standings if s.system != firsts.get(s.testset, s.system)]
         if not compared:
             return
         baseline = baselines[0] if len(baselines) == 1 else "the baseline"
         worse = [each for each in compared if each.worse]
         losers = list(dict.fromkeys(each.system for each in worse))
-        sets = f"{len({each.testset for each in worse}):,} of {counted(len(self), 'test set')}"
+        tested = len({each.testset for each in compared})
+        sets = f"{len({each.testset for each in worse}):,} of {counted(tested, 'test set')}"
         if losers:
             verb = "does" if len(losers) == 1 else "do"
             yield f"{in_prose(losers, most=3)} {verb} worse than {baseline} on {sets}."
         else:
-            yield f"No system does significantly worse than {baseline} on any test set."
+            where = "any test set" if tested == len(self) else f"the {tested:,} compared"
+            yield f"No system does significantly worse than {baseline} on {where}."
+        if left := [name for name in self if name not in {each.testset for each in compared}]:
+            yield f"Nothing was held against it on {in_prose(left, most=_NAMED_AT_MOST)}."
         yield (
             f"The tests allow for all {counted(len(compared), 'comparison')} with the baseline. "
             "They are of scores and errors: each test set's verdict says what people might think."
@@ -139,7 +171,21 @@ class Project(dict[str, Evaluation], Result):
                 yield f"{system} has no outputs for {in_prose(names, most=_NAMED_AT_MOST)}."
 
 
-def _standings(name: str, evaluation: Evaluation) -> Iterator[Standing]:
+def _slips(evaluation: Evaluation) -> list[str]:
+    ranking = evaluation.ranking
+    return [each.message for each in ranking.scores.misalignments] if ranking else []
+
+
+def _by_test_sets(said: Mapping[str, Sequence[str]]) -> list[str]:
+    """What several test sets say alike is said once."""
+    names: dict[str, list[str]] = {}
+    for name, texts in said.items():
+        for text in dict.fromkeys(texts):
+            names.setdefault(text, []).append(name)
+    return [f"{in_prose(own, most=_NAMED_AT_MOST)}: {text}" for text, own in names.items()]
+
+
+def _standings(name: str, evaluation: Evaluation, is_compared: bool) -> Iterator[Standing]:
     ranking, checks = evaluation.ranking, evaluation.results.get("checks")
     rates, changes = (checks.error_rates(), checks.error_changes()) if checks else ({}, {})
     scores = {each.name: each.scores for each in ranking.scores.systems} if ranking else {}
@@ -148,13 +194,14 @@ def _standings(name: str, evaluation: Evaluation) -> Iterator[Standing]:
         lead = own[ranking.lead] if ranking else None
         gains = {metric_label(m): s.gain for m, s in own.items() if s.significant}
         gains |= changes.get(run.name, {})
+        gains, change = (gains, lead) if is_compared else ({}, None)
         yield Standing(
             name,
             run.name,
             ranking and ranking.lead,
             lead and lead.value,
-            lead and lead.gain,
-            lead and lead.p_adjusted,
+            change and change.gain,
+            change and change.p_adjusted,
             rates.get(run.name),
             [measure for measure, gain in gains.items() if gain > 0],
             [measure for measure, gain in gains.items() if gain < 0],
@@ -175,7 +222,7 @@ def _score(standing: Standing) -> Text | Cell:
     places, label = decimals_for(standing.metric, [standing.value]), metric_label(standing.metric)
     hint = f"{standing.gain or 0:+.{places}f}; adjusted {p_clause(standing.p_adjusted or 0)}"
     figure = f"{standing.value:.{places - 1}f}"
-    hint = "The baseline" if standing.gain is None else hint
+    hint = "" if standing.gain is None else hint
     return _marked(standing, figure, hint, label in standing.better, label in standing.worse)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from transect.corpus.output import replacing
@@ -33,6 +34,10 @@ class RecordedSystem:
     suite_outputs: Sequence[str | None] = ()
     suite_passes: Sequence[bool | None] = ()
     """None where an item is still open."""
+    failures: Sequence[Sequence[Any]] = ()
+    """Of a live system: each one's position, kind and detail."""
+    file_faults: Sequence[Sequence[Any]] = ()
+    """What only a localisation file showed: position, kind, severity and message."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,8 @@ class Record:
     systems: Sequence[RecordedSystem]
     suite_sources: Segments = ()
     suite_phenomena: Sequence[Sequence[str]] = field(default=())
+    checks: str = ""
+    """Differs between two runs whose errors were looked for in different ways."""
     format_version: int = FORMAT_VERSION
 
     @property

@@ -84,7 +84,8 @@ class History(Result):
 
     def to_data(self) -> dict[str, Any]:
         found = {"points": self.trends.points, "regressions": self.regressions}
-        return {"runs": list(self.runs), **plain(found), "notes": list(self._notes())}
+        notes = [*dict.fromkeys(self.trends.warnings), *self._notes()]
+        return {"runs": list(self.runs), **plain(found), "notes": notes}
 
     def document(self) -> Document:
         evidence = [self._evidence(each) for each in self.regressions]
@@ -101,6 +102,7 @@ class History(Result):
             sections,
             f"{counted(len(self.runs), 'run')}, from {self.runs[0]} to {self.runs[-1]}",
             list(self._findings()),
+            list(dict.fromkeys(self.trends.warnings)),
             fixes=fixes[:3],
             notes=list(self._notes()),
             texts=[texts for _, texts in evidence],
@@ -124,17 +126,7 @@ class History(Result):
             yield f"Something also got worse in {', '.join(earlier)}."
 
     def _notes(self) -> list[str]:
-        starts = {
-            (p.testset, p.system, p.kind == "phenomena", p.edition): p
-            for p in reversed(self.trends.points)
-        }
-        notes = (
-            f"{'The suite' if is_suite else point.testset or 'The test set'} or its metric changed "
-            f"in {point.run}, so that run is not held against earlier ones."
-            for (_, _, is_suite, edition), point in reversed(starts.items())
-            if edition
-        )
-        return list(dict.fromkeys(notes))
+        return list(dict.fromkeys(self.trends.notes))
 
     def _evidence(self, regression: Regression) -> tuple[Fix, Texts]:
         old, new = regression.before, regression.after

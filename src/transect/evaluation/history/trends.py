@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Literal
 
 from transect.evaluation.history.records import Record, RecordedSystem
 from transect.methods.comparison.scoring import Scorer, Scores
 from transect.methods.comparison.settings import Scoring
+from transect.report.numbers import metric_label
 from transect.stats.corrections import holm
 from transect.stats.estimate import Estimate
 from transect.stats.proportions import wilson_interval
@@ -59,6 +60,8 @@ class Trends:
     tests: int = 0
     steps: dict[tuple[str, str, str], Step] = field(default_factory=dict)
     """By test set, system and run."""
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def follow_runs(records: Sequence[Record]) -> Trends:
@@ -67,17 +70,18 @@ def follow_runs(records: Sequence[Record]) -> Trends:
     for test_set in dict.fromkeys(record.testset for record in records):
         for name, steps in _lines([r for r in records if r.testset == test_set]).items():
             trends.steps |= {(test_set, name, step.record.run): step for step in steps}
-            for find, key in ((_scores, _test_set_key), (_phenomena, _suite_key)):
-                editions = groupby(steps, lambda step, key=key: key(step.record))  # type: ignore[misc]
-                for edition, (_, same) in enumerate(editions):
-                    for points, tests in find(name, list(same), edition):
-                        trends.points += points
-                        tested += tests
+            for (edition, runs), measures in _comparable(steps, trends.notes).items():
+                same = [step for step in steps if step.record.run in runs]
+                found = _scores(name, same, edition, measures, trends.warnings)
+                suite = _phenomena(name, same, edition) if WHOLE_SUITE in measures else ()
+                for points, tests in chain(found, suite):
+                    trends.points += points
+                    tested += tests
     trends.tests = len(tested)
     adjusted = holm([test.p_adjusted for test in tested]).tolist()
-    found = [replace(t, p_adjusted=p) for t, p in zip(tested, adjusted, strict=True) if p < ALPHA]
-    sudden = {_series(each.after) for each in found if not each.gradual}
-    trends.regressions = [r for r in found if not (r.gradual and _series(r.after) in sudden)]
+    worse = [replace(t, p_adjusted=p) for t, p in zip(tested, adjusted, strict=True) if p < ALPHA]
+    sudden = {_series(each.after) for each in worse if not each.gradual}
+    trends.regressions = [r for r in worse if not (r.gradual and _series(r.after) in sudden)]
     return trends
 
 
@@ -87,24 +91,60 @@ def _series(point: Point) -> tuple[str, str, str, int]:
 
 def _lines(records: Sequence[Record]) -> dict[str, list[Step]]:
     """A system is followed by its name, or as the last one where each run names that anew."""
+    names = [[system.name for system in record.systems] for record in records]
+    last_run = {name: at for at, own in enumerate(names) for name in own}
     lines: dict[str, list[Step]] = {}
-    for record in records:
-        names = [system.name for system in record.systems]
-        latest = {steps[-1].system.name: line for line, steps in lines.items()}
-        ended = [line for name, line in latest.items() if name not in names]
+    for at, record in enumerate(records):
+        # A system that comes back later, or was there before, is one of its own.
+        ended = [name for name in names[at - 1] if last_run[name] == at - 1] if at else []
+        if ended and names[at] and names[at][-1] not in lines:
+            lines[names[at][-1]] = lines.pop(ended[-1])
         for system in record.systems:
-            continues = ended[-1] if ended and system is record.systems[-1] else system.name
-            lines.setdefault(latest.get(system.name, continues), []).append(Step(record, system))
-    return {steps[-1].system.name: steps for steps in lines.values()}
+            lines.setdefault(system.name, []).append(Step(record, system))
+    return lines
 
 
-def _test_set_key(record: Record) -> object:
-    signatures = [(m.name, m.signature.partition("|transect:")[0]) for m in record.metrics[:1]]
-    return record.sources, record.references, signatures
+def _comparable(
+    steps: Sequence[Step], notes: list[str]
+) -> dict[tuple[int, tuple[str, ...]], list[str]]:
+    """The measures that were taken alike in some runs, by their edition and those runs."""
+    taken = [(step.record, _how_measured(step)) for step in steps]
+    groups: dict[tuple[int, tuple[str, ...]], list[str]] = {}
+    for measure in dict.fromkeys(name for _, how in taken for name in how):
+        own = [(record, how[measure]) for record, how in taken if measure in how]
+        for edition, (_, same) in enumerate(groupby(own, lambda each: each[1])):
+            runs = tuple(record.run for record, _ in same)
+            groups.setdefault((edition, runs), []).append(measure)
+        for (_, before), (record, after) in pairwise(own):
+            if before != after:
+                notes.append(_change_note(record, measure, before[0] != after[0]))
+    return groups
 
 
-def _suite_key(record: Record) -> object:
-    return record.suite_sources, record.suite_phenomena
+def _how_measured(step: Step) -> dict[str, tuple[object, str]]:
+    """By measure: the texts that it was taken on, and its settings."""
+    record = step.record
+    texts = record.sources, record.references
+    how: dict[str, tuple[object, str]] = {
+        metric.name: (texts, metric.signature.partition("|transect:")[0])
+        for metric in record.metrics
+    }
+    if step.system.errors is not None:
+        how[ALL_ERRORS] = texts, record.checks
+    if step.system.suite_passes:
+        how[WHOLE_SUITE] = (record.suite_sources, record.suite_phenomena), ""
+    return how
+
+
+def _change_note(record: Record, measure: str, in_texts: bool) -> str:
+    if in_texts:
+        what = "The suite" if measure == WHOLE_SUITE else record.testset or "The test set"
+        return f"{what} changed in {record.run}, so that run is not held against earlier ones."
+    if measure == ALL_ERRORS:
+        what = "The checks, their terms or Transect's version"
+    else:
+        what = f"The settings of {metric_label(measure)}"
+    return f"{what} changed in {record.run}, so those figures are not held against earlier ones."
 
 
 def _compared(values: Sequence[float]) -> list[tuple[int, int, bool]]:
@@ -117,27 +157,31 @@ def _compared(values: Sequence[float]) -> list[tuple[int, int, bool]]:
 _Found = Iterator[tuple[list[Point], list[Regression]]]
 
 
-def _scores(name: str, steps: Sequence[Step], edition: int) -> _Found:
+def _scores(
+    name: str, steps: Sequence[Step], edition: int, measures: Sequence[str], warnings: list[str]
+) -> _Found:
     first = steps[0].record
     runs = {step.record.run: step.system for step in steps}
-    in_all = [m for m in first.metrics if all(m.name in _metric_names(s.record) for s in steps)]
-    errors = _error_columns(runs, len(first.test_set))
+    metrics = [metric for metric in first.metrics if metric.name in measures]
+    errors = _error_columns(runs, len(first.test_set)) if ALL_ERRORS in measures else {}
     means = {
-        m.name: {r: s.segment_scores[m.name] for r, s in runs.items()} for m in in_all if m.is_mean
+        m.name: {r: s.segment_scores[m.name] for r, s in runs.items()} for m in metrics if m.is_mean
     }
-    if not (in_all or errors):
+    if not (metrics or errors):
         return
     scoring = Scoring(
-        metrics=[metric.name for metric in in_all if not metric.is_mean],
+        metrics=[metric.name for metric in metrics if not metric.is_mean],
         tokenize=first.tokenize,
         segment_scores=means | errors,
         lower_is_better=[
             *errors,
-            *(m.name for m in in_all if m.is_mean and not m.higher_is_better),
+            *(m.name for m in metrics if m.is_mean and not m.higher_is_better),
         ],
     )
     outputs = {run: system.outputs for run, system in runs.items()}
     scores = Scorer(first.test_set, list(runs), scoring).score(outputs)
+    place = f"{first.testset}: " if first.testset else ""
+    warnings += [place + each.message for each in scores.misalignments]
     for measure, higher_is_better in scores.higher_is_better.items():
         kind: Kind = "errors" if measure in errors else "score"
         estimates = {each.name: each.scores[measure] for each in scores.systems}
@@ -168,17 +212,11 @@ def _scores(name: str, steps: Sequence[Step], edition: int) -> _Found:
         yield points, tests
 
 
-def _metric_names(record: Record) -> list[str]:
-    return [metric.name for metric in record.metrics]
-
-
 def _error_columns(
     runs: Mapping[str, RecordedSystem], length: int
 ) -> dict[str, dict[str, Sequence[float | None]]]:
     """By measure and run, a score for each segment whose mean is the rate in 1,000."""
-    found = {run: system.errors for run, system in runs.items() if system.errors is not None}
-    if len(found) < len(runs):
-        return {}
+    found = {run: system.errors or {} for run, system in runs.items()}
     kinds = sorted({kind for errors in found.values() for kind in errors})
     columns: dict[str, dict[str, Sequence[float | None]]] = {}
     for measure, counted in {ALL_ERRORS: kinds, **{f"{k} errors": [k] for k in kinds}}.items():
@@ -212,9 +250,8 @@ def _fallen(old: Sequence[float | None], new: Sequence[float | None], sign: int)
 
 
 def _phenomena(name: str, steps: Sequence[Step], edition: int) -> _Found:
-    steps = [step for step in steps if step.system.suite_passes]
     groups: dict[str, list[int]] = {}
-    for position, phenomenon in enumerate(steps[0].record.suite_phenomena if steps else ()):
+    for position, phenomenon in enumerate(steps[0].record.suite_phenomena):
         for label in dict.fromkeys([WHOLE_SUITE, *(" > ".join(phenomenon[:n]) for n in (1, 2))]):
             groups.setdefault(label, []).append(position)
     for label, items in groups.items():

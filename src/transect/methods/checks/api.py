@@ -81,9 +81,12 @@ def check_runs(
     systems: Sequence[System],
     runs: Sequence[SystemRun],
     settings: FindingSettings,
+    recorded_faults: Mapping[str, Sequence[Sequence[Any]]] | None = None,
 ) -> Checks:
     """Check systems that have been run. What a service said of its own replies is a finding too."""
-    translations = [_translation(test_set, *each) for each in zip(systems, runs, strict=True)]
+    translations = [translation_of(test_set, *each) for each in zip(systems, runs, strict=True)]
+    known = {name: [Fault(*f) for f in own] for name, own in (recorded_faults or {}).items()}
+    translations = [replace(t, faults=[*t.faults, *known.get(t.name, ())]) for t in translations]
     checks = check_translations(test_set, translations, settings)
     unanswered = [
         f"{system.name}: {len(test_set) - system.checked:,} failed requests were not checked."
@@ -93,7 +96,7 @@ def check_runs(
     return replace(checks, notes=[*test_set.notes, *checks.notes, *unanswered])
 
 
-def _translation(test_set: TestSet, system: System, run: SystemRun) -> Translation:
+def translation_of(test_set: TestSet, system: System, run: SystemRun) -> Translation:
     faults = []
     for failure in run.failures:
         if failure.kind in _REPORTED_FAILURES:

@@ -29,7 +29,9 @@ def _plan(context: Context, settings: ChecksStepSettings) -> Measure | None:
 
 
 def _run(context: Context, settings: ChecksStepSettings) -> Checks:
-    checks = check_runs(context.test_set, context.systems, context.runs, settings)
+    checks = check_runs(
+        context.test_set, context.systems, context.runs, settings, context.recorded_faults
+    )
     context.errors = {system.name: _kinds_by_segment(system) for system in checks.systems}
     if settings.fail_if_worse:
         context.gate_failures += checks.regressions()
