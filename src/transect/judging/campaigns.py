@@ -40,6 +40,8 @@ class Settings:
     source_sample: str = ""
     """A few words in the source language. Where given, judges say how well they read it."""
     tutorial: Sequence[PracticeTask] = ()
+    share: int = 0
+    """Where tasks are dealt as the answers come in, the number that a judge should expect."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from transect.errors import TransectError
 from transect.judging.campaigns import Settings, UnknownLinkError, select_campaigns
+from transect.judging.dealing import Dealer
 from transect.judging.language_background import read_background
 from transect.judging.pages import (
     ASSIGNMENT,
@@ -107,6 +108,7 @@ class JudgeActions:
 
     def __init__(self) -> None:
         self._campaigns: dict[int, tuple[Settings, Scale]] = {}
+        self._dealers: dict[int, Dealer] = {}
 
     def view(self, connection: sa.Connection, token: str) -> View:
         judge = _judge(connection, token)
@@ -121,6 +123,14 @@ class JudgeActions:
             if settings.consent and "consent" not in fields:
                 raise TransectError("Judging can start only with your consent.")
             _update(connection, judge, started_at=time.time(), profile=profile)
+        return self.resume(connection, token)
+
+    def resume(self, connection: sa.Connection, token: str) -> View:
+        """A judge who has run out may be needed again: after a sheet, or another's withdrawal."""
+        view = self.view(connection, token)
+        if view.stage != "finished" or not view.settings.share:
+            return view
+        self._deal_more(connection, _judge(connection, token), token)
         return self.view(connection, token)
 
     def practise(
@@ -160,6 +170,9 @@ class JudgeActions:
         if rows:
             connection.execute(_INSERT_ANSWER, rows)
             following = next_task(connection, judge, page[-1].position + 1, judge.size)
+            if settings.share and not following:
+                judge = self._deal_more(connection, judge, token)
+                following = next_task(connection, judge, page[-1].position + 1, judge.size)
         turn = judge.turn + max(1, len(rows))
         sent = submission.tab, submission.turn, submission.attempt
         _update(
@@ -194,6 +207,13 @@ class JudgeActions:
         _update(connection, judge, **erased, withdrawn_at=now, released_at=now)
         return self.view(connection, token)
 
+    def _deal_more(self, connection: sa.Connection, judge: StoredRow, token: str) -> StoredRow:
+        """Give a judge who has run out what is now most worth asking, and read them again."""
+        if judge.campaign_id not in self._dealers:
+            self._dealers[judge.campaign_id] = Dealer(connection, judge.campaign_id)
+        self._dealers[judge.campaign_id].top_up(connection, [judge.place_id])
+        return _judge(connection, token)
+
     def _view(
         self,
         connection: sa.Connection,
@@ -213,6 +233,7 @@ class JudgeActions:
             step = judge.tutorial_passed
             page = [PageTask(0, -1 - step, settings.tutorial[step]["shown"])]
         total = max(judge.size - judge.retired, answered + (stage == "task"))
+        total = total if stage == "finished" else max(total, settings.share)
         return View(
             stage, settings, scale, turn, answered, total, page, False, judge.tutorial_passed
         )

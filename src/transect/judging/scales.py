@@ -225,6 +225,11 @@ SCALES: dict[str, Scale] = {
 }
 
 
+def score_factor(scale: str) -> int:
+    """Yes and no count as 100 and 0, so that a mean is a percentage."""
+    return 100 if scale == YES_NO.name else 1
+
+
 def find_scale(name: str) -> Scale:
     """Find a scale for judging outputs. The gap scale needs a study of its own."""
     names = [each for each in SCALES if each != GAPS.name]

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 VERSION_TABLE = "transect_version"
 
 metadata = sa.MetaData()
@@ -76,6 +76,17 @@ assignments = sa.Table(
     sa.Column("page_size", sa.Integer),
     sa.Column("retired_at", sa.Double),  # no longer to be asked
     sqlite_with_rowid=False,
+)
+
+# What a campaign that finds the best has asked of each place, in order. See `race.Deal`.
+deals = sa.Table(
+    "deals",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("place_id", sa.ForeignKey("places.id"), nullable=False),
+    sa.Column("unit", sa.Integer, nullable=False),
+    sa.Column("systems", _Json, nullable=False),
+    sa.Column("cost", sa.Integer, nullable=False),
 )
 
 judges = sa.Table(

@@ -14,6 +14,7 @@ from transect.corpus.tables import Row, read_table, write_table
 from transect.corpus.text import PathLike, normalise
 from transect.errors import InputError, TransectError
 from transect.judging.campaigns import JUDGE, Campaign, select_campaigns
+from transect.judging.dealing import deal_round
 from transect.judging.gaps import GAPS, gap_cells, gap_headings, numbered_sentence
 from transect.judging.interface import interface_words
 from transect.judging.language_background import SHEET_QUESTION, sheet_background
@@ -48,6 +49,8 @@ def export_sheets(
     store: Store, campaign: Campaign, folder: PathLike, suffix: str, names: Sequence[str] = ()
 ) -> list[Sheet]:
     """Write each judge's unanswered tasks to a file of their own, beside the instructions."""
+    if campaign.settings.share:
+        deal_round(store, campaign, names)
     with store.reading() as connection:
         seated = judges.c.place_id.is_not(None), judges.c.released_at.is_(None)
         query = sa.select(judges).where(judges.c.campaign_id == campaign.id, *seated)

@@ -130,7 +130,8 @@ def tally(store: Store, campaign: Campaign) -> Tally:
         ids, asked = _columns(connection, listed).astype(np.intp)
         size, unasked = len(ids), asked == 0
         here = read_judges(connection, campaign)
-        related = [] if scale is GAPS else _related_campaigns(connection, campaign)
+        stands_alone = scale is GAPS or campaign.settings.share
+        related = [] if stands_alone else _related_campaigns(connection, campaign)
         everyone = read_judges(connection) if related else here
         counted = {key: judge for key, judge in everyone.items() if judge.counted}
         persons, owners = (

@@ -109,7 +109,14 @@ def new_campaign(
         if not (isinstance(scale, ChoiceScale) if shown is None else shown):
             tasks = list(map(_without_reference, tasks))
         try:
-            made = launch(store, study.kind, tasks, panel, pages, study.data, chosen.name)
+            if chosen.find_best and isinstance(material, TestSet):
+                from transect.studies.find_best import launch_race
+
+                made = launch_race(
+                    store, material, replace(study, tasks=tasks), panel, pages, chosen
+                )
+            else:
+                made = launch(store, study.kind, tasks, panel, pages, study.data, chosen.name)
         except NothingToAskError:  # the next run must translate afresh, or it would end here too
             finish_runs(study.runs)
             raise
@@ -123,6 +130,8 @@ def _scale_for(material: object, chosen: CampaignSettings) -> Scale:
     if not isinstance(material, TestSet):
         if chosen.question or chosen.segments:
             raise TransectError("a suite brings its own questions, and `suite sample` shortens it.")
+        if chosen.find_best:
+            raise TransectError("`find_best` needs a test set: a suite's items are no sample.")
         if chosen.whole_documents:
             raise TransectError("`whole_documents` needs a test set: a suite has no documents.")
         return find_scale(chosen.scale or YES_NO.name)

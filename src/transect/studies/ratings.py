@@ -8,6 +8,8 @@ from transect.methods.comparison.findings import findings
 from transect.methods.comparison.measurement import Measurement, measure_given
 from transect.methods.comparison.significance import Comparison
 from transect.methods.comparison.tables import difference_chart, pair_tables, ranking_table
+from transect.methods.comparison.verdict import Verdict
+from transect.methods.comparison.verdict_rules import verdict_of_ratings
 from transect.metrics.base import Statistics
 from transect.metrics.means import GivenScores
 from transect.report.document import Block, Document, Paragraph, Section, Text
@@ -46,6 +48,11 @@ class Ratings(Result):
     """Every marked error or post-edit."""
     withheld: Container[int] = field(default=(), repr=False)
     """Segments that no link may lead to."""
+
+    @property
+    def verdict(self) -> Verdict:
+        first = self.parts[0]
+        return verdict_of_ratings(first.comparison, first.metric, by_people=not first.model)
 
     def rows(self) -> Iterable[Any]:
         return self.parts[0].comparison.systems

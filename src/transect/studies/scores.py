@@ -12,7 +12,7 @@ from transect.judging.agreement import Floats
 from transect.judging.mqm import MQM, typology_of
 from transect.judging.post_editing import POST_EDIT
 from transect.judging.records import is_real, read_tasks
-from transect.judging.scales import SCALES, YES_NO
+from transect.judging.scales import SCALES, score_factor
 from transect.judging.schema import tasks as task_table
 from transect.judging.spans import PENALTIES, Span
 from transect.judging.store import Store, open_store
@@ -48,8 +48,11 @@ class Layout:
 
 
 def score_table(cells: Cells, values: Floats, scale: str) -> Floats:
-    """Yes and no count as 100 and 0, so that a mean is a percentage."""
-    return values[np.array(cells, dtype=np.intp, ndmin=2)] * (100 if scale == YES_NO.name else 1)
+    return values[np.array(cells, dtype=np.intp, ndmin=2)] * score_factor(scale)
+
+
+def metric_name(scale: str) -> str:
+    return _METRIC_NAMES.get(scale, "human")
 
 
 def higher_is_better(scale: str) -> bool:
@@ -68,21 +71,12 @@ def compare_scores(
 ) -> Ratings | None:
     """Compare people's scores, then each model's. None until two segments are fully judged."""
     scale, systems = tally.campaign.scale, layout.systems
-    address = store.address
-
-    @cache
-    def tasks() -> list[Task]:
-        """Most results need no text, and a report may be drawn after the store is closed."""
-        with open_store(address) as reopened:
-            return planned_tasks(reopened, tally)
-
-    with store.reading() as connection:  # every task holds the scale's settings
-        (sample,) = read_tasks(connection, task_table.c.id == int(tally.task_ids[0])).values()
+    texts, marks, errors, hidden = judged_texts(store, tally, layout, withheld)
+    sample = _sample_task(store, tally)
     typology = typology_of(sample.shown())
-    judged = [(_METRIC_NAMES.get(scale, "human"), "", tally.values)]
+    judged = [(metric_name(scale), "", tally.values)]
     judged += [("model-labelled", model.name, model.values) for model in tally.models]
     parts, breakdown = [], None
-    errors = Deferred(lambda: _marked_errors(tally, layout, typology))
     for metric, model, values in judged:
         table = score_table(layout.cells, values, scale)
         # However far the judges have come, all systems are measured on the same segments.
@@ -109,12 +103,33 @@ def compare_scores(
             measurements.append(mean_measurement("error penalty", weights, systems, costs, False))
         comparison = compare(systems, measurements, documents=documents)
         parts.append(ScoredSystems(metric, model, comparison, numbers, len(table), notes))
-    if not parts:
-        return None
+    return Ratings(parts, texts, breakdown, marks, hidden) if parts else None
+
+
+def _sample_task(store: Store, tally: Tally) -> Task:
+    """Every task holds the scale's settings."""
+    with store.reading() as connection:
+        (sample,) = read_tasks(connection, task_table.c.id == int(tally.task_ids[0])).values()
+    return sample
+
+
+def judged_texts(
+    store: Store, tally: Tally, layout: Layout, withheld: Set[str]
+) -> tuple[Texts, Sequence[Annotation], Sequence[MarkedError], Set[int]]:
+    """Gather the segments, their marks, their MQM errors, and the segments that stay hidden."""
+    address, typology = store.address, typology_of(_sample_task(store, tally).shown())
+
+    @cache
+    def tasks() -> list[Task]:
+        """Most results need no text, and a report may be drawn after the store is closed."""
+        with open_store(address) as reopened:
+            return planned_tasks(reopened, tally)
+
+    errors = Deferred(lambda: _marked_errors(tally, layout, typology))
     disputed = set(tally.disputed.tolist()) if withheld else set()
     hidden = {n for n, row in enumerate(layout.cells, start=1) if not disputed.isdisjoint(row)}
     marks = Deferred(lambda: _annotations(tally, layout, tasks(), errors, hidden))
-    return Ratings(parts, _texts(tally, layout, tasks, hidden), breakdown, marks, hidden)
+    return _texts(tally, layout, tasks, hidden), marks, errors, hidden
 
 
 def marked_errors(
@@ -214,7 +229,7 @@ def _texts(
     def by_system(column: Callable[[int], Iterator[Item]]) -> Mapping[str, Sequence[Item]]:
         return {name: Deferred(partial(column, n)) for n, name in enumerate(layout.systems)}
 
-    label = metric_label(_METRIC_NAMES.get(scale, "human"))
+    label = metric_label(metric_name(scale))
     is_numbered = all(text == str(n) for n, text in enumerate(layout.labels or (), start=1))
     return Texts(
         by_system(outputs),

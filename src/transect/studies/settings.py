@@ -25,6 +25,16 @@ class CampaignSettings(Settings):
             "NAME",
         ),
     ] = None
+    find_best: Annotated[
+        bool, Option("Spend the judgments on the systems that may still be the best.")
+    ] = False
+    budget: Annotated[
+        int | None, Option("In finding the best: the most judgments to ask for.", "N", least=1)
+    ] = None
+    margin: Annotated[
+        float,
+        Option("In finding the best: stop once none can beat the first by this.", "X", least=0),
+    ] = 0.0
     typology: Annotated[
         PathLike | None, Option("For mqm: your own categories and weights.", "TABLE")
     ] = None
@@ -61,6 +71,10 @@ class CampaignSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.find_best and not self.budget:
+            raise TransectError("`find_best` needs a `budget`: the most judgments to ask for.")
+        if (self.budget or self.margin) and not self.find_best:
+            raise TransectError("`budget` and `margin` go with `find_best`.")
         if self.typology and self.scale != "mqm":
             raise TransectError('`typology` goes with `scale="mqm"`.')
         if self.scale == "post-edit" and self.side_by_side > 1:

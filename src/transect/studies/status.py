@@ -88,6 +88,7 @@ class CampaignStatus(Result):
             **{name: getattr(tally, name) for name in counts},
             "agreement": plain(tally.agreement),
             "models": [{"name": m.name, "agreement": plain(m.with_people)} for m in tally.models],
+            "verdict": plain(getattr(self.findings, "verdict", None)),
             "results": self.findings.to_data() if self.findings else None,
         }
 

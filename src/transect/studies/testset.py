@@ -17,6 +17,7 @@ from transect.judging.tally import Tally
 from transect.judging.tasks import Task
 from transect.report.result import Result
 from transect.studies.kinds import Study, stored_study
+from transect.studies.race_result import race_findings
 from transect.studies.scores import Layout, compare_scores, higher_is_better, score_table
 from transect.studies.settings import CampaignSettings
 from transect.systems.opening import SystemLike, open_for_test_set
@@ -163,4 +164,6 @@ def segment_scores(store: Store, tally: Tally) -> list[tuple[str, str, float]]:
 def findings(store: Store, tally: Tally, withheld: Set[str]) -> Result | None:
     study = stored_study(store, tally.campaign, KIND, VERSION)
     layout = Layout(study["systems"], study["cells"], study["documents"], study["segments"])
+    if tally.campaign.settings.share:
+        return race_findings(store, tally, layout, withheld)
     return compare_scores(store, tally, layout, withheld)

@@ -46,7 +46,7 @@ class JudgePages:
         self._writer.close()
 
     async def _page(self, request: Request) -> Response:
-        """Changes nothing, since mail programs open links to preview them."""
+        """Changes no answer, since mail programs open links to preview them."""
 
         def look() -> View:
             with self._store.reading() as connection:
@@ -56,6 +56,9 @@ class JudgePages:
             return view
 
         view = await run_in_threadpool(look)
+        if view.stage == "finished" and view.settings.share:
+            token = request.path_params["token"]
+            view = await self._writer.run(lambda c: self._actions.resume(c, token))
         return HTMLResponse(render("judge.html", view.settings.interface, view=view))
 
     async def _act(self, request: Request) -> Response:
