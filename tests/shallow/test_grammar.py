@@ -120,16 +120,25 @@ def test_hashes_are_those_of_compiled_files():
         ("REMOVE (x) ;", "^a/a<m>+b<f>/a<f>+b<m>$", "^a/a<m>+b<f>/a<f>+b<m>$"),
         # `cg-comp` takes this set for `(n sg)`, for the same reason.
         ("SELECT (n sg) OR (n) ;", WALKS, "^walks/walk<n><pl>$ "),
-        # There, the failed test of the main part makes the test of the sub-reading fail.
-        (
-            "REMOVE (n) (1 (pr)) ; SELECT (n) (1/1 (pr)) ;",
-            WALKS + DEL,
-            f"^walks/walk<n><pl>$ {DEL}",
-        ),
     ],
 )
 def test_a_rule_means_what_it_says(write, rules, stream, expected):
     assert through(from_source(write("rules.rlx", rules)), stream) == expected
+
+
+@pytest.mark.parametrize(
+    ("earlier", "selects"),
+    [
+        ("REMOVE (n) IF (1 (pr)) ;", False),
+        ("REMOVE (n) IF (*1 (adj) BARRIER (pr)) ; ADD (x) (v) ;", False),
+        ("REMOVE (n) IF (-1 (det)) (1 (pr)) ;", True),
+        ("REMOVE (adj) IF (1 (pr)) ;", True),
+        ("REMOVE (n) IF (1C (pr)) ;", True),
+    ],
+)
+def test_a_set_that_failed_on_the_main_part_fails_on_sub_readings(agreed, earlier, selects):
+    written = agreed(f"{earlier} SELECT (n) IF (1/1 (pr)) ;", WALKS + DEL)
+    assert ("walk<v>" not in written) == selects
 
 
 def test_variables_are_set_for_each_segment(write):

@@ -116,6 +116,16 @@ def test_off_is_as_good_as_deleted_and_only_rules_asked_about_matter(seed, tmp_p
     assert whole.run(stream, lambda rule: rule not in off) == deleted(stream) != output
 
 
+def test_a_rule_whose_failed_test_stops_another_is_consulted(folder):
+    rules = "REMOVE (post) IF (0 (n)) ;\nREMOVE (post) IF (0/* (n)) ;\n"
+    pair = api.load_pair(add_grammar(folder, rules).path)
+    first = next(number for number, rule in enumerate(pair.rules) if rule.id == f"{NAME}:1")
+    text = pair.prepare(["Katuak jan du."])
+    trace, without = text.trace(0), text.trace(0, {first})
+    assert first in trace.consulted - trace.applied
+    assert (trace.output, without.output) == ("The cat has eaten.", "The cats has eaten.")
+
+
 def test_blame_and_growth_price_grammar_rules(folder):
     add_grammar(folder, GRAMMAR.replace("SELECT:subject", "REMOVE:subject"))
     texts = folder.sources, folder.references

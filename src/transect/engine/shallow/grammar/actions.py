@@ -43,6 +43,12 @@ class Action:
         self._tests = [Test(self._tester, context, stepwise) for context in undecided]
         self._special = bool(index.special >> rule.target & 1)
         by_bits = not (binds or any(c.flags & (model.ATTACH | model.OWN_READING) for c in contexts))
+        self.sub_reading_tests = {
+            (c.set, 1 << index.shift(c.part) + c.set)
+            for c in contexts
+            if c.part and not (c.flags & model.NOT or index.special >> c.set & 1)
+        }
+        """The sets and bits that `ruling_out` may take away."""
         self.edit = self._change
         """The edit that the rule makes at a position, if any."""
         if rule.action in model.CHOOSING:
@@ -67,7 +73,7 @@ class Action:
     def _choose(self, at: int) -> Edit | None:
         tester = self._tester
         cohort = tester.cohorts[at]
-        qualifying = list(self._qualifying(at))
+        qualifying = list(self.qualifying(at))
         if tester.attached and 0 < len(qualifying) < len(cohort.readings):
             at, reading = tester.attached
             cohort = tester.cohorts[at]
@@ -91,7 +97,7 @@ class Action:
                 kept.pop()
         return self._cohorts.cohort(cohort.word, tuple(kept))
 
-    def _qualifying(self, at: int) -> dict[int, tuple[str, ...]]:
+    def qualifying(self, at: int) -> dict[int, tuple[str, ...]]:
         """The readings that match the target and the contexts, with what each has captured."""
         tester, bindings = self._tester, self._tester.bindings
         cohort, qualifying = tester.cohorts[at], {}
@@ -117,7 +123,7 @@ class Action:
     def _change(self, at: int) -> Edit | None:
         action, cohort = self._rule.action, self._tester.cohorts[at]
         word, readings, changed = cohort.word, list(cohort.readings), False
-        for index, groups in self._qualifying(at).items():
+        for index, groups in self.qualifying(at).items():
             added = [filled_in(t, groups).text for t in self._added if t.kind != tags.ANYTHING]
             reading = readings[index]
             if action == "REMCOHORT":

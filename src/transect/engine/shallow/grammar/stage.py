@@ -10,6 +10,7 @@ from transect.engine.shallow.grammar.cohorts import Cohort, Cohorts
 from transect.engine.shallow.grammar.contexts import Tester
 from transect.engine.shallow.grammar.loading import IndexedGrammar
 from transect.engine.shallow.grammar.readings import Format
+from transect.engine.shallow.grammar.ruling_out import Event, RuledOutSets
 from transect.engine.shallow.grammar.screen import REACH, Screen
 from transect.engine.shallow.grammar.sets import Bits
 from transect.engine.shallow.grammar.tags import VARIABLE
@@ -63,6 +64,7 @@ class Disambiguator:
         self._variable_bits = cohorts.membership.of_variables(self._variables)
         self._tester = Tester(grammar, indexed.sets, cohorts.outside)
         machinery = Machinery(indexed.sets, cohorts, self._tester)
+        self._ruled_out = RuledOutSets(machinery)
         undecided = indexed.screen.undecided
         self._actions: Memo[int, Action] = Memo(
             lambda top: Action(len(rules) - top, undecided[-top], machinery), len(rules) + 1
@@ -179,15 +181,17 @@ class Disambiguator:
         Each rule visits every cohort before the next rule starts. So the next thing to try is
         always the earliest rule that the screen allows anywhere, at the leftmost such cohort.
         """
-        tester, actions = self._tester, self._actions
+        tester, actions, stop_rule = self._tester, self._actions, self._ruled_out.stop
         row, base = tester.cohorts, first + 1
         tester.first, tester.last = first, row.index(self.cohorts.outside, first) - 1
         allowed = _allowed(row, base, tester.last + 1)
         untried, reshaped, room = allowed.copy(), False, _MOST_COHORTS_ADDED
+        past: list[Event] = []
         for in_stage, passes in self._stages:
             for _ in range(passes):
                 if not any(untried):
                     return reshaped
+                past.append((in_stage, 0, 0, None))
                 running = in_stage & self._allowed_in_window()
                 waiting = [rules and rules & running for rules in untried]
                 tops = list(map(int.bit_length, waiting))
@@ -195,7 +199,14 @@ class Disambiguator:
                 while top := max(tops, default=0):
                     place, action, bit = tops.index(top), actions[top], 1 << top - 1
                     edit = action.edit(base + place)
-                    if edit is None or (is_on and not is_on(action.number)):
+                    if (
+                        edit is None
+                        or (is_on and not is_on(action.number))
+                        or (
+                            action.sub_reading_tests
+                            and stop_rule(action, base + place, past, is_on)
+                        )
+                    ):
                         untried[place] &= ~bit
                         waiting[place] ^= bit
                         tops[place] = waiting[place].bit_length()
@@ -207,6 +218,7 @@ class Disambiguator:
                         log.firings.append(
                             Firing(action.number, unit, before, cohorts[0] if cohorts else None)
                         )
+                    past.append((in_stage, top, start, row[start]))
                     row[start:stop] = cohorts
                     again |= action.iterates
                     if len(cohorts) == stop - start:
@@ -214,6 +226,7 @@ class Disambiguator:
                         waiting[place] ^= bit
                         tops[place] = waiting[place].bit_length()
                     else:
+                        past = [(in_stage & bit - 1, 0, 0, None)]
                         units[start:stop] = [ADDED] * len(cohorts)
                         tester.last += len(cohorts) - (stop - start)
                         low, high, reshaped = base, tester.last + 1, True
