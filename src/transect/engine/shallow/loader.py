@@ -1,11 +1,15 @@
 """Reading the compiled files that a mode names."""
 
+from typing import TYPE_CHECKING
+
 from transect.engine.shallow.arx import AnaphoraRules, load_anaphora
 from transect.engine.shallow.automaton import Automaton
 from transect.engine.shallow.dictionary import load_dictionary
-from transect.engine.shallow.grammar.loading import IndexedGrammar, load_compiled
 from transect.engine.shallow.lexical_selection import SelectionRules, load_selection
 from transect.engine.shallow.transfer.stage import Transfer, load_transfer
+
+if TYPE_CHECKING:
+    from transect.engine.shallow.grammar.loading import IndexedGrammar
 
 
 class Loader:
@@ -14,7 +18,9 @@ class Loader:
     def dictionary(self, path: str) -> Automaton:
         return load_dictionary(path)
 
-    def grammar(self, path: str) -> IndexedGrammar:
+    def grammar(self, path: str) -> "IndexedGrammar":
+        from transect.engine.shallow.grammar.loading import load_compiled
+
         return load_compiled(path)
 
     def selection(self, path: str) -> SelectionRules:

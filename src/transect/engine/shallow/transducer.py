@@ -206,16 +206,19 @@ class Transducer:
         if small == capital or len(node_paths) > _MOST_PATHS_TO_FOLD:
             return paths
         widened = []
+        folded: dict[int, Moves] = {}  # thousands of paths may be in one state
         for place, moves in paths:
             if capital in moves:
                 widened.append((place, moves))
             if small in moves:
-                arcs = []
-                for more, target, depth in moves[small]:
-                    if self._keep_capitals and more.endswith(small):
-                        more = more[:-1] + capital
-                    arcs.append((FOLDED + more, target, depth))
-                widened.append((place, {capital: arcs}))
+                if (key := id(moves)) not in folded:
+                    arcs = []
+                    for more, target, depth in moves[small]:
+                        if self._keep_capitals and more.endswith(small):
+                            more = more[:-1] + capital
+                        arcs.append((FOLDED + more, target, depth))
+                    folded[key] = {capital: arcs}
+                widened.append((place, folded[key]))
         return widened
 
 
