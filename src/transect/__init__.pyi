@@ -3,6 +3,8 @@ from .authoring.assembly.api import new_pair as new_pair
 from .authoring.checking.api import check_pair as check_pair
 from .authoring.crossing.api import cross_dictionaries as cross_dictionaries
 from .authoring.crossing.api import merge_word_lists as merge_word_lists
+from .authoring.regression.api import run_pair_tests as run_pair_tests
+from .authoring.regression.sentences import gold_outputs as gold_outputs
 from .authoring.tagging.api import train_tagger as train_tagger
 from .corpus.file_options import file_options as file_options
 from .corpus.formats import Reading as Reading

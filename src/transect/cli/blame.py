@@ -1,5 +1,6 @@
 """`transect blame`"""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -46,11 +47,20 @@ def blame(
     as_json: options.AsJson = False,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Price every rule of a pair: the score with it, against the score without it."""
+    """Price every rule of a pair: the score with it, against the score without it.
+
+    With no text, the pair's tests that have gold outputs are the text.
+    """
+    from transect.authoring.regression.corpora import has_tests
+    from transect.authoring.regression.sentences import gold_outputs
     from transect.methods.rulebase import api
 
     require_report_folder(out, *(["rules.csv"] if since is None else []))
-    text = rulebase_options.read_columns(testset, source, reference)
+    text: tuple[Sequence[str], Sequence[Sequence[str]]]
+    if not (testset or source or reference) and has_tests(pair):
+        text = gold_outputs(pair, direction=settings.direction)
+    else:
+        text = rulebase_options.read_columns(testset, source, reference)
     is_gate = gate or tolerance is not None
     if since is None:
         if is_gate:

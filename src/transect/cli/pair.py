@@ -6,6 +6,7 @@ from transect.cli.options import AsJson, new_app
 from transect.cli.pair_building import cross, merge, new
 from transect.cli.pair_check import check
 from transect.cli.pair_learn import learn
+from transect.cli.pair_test import test
 from transect.cli.pair_train import train
 
 app = new_app()
@@ -32,4 +33,5 @@ app.command("new")(new)
 app.command("cross")(cross)
 app.command("merge")(merge)
 app.command("check")(check)
+app.command("test")(test)
 app.command("train")(train)

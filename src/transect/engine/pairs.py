@@ -22,6 +22,12 @@ class Pair(Engine, Lexicon, Protocol):
         self, segments: Sequence[str], off: Set[RuleNumber] = frozenset(), marks: bool = False
     ) -> list[str]: ...
 
+    def stage_outputs(self, segment: str) -> list[tuple[str, str]]:
+        """Each stage's name, and what it makes of the segment, for people to read."""
+
+    def take_over(self, other: object) -> None:
+        """Reuse what another version of the pair has built from files that are the same."""
+
 
 @applies_file_options
 def load_pair(

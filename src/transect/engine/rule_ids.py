@@ -20,6 +20,9 @@ class Indexed(Protocol):
 
     def by_file(self) -> dict[str, list[RuleNumber]]: ...
 
+    def layout(self, path: str) -> tuple[bytes, Sequence[int]] | None:
+        """The file as it was read, and the line on which each of its rules starts, if known."""
+
 
 def rules_by_file(rules: Sequence[Rule]) -> dict[str, list[RuleNumber]]:
     """By path."""

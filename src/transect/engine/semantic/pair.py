@@ -11,11 +11,11 @@ from transect.engine.semantic.folders import read_folder
 from transect.engine.semantic.glossary import read_glossary
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import read_rule_file
-from transect.engine.semantic.statements import word_key
+from transect.engine.semantic.statements import LEVELS, word_key
 from transect.engine.semantic.translator import ParsedText, Translator
 from transect.language.parser import Parser
 from transect.language.parser_labels import parser_labels
-from transect.language.syntax import Parse
+from transect.language.syntax import ROOT, Parse
 from transect.parallel import batched
 from transect.progress import progress
 
@@ -84,6 +84,24 @@ class SemanticPair:
                 parses.append(parse)
                 advance(1)
         return ParsedText(self.translator, parses)
+
+    def stage_outputs(self, segment: str) -> list[tuple[str, str]]:
+        """The parse, the rules that apply at each level, and the translation."""
+        (parse,) = self._parse([segment])
+        words = (
+            f"{token.form}<{token.pos}><{token.relation}>"
+            + ("" if token.head == ROOT else f"→{sentence[token.head].form}")
+            for sentence in parse
+            for token in sentence
+        )
+        trace = ParsedText(self.translator, [parse]).trace(0)
+        applied = [self.rules[number] for number in sorted(trace.applied)]
+        levels = [(n, "\n".join(r.text for r in applied if r.stage == n)) for n in LEVELS]
+        return [("parsing", "  ".join(words)), *levels, ("generation", trace.output)]
+
+    def take_over(self, other: object) -> None:
+        if isinstance(other, SemanticPair) and other._model == self._model:
+            self.parser = other.parser
 
     def _parse(self, segments: Sequence[str]) -> Iterator[Parse]:
         for batch in batched(segments, _SEGMENTS_AT_ONCE):

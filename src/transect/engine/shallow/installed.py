@@ -42,6 +42,9 @@ def mode_in_folder(folder: Path, direction: str | None) -> Mode:
     # A built folder also has modes that are not for installing, such as eu-en-tagger.
     if path := _mode_files(folder).get(direction or ""):
         return read_mode(path)
+    described = folder / "modes.xml"
+    if described.is_file() and direction in (every := read_modes_xml(described, every=True)):
+        return every[direction]
     cause = f"it has no direction {direction}" if direction else "it holds several directions"
     raise InputError(folder, f"{cause}. Choose with `direction`: {', '.join(modes)}.")
 

@@ -6,10 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from transect.corpus.text import PathLike, read_text
 from transect.errors import InputError
+
+if TYPE_CHECKING:
+    from transect.corpus.xml import Element
 
 MARKS_OPTION = "$1"
 """Stands for `-g` with marks and `-n` without."""
@@ -94,20 +97,22 @@ def read_mode(path: PathLike) -> Mode:
     return _anchor(mode, Path(path))
 
 
-def read_modes_xml(path: PathLike) -> dict[str, Mode]:
-    """The directions marked for installing, or all of them if none is."""
+def read_modes_xml(path: PathLike, every: bool = False) -> dict[str, Mode]:
+    """The directions marked for installing, or all of them if none is or `every` is set."""
     from transect.corpus.xml import read_xml
 
     elements = list(read_xml(path).iterfind("mode"))
     modes = {}
-    for element in [e for e in elements if e.get("install") == "yes"] or elements:
-        commands = [
-            [*program.get("name", "").split(), *(part.get("name", "") for part in program)]
-            for program in element.iterfind("pipeline/program")
-        ]
+    for element in [e for e in elements if every or e.get("install") == "yes"] or elements:
+        commands = map(program_argv, element.iterfind("pipeline/program"))
         mode = mode_from_argv(element.get("name", ""), filter(None, commands))
         modes[mode.name] = _anchor(mode, Path(path))
     return modes
+
+
+def program_argv(program: "Element") -> list[str]:
+    """The words of a `<program>` in `modes.xml`."""
+    return [*program.get("name", "").split(), *(part.get("name", "") for part in program)]
 
 
 def mode_from_argv(name: str, argvs: Iterable[Sequence[str]]) -> Mode:

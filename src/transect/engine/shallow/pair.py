@@ -19,7 +19,7 @@ from transect.engine.shallow.pickling import PackedMode, pack_mode, unpack_files
 from transect.engine.shallow.pipeline import NamedStage, build_stage
 from transect.engine.shallow.plaintext import deformat, reformat
 from transect.engine.shallow.stage_table import stage_names
-from transect.engine.shallow.stream import Stream
+from transect.engine.shallow.stream import Stream, write_stream
 from transect.errors import InputError, TransectError
 from transect.language.codes import LanguagePair
 from transect.parallel import batched
@@ -60,6 +60,30 @@ class ShallowPair:
             with _naming_file(self.mode.commands[index]):
                 self._stages[key] = build_stage(self.mode, index, self.loader, marks)
         return self._stages[key]
+
+    def take_over(self, other: object) -> None:
+        from transect.engine.shallow.sources.loader import SourceLoader
+
+        if not (
+            isinstance(other, ShallowPair)
+            and isinstance(other.loader, SourceLoader)
+            and isinstance(self.loader, SourceLoader)
+        ):
+            return
+        same = self.loader.take_over(other.loader)
+        own = list(zip(self.stage_names, self.mode.commands, strict=True))
+        for (index, marks), stage in other._stages.items():
+            # A grammar may include other files, so its own does not say that it is unchanged.
+            is_same = same.intersection(stage.command.files) and stage.command.program != "cg-proc"
+            if is_same and own[index : index + 1] == [(stage.name, stage.command)]:
+                self._stages[index, marks] = stage
+
+    def stage_outputs(self, segment: str) -> list[tuple[str, str]]:
+        outputs, streams = [], [deformat(normalise(segment))]
+        for index, name in enumerate(self.stage_names):
+            streams = self.run(streams, True, slice(index, index + 1))
+            outputs.append((name, write_stream(streams[0]).removesuffix("[\n]")))
+        return outputs
 
     def require_preferences(self, names: Sequence[str]) -> None:
         """A preference that no grammar tests would do nothing, and is likely a slip."""

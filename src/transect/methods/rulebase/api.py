@@ -1,26 +1,25 @@
 """Price a pair's rules, follow its edits, and forecast its growth."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, normalise, require_same_length
 from transect.corpus.values import segments_of
 from transect.engine.collection import collection_relaxed
+from transect.engine.pairs import load_pair
 from transect.engine.rules import Engine, PartlyRead, RuleNumber
 from transect.errors import TransectError
 from transect.methods.rulebase.blame import price_rules
 from transect.methods.rulebase.blame_result import Blame
 from transect.methods.rulebase.changes import compare_versions
 from transect.methods.rulebase.changes_result import Changes
-from transect.methods.rulebase.git import check_out, inner_repositories
 from transect.methods.rulebase.growth import grow, growth_from_points
 from transect.methods.rulebase.growth_result import Growth
 from transect.methods.rulebase.orders import basic_rules
+from transect.methods.rulebase.past_pair import pair_at
 from transect.methods.rulebase.sample import Sample
 from transect.methods.rulebase.settings import (
     DEFAULT_METRIC,
@@ -65,21 +64,12 @@ def blame_since(
     new = _engine(pair, chosen, monolingual=True)
     can_score = len(references) or not open_metric(chosen.metric or DEFAULT_METRIC).needs_references
     sample = _sample(new, segments, references, chosen) if can_score else None
-    places = [Path(place) for place in (pair, *chosen.sources) if Path(place).exists()]
-    inner = inner_repositories(places, new.rules)
-    places += inner
     unread = new.unread_files() if isinstance(new, PartlyRead) else {}
-    with tempfile.TemporaryDirectory(prefix="transect-") as scratch:
-        past = check_out(revision, places, new.rules, Path(scratch))
-        try:
-            then = replace(chosen, sources=list(map(past.copy_of, [*chosen.sources, *inner])))
-            old = _engine(past.copy_of(pair), then, monolingual=True, name_unread=False)
-            not_compared = past.not_compared(old.rules, places)
-            unseen = past.changed_unseen(new.rules, not_compared, unread)
-            files = past.changed_files, sorted({*not_compared, *unseen}), unseen
-            return compare_versions(old, new, _segments(segments), sample, revision, *files)
-        except TransectError as error:
-            raise past.in_users_terms(error, new.rules) from None
+    with pair_at(revision, pair, new, chosen) as (old, past, places):
+        not_compared = past.not_compared(old.rules, places)
+        unseen = past.changed_unseen(new.rules, not_compared, unread)
+        files = past.changed_files, sorted({*not_compared, *unseen}), unseen
+        return compare_versions(old, new, _segments(segments), sample, revision, *files)
 
 
 @takes_settings(GrowthSettings, ForecastSettings)
@@ -119,20 +109,15 @@ def forecast_growth(
     return Growth(**vars(growth_from_points(name, metric, points, lower_is_better, question)))
 
 
-def _engine(
-    pair: PathLike | Engine, settings: PairSettings, monolingual: bool, name_unread: bool = True
-) -> Engine:
+def _engine(pair: PathLike | Engine, settings: PairSettings, monolingual: bool) -> Engine:
     if not isinstance(pair, str | os.PathLike):
         return pair
-    from transect.engine.pairs import load_pair
-
     return load_pair(
         pair,
         direction=settings.direction,
         sources=settings.sources,
         monolingual=monolingual,
         prefer=settings.prefer,
-        name_unread=name_unread,
     )
 
 

@@ -1,17 +1,21 @@
 """Match the rules of two versions of a pair, and list the edits."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import StrEnum
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
-from transect.engine.rule_ids import rules_by_file
+from transect.engine.rule_ids import Indexed, rules_by_file
 from transect.engine.rules import Rule, RuleNumber
 
 _SIMILAR = 0.6
 _MOST_COMPARED = 50
+
+_Hunk = tuple[list[RuleNumber], list[RuleNumber]]
 
 
 class Change(StrEnum):
@@ -58,30 +62,50 @@ def find_edits(old: Sequence[Rule], new: Sequence[Rule]) -> list[Edit]:
     return edits
 
 
-def _hunks(
-    old: Sequence[Rule], new: Sequence[Rule]
-) -> Iterator[tuple[list[RuleNumber], list[RuleNumber]]]:
+def _hunks(old: Sequence[Rule], new: Sequence[Rule]) -> Iterator[_Hunk]:
     """The stretches of each file that differ."""
-    files: dict[str, tuple[list[RuleNumber], list[RuleNumber]]] = defaultdict(lambda: ([], []))
-    paths: dict[str, list[Path]] = defaultdict(list)
+    files: dict[str, _Hunk] = defaultdict(lambda: ([], []))
+    paths: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, rules in enumerate((old, new)):
         for path, numbers in rules_by_file(rules).items():
             files[Path(path).name][side].extend(numbers)
-            paths[Path(path).name].append(Path(path))
-    for name, (before, after) in files.items():
-        if len(before) == len(after) and _are_copies(paths[name]):
+            paths[Path(path).name][side].append(path)
+    for name, whole in files.items():
+        then, now = map(_layout, (old, new), paths[name])
+        if then and now and then == now:
             continue
-        old_keys, new_keys = [old[n].key for n in before], [new[n].key for n in after]
-        if old_keys != new_keys:
-            for tag, i, j, k, m in SequenceMatcher(None, old_keys, new_keys).get_opcodes():
-                if tag != "equal":
-                    yield before[i:j], after[k:m]
+        # Describing each entry of a large dictionary takes seconds, so their text is tried first.
+        rough = _differing(whole, _texts(*then), _texts(*now)) if then and now else [whole]
+        for before, after in rough:
+            keys = [old[n].key for n in before], [new[n].key for n in after]
+            yield from _differing((before, after), *keys)
 
 
-def _are_copies(paths: Sequence[Path]) -> bool:
-    if len(set(paths)) != 2 or not all(map(Path.is_file, paths)):
-        return False
-    return len({path.read_bytes() for path in paths}) == 1
+def _layout(rules: Sequence[Rule], paths: list[str]) -> tuple[bytes, Sequence[int]] | None:
+    return rules.layout(paths[0]) if len(paths) == 1 and isinstance(rules, Indexed) else None
+
+
+def _texts(content: bytes, starts: Sequence[int]) -> list[bytes]:
+    """For each rule, its lines up to and including the one on which a later rule starts."""
+    lines = content.split(b"\n")
+    distinct = sorted(set(starts))
+    ends = dict(zip(distinct, [*distinct[1:], len(lines)], strict=False))
+    return [b"".join(lines[start - 1 : ends[start]]) for start in starts]
+
+
+def _differing(hunk: _Hunk, old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[_Hunk]:
+    """The parts of the hunk in which its rules' values differ."""
+    head = _shared_length(old, new)
+    tail = _shared_length(old[head:][::-1], new[head:][::-1])
+    before, after = (numbers[head:] for numbers in hunk)
+    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
+    for tag, i, j, k, m in matcher.get_opcodes():
+        if tag != "equal":
+            yield before[i:j], after[k:m]
+
+
+def _shared_length(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
+    return sum(takewhile(bool, map(eq, old, new)))
 
 
 def _take_earlier_form(

@@ -82,6 +82,10 @@ class Repository:
             return None
         return bool(self.changed_files(commit, [path]))
 
+    def last_change(self, path: Path) -> str | None:
+        """The last commit that changed the file."""
+        return self._run("rev-list", "-1", "HEAD", "--", str(path)).decode().strip() or None
+
     def time_of(self, commit: str) -> int:
         return int(self._run("rev-list", "-1", "--timestamp", commit, "--").split()[0])
 

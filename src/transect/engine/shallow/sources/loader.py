@@ -58,6 +58,26 @@ class SourceLoader(Loader):
     def source(self, path: str) -> Source | None:
         return self._sources.get(Path(path).name)
 
+    def with_documents(self, documents: Mapping[str, Document]) -> "SourceLoader":
+        """A loader that reads these in place of the sources of some compiled files."""
+        sources = dict(self._sources)
+        for name, document in documents.items():
+            sources[name] = sources.get(name, Source(document))._replace(document=document)
+        return SourceLoader(sources, self._bilingual, self.monolingual, self.supplements)
+
+    def take_over(self, other: "SourceLoader") -> set[str]:
+        """Share what the other has made of equal sources. Returns the names that load alike."""
+        same = set()
+        for name, own in self._sources.items():
+            theirs = other._sources.get(name)
+            if theirs and (own[1:], own.document.content) == (theirs[1:], theirs.document.content):
+                own.document.take_over(theirs.document)
+                same.add(name)
+        self._automata |= {name: made for name, made in other._automata.items() if name in same}
+        self._selection_rules |= {n: r for n, r in other._selection_rules.items() if n in same}
+        is_trimmed_alike = Path(self._bilingual).name in same
+        return {name for name in same if is_trimmed_alike or not self._sources[name].trimmed}
+
     def automaton(self, path: str) -> SourceAutomaton:
         if path not in self._automata:
             document, build, equivalents, _ = self._sources[Path(path).name]

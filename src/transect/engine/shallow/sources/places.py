@@ -44,6 +44,10 @@ class Document:
     def __reduce__(self) -> tuple[Any, ...]:
         return Document, (self.path, self.content)
 
+    def take_over(self, equal: "Document") -> None:
+        """Share the places that were found in a document with the same content."""
+        self._starts_by_name = equal._starts_by_name
+
     def without(self, places: Iterable[Place]) -> "Document":
         """With some elements blanked out, so that all others keep their lines and columns."""
         lines = self._text.split("\n")

@@ -51,14 +51,14 @@ class RuleFile:
         raise NotImplementedError
 
     @cached_property
-    def _first_lines(self) -> Sequence[int]:
+    def first_lines(self) -> Sequence[int]:
         return self._lines()
 
     def _starting_on(self, line: int) -> range:
-        return range(bisect_left(self._first_lines, line), bisect_right(self._first_lines, line))
+        return range(bisect_left(self.first_lines, line), bisect_right(self.first_lines, line))
 
     def _shares_line(self, index: int) -> bool:
-        return len(self._starting_on(self._first_lines[index])) > 1
+        return len(self._starting_on(self.first_lines[index])) > 1
 
     def path_of(self, index: int) -> Path:
         return self.document.path
@@ -307,6 +307,12 @@ class Catalogue(Sequence[Rule]):
             for path, indexes in file.by_path().items():
                 numbers.setdefault(str(path), []).extend(map(first.__add__, indexes))
         return numbers
+
+    def layout(self, path: str) -> tuple[bytes, Sequence[int]] | None:
+        files = [file for file in self.files if str(file.document.path) == path]
+        if len(files) != 1 or not files[0].document.content:
+            return None
+        return files[0].document.content, files[0].first_lines
 
     def __len__(self) -> int:
         return self._firsts[-1]

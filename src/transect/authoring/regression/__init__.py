@@ -1,0 +1,1 @@
+"""A pair's regression tests, in the format of apertium-regtest."""
