@@ -187,9 +187,9 @@ def test_what_only_cg_proc_runs_is_never_guessed_at(run, write, tmp_path, rule):
     assert caught.value.args[1:] == (source, 2)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_source_reads_the_same_however_it_was_saved(write, encoding):
-    text = 'LIST A = "e\u0301" ; # comment\r\nselect A\r\n ;'
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r"), ("utf-16", "\r\n")])
+def test_a_source_reads_the_same_however_it_was_saved(write, encoding, line_end):
+    text = 'LIST A = "e\u0301" ; # comment\nselect A\n ;'.replace("\n", line_end)
     grammar = from_source(write("rules.rlx", text.encode(encoding)))
     assert through(grammar, "^x/é<n>/e<n>$") == "^x/é<n>$"
     assert grammar.grammar.places[0].line == 2

@@ -241,7 +241,7 @@ def test_a_grammar_that_needs_its_program_is_named(folder, program, caplog):
     run(program("cg-comp"), folder.file("eus-eng.rlx"), folder.path / "eus-eng.rlx.bin")
     add_stage(folder, "cg-proc", "eus-eng.rlx.bin", "apertium-tagger")
     assert load_pair(folder.path).translate(["kaixo"]) == ["hello"]
-    assert "not read, as only cg-proc runs IFF: apertium-eus-eng.eus-eng.rlx" in caplog.text
+    assert "not read, as only cg-proc runs IFF (apertium-eus-eng.eus-eng.rlx:2): " in caplog.text
 
 
 def test_blame_says_which_rules_it_did_not_price(recursive, transect):

@@ -1,5 +1,6 @@
 """Grammar rules in `--explain`, `--without`, `blame`, `--since` and `growth`."""
 
+import pickle
 import random
 import subprocess
 
@@ -92,6 +93,9 @@ def test_included_files_and_shared_lines_have_ids_of_their_own(folder, transect)
     assert (done.stdout, done.stderr) == ("The cat has eaten.\n", "")
     (folder.path / "more.rlx").write_text("\n\nREMOVE (pl) ;\n")
     assert rejections(folder, "Katuak jan du.") == {("Katuak", PLURAL, "more.rlx:3")}
+    packed = pickle.dumps(api.load_pair(folder.path))
+    (folder.path / "more.rlx").unlink()
+    assert pickle.loads(packed).translate(["Katuak daude."]) == ["The cat are."]
 
 
 def test_garbage_in_the_grammar_stops_the_command(folder, transect):

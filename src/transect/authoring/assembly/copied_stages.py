@@ -4,7 +4,6 @@ from itertools import count
 
 from transect.authoring.assembly.folder import Folder
 from transect.authoring.assembly.plain_dictionary import plain_dictionary
-from transect.engine.shallow.grammar.loading import source_files
 from transect.engine.shallow.sources.loader import Source
 
 COPIED_WHOLE = ("grammar", "separable", "anaphora", "intergeneration", "transliteration")
@@ -18,9 +17,8 @@ def copy_with_source(folder: Folder, program: str, kind: str, source: Source) ->
     if kind == "anaphora":
         folder.stage(program, folder.add(f"{direction}.{label}.arx", document.content))
     elif kind == "grammar":
-        _, *included = source_files(document.path, document.content).items()
         names = [folder.add(f"{direction}.{label}.rlx", document.content)]
-        names += [folder.add_named(path.name, content) for path, content in included]
+        names += [folder.add_named(path.name, content) for path, content in source.included.items()]
         folder.recipe(f"{direction}.{label}.rlx.bin", names, "cg-comp $< $@")
         folder.stage(program, f"{direction}.{label}.rlx.bin")
     elif kind == "separable":

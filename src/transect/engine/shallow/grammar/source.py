@@ -39,6 +39,7 @@ _OTHER_RULE_FLAGS = re.compile(
     r"|(CAPTURE_UNIF|LOOKIGNORED|NOMAPPED|NOPARENT|BEFORE|AFTER)"
 )
 _OPTIONS_THAT_ONLY_CHECK = re.compile(r"no-inline-(sets|templates)|strict-\w+")
+_LINE_END = re.compile(r"\r\n?")
 _RULE_START = re.compile(r"([A-Za-z-]+)(?::([^\s(]*))?(?=[\s(;=#]|\Z)")
 _SUB_READING = re.compile(r"(?i:SUB):(\*|-?\d{1,4})[^\s(]*")
 _POSITION = re.compile(r"((?:\*\*|[-\d@*C<>WOAT])+)(?:/(\*|-?\d{1,4}))?([*C<>WOAT]*)(?=[\s(])")
@@ -69,7 +70,7 @@ class _Parser:
 
     def read(self, path: Path) -> None:
         text = "".join(stream_text(io.BytesIO(self._files[path]), str(path), "utf-8"))
-        scanner = Scanner(path, normalise(text.replace("\r\n", "\n")))
+        scanner = Scanner(path, normalise(_LINE_END.sub("\n", text)))
         self._open.append(path)
         while scanner.next_char and not scanner.keyword("END"):
             start = scanner.position

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from transect.engine.shallow.arx import AnaphoraRules, load_anaphora
 from transect.engine.shallow.automaton import Automaton
-from transect.engine.shallow.grammar.loading import IndexedGrammar, load_source, source_files
-from transect.engine.shallow.grammar.tags import UnsupportedFeatureError
+from transect.engine.shallow.grammar.loading import IndexedGrammar, load_source
 from transect.engine.shallow.lexical_selection import SelectionRules
 from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.sources.automaton import SourceAutomaton
@@ -20,7 +19,6 @@ from transect.engine.shallow.sources.trimming import TrimmedAutomaton
 from transect.engine.shallow.sources.unread import Unread
 from transect.engine.shallow.sources.variants import Build
 from transect.engine.shallow.transfer.stage import Transfer, load_transfer
-from transect.errors import InputError
 
 
 class Source(NamedTuple):
@@ -29,6 +27,8 @@ class Source(NamedTuple):
     equivalents: Mapping[str, str] = {}
     trimmed: bool = False
     """An analyser that keeps only what the bilingual dictionary translates."""
+    included: Mapping[Path, bytes] = {}
+    """The files that a grammar includes."""
 
 
 class SourceLoader(Loader):
@@ -80,7 +80,7 @@ class SourceLoader(Loader):
 
     def automaton(self, path: str) -> SourceAutomaton:
         if path not in self._automata:
-            document, build, equivalents, _ = self._sources[Path(path).name]
+            document, build, equivalents, *_ = self._sources[Path(path).name]
             self._automata[path] = SourceAutomaton(load_table(document, build), equivalents)
         return self._automata[path]
 
@@ -105,11 +105,7 @@ class SourceLoader(Loader):
         source = self.source(path)
         if source is None:
             return super().grammar(path)
-        try:
-            return load_source(source_files(source.document.path, source.document.content))
-        except UnsupportedFeatureError as error:
-            feature, file, line = error.args
-            raise InputError(file, f"Transect does not run {feature} from source.", line) from None
+        return load_source({source.document.path: source.document.content, **source.included})
 
     def selection(self, path: str) -> SelectionRules:
         if self.source(path) is None:

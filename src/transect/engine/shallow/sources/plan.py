@@ -106,14 +106,17 @@ class _Plan:
         from transect.engine.shallow.grammar.loading import load_source, source_files
         from transect.engine.shallow.grammar.tags import UnsupportedFeatureError
 
+        files = source_files(document.path, document.content)
         try:
-            load_source(source_files(document.path, document.content))
+            load_source(files)
         except UnsupportedFeatureError as error:
-            self._reasons[document.path] = f", as only cg-proc runs {error.args[0]}"
+            feature, file, line = error.args
+            self._reasons[document.path] = f", as only cg-proc runs {feature} ({file.name}:{line})"
             return None
         except InputError:
             pass  # it is raised again when the stage is needed
-        return Source(document)
+        del files[document.path]
+        return Source(document, included=files)
 
     def _dictionary(self, wanted: Path, found: DictionarySource | None) -> Source | None:
         if found is None:
