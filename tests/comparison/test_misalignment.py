@@ -98,3 +98,12 @@ def test_no_rule_is_priced_and_no_person_is_asked_on_files_that_slip(tmp_path):
         new_campaign(test_set, systems, db=tmp_path / "ratings.db")
     with pytest.raises(TransectError, match="the output of slips is 1 line early"):
         make_gist_study(systems, test_set, db=tmp_path / "gist.db", hints="none,mt")
+
+
+def test_sentences_of_one_pattern_are_no_slip():
+    verbs = {"ran": "gerannt", "laughed": "gelacht", "cried": "geweint", "waited": "gewartet"}
+    sources = [f"Yesterday you {verb} a lot." for verb in verbs] * 2
+    polite = [f"Sie haben gestern sehr viel {verb}." for verb in verbs.values()]
+    familiar = [f"Du bist am Vortag oft {verb}, nicht wahr?" for verb in verbs.values()]
+    test_set = TestSet("", sources, {"reference": [*polite, *familiar]})
+    assert find_misalignments(test_set, {"mt": [*familiar, *polite]}) == []

@@ -137,10 +137,11 @@ def _slips(test_set: TestSet, outputs: Mapping[str, Segments]) -> Iterator[Misal
         *(("output", name, segments) for name, segments in outputs.items()),
     ]
     anchor = _fingerprints(texts[0][2])
+    originals = _fingerprints(test_set.sources) if test_set.sources else None
     found = {
         index: slip
         for index, (_, _, segments) in islice(enumerate(texts), 1, None)
-        if (slip := _first_slip(_fingerprints(segments), anchor))
+        if (slip := _first_slip(_fingerprints(segments), anchor, originals))
     }
     if not found:
         return
@@ -158,7 +159,7 @@ def _slips(test_set: TestSet, outputs: Mapping[str, Segments]) -> Iterator[Misal
         yield from (describe(index, each) for index, each in found.items())
         return
     # Most texts slip against the anchor, so it may be the anchor that slips.
-    turned = _first_slip(anchor, _fingerprints(texts[first][2])) or slip
+    turned = _first_slip(anchor, _fingerprints(texts[first][2]), originals) or slip
     blames_anchor = _fits_source_worse(test_set.sources, texts[0][2], texts[first][2], slip)
     if blames_anchor or (blames_anchor is None and len(texts) > 2):
         yield describe(0, turned)
@@ -169,13 +170,16 @@ def _slips(test_set: TestSet, outputs: Mapping[str, Segments]) -> Iterator[Misal
         yield from (describe(index, each) for index, each in found.items())
 
 
-def _first_slip(text: Prints, anchor: Prints) -> _Slip | None:
+def _first_slip(text: Prints, anchor: Prints, originals: Prints | None = None) -> _Slip | None:
+    """Without the sources' `originals`, the anchor shows which segments are twins."""
+    originals = anchor if originals is None else originals
     stretches = np.zeros((len(_OFFSETS), 3), np.int64)
-    slips.slipped_stretches(text, anchor, _OFFSETS, stretches)
+    slips.slipped_stretches(text, anchor, originals, _OFFSETS, stretches)
     found = [
         (start, -votes, end, offset)
         for (votes, start, end), offset in zip(stretches.tolist(), _OFFSETS.tolist(), strict=True)
-        if votes >= _FEWEST_VOTES
+        # Sentences of one pattern can match a few lines in a row, far from their own.
+        if votes >= max(_FEWEST_VOTES, abs(offset))
     ]
     if not found:
         return None

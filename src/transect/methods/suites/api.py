@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from transect.corpus.file_options import PerFile, applies_file_options
+from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, require_same_length
 from transect.corpus.values import segments_of
 from transect.errors import TransectError
@@ -31,6 +32,7 @@ from transect.remote.judge_limits import judge_limits
 from transect.settings import takes_settings
 from transect.systems.opening import SystemLike, open_systems
 from transect.systems.options import SystemOptions
+from transect.systems.protocol import System
 from transect.systems.results import SystemRun
 from transect.systems.running import finish_runs, run_systems
 
@@ -175,8 +177,22 @@ def translate_suite(
         raise TransectError("name at least one system, with `systems` or `outputs`.")
     if clash := next((system.name for system in opened if system.name in filed), None):
         raise TransectError(f"two systems are called {clash}. Rename one, as NAME=SPEC.")
+    _require_in_line(suite, opened, pair)
     runs = run_systems(opened, suite.sources, folder=folder, finish=False)
     return {**{run.name: run.received for run in runs}, **filed}, runs
+
+
+def _require_in_line(suite: Suite, systems: Sequence[System], pair: LanguagePair | None) -> None:
+    """Outputs without ids are matched by their lines, so one that slips fails every later item."""
+    outputs = {system.name: system.outputs for system in systems if system.outputs is not None}
+    if not outputs or any(len(each) != len(suite.items) for each in outputs.values()):
+        return
+    from transect.metrics.misalignment import require_aligned
+
+    language = choose_language(suite, pair, next(iter(outputs.values())))
+    models = [item.target(language).translation for item in suite.items]
+    references = {"the model translations": models} if all(models) else {}
+    require_aligned(TestSet(suite.name, suite.sources, references), outputs)
 
 
 def _given_outputs(name: str, values: Sequence[str | None]) -> list[str | None]:

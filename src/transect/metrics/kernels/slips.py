@@ -16,6 +16,7 @@ _FEWEST_BITS = 6
 # segment's own partner.
 _LEAST_LIKENESS = 0.25
 _LEAST_MARGIN = 0.15
+_TWINS = 0.4
 
 
 @kernel
@@ -62,11 +63,14 @@ def likenesses(a: Prints, b: Prints, out: NDArray[np.float64]) -> None:
 
 
 @kernel
-def slipped_stretches(text: Prints, anchor: Prints, offsets: Integers, out: Integers) -> None:
+def slipped_stretches(
+    text: Prints, anchor: Prints, originals: Prints, offsets: Integers, out: Integers
+) -> None:
     """For each offset: the votes, start and end of the stretch that most clearly slips by it.
 
     Segment `i` of the text votes for an offset if it is much more like the anchor's `i + offset`
-    than like the anchor's `i`, and against it if it is like the anchor's `i`.
+    than like the anchor's `i`, and against it if it is like the anchor's `i`. It abstains where the
+    two `originals` are twins, as in a test suite, since one translation may then serve for both.
     """
     count = len(text)
     votes, starts = np.zeros(len(offsets), np.int64), np.zeros(len(offsets), np.int64)
@@ -81,6 +85,8 @@ def slipped_stretches(text: Prints, anchor: Prints, offsets: Integers, out: Inte
             j = i + offsets[k]
             other = _likeness(text, i, anchor, j) if 0 <= j < count else np.nan
             if other >= max(_LEAST_LIKENESS, own + _LEAST_MARGIN):
+                if not _likeness(originals, i, originals, j) < _TWINS:
+                    continue
                 if not votes[k]:
                     starts[k] = i
                 votes[k] += 1

@@ -19,6 +19,8 @@ _NOT_SYSTEM = re.compile(
     "id|phenomenon|category|question|origin|(note|comment|remark)s?"
     "|(source|translation|reference|pass_pattern|fail_pattern|passed|failed)(_[a-z]{2,3})?"
 )
+_SYSTEM_COLUMNS = ("system", "system_name", "system_id")
+_OUTPUT_COLUMNS = ("output", "hypothesis", "hyp", "prediction", "mt", "translation")
 _SOURCE = re.compile("source(?!_id)(_[a-z]{2,3})?")
 
 
@@ -61,8 +63,9 @@ def _table_entries(path: PathLike) -> Iterator[Entry]:
     table = read_table(path, ["id"], exported=True)
     names = {k: name for k, name in table.headings.items() if not _NOT_SYSTEM.fullmatch(k)}
     source = next((key for key in table.headings if _SOURCE.fullmatch(key)), "")
-    is_long = {"system", "output"} <= table.headings.keys()
+    system = next((key for key in _SYSTEM_COLUMNS if key in table.headings), "")
+    output = next((key for key in _OUTPUT_COLUMNS if key in table.headings), "")
     for row in table.rows:
-        columns = {"output": row["system"].strip()} if is_long else names
+        columns = {output: row[system].strip()} if system and output else names
         outputs = {name: row.text(key) for key, name in columns.items()}
         yield row.line, row["id"].strip(), row[source], outputs
