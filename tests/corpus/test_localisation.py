@@ -409,3 +409,19 @@ def test_bilingual_systems_need_no_test_set(write, tmp_path, transect):
     transect("judge", "export", "sheets", "--db", "j.db", "--format", "csv", cwd=tmp_path)
     sheet = next((tmp_path / "sheets").glob("*.csv")).read_text()
     assert all(text in sheet for text in ("The cat", "Katze", "Hund")) and "<" not in sheet
+
+
+def test_subtitles_that_are_cut_differently_are_scored_as_one(write, transect):
+    def subtitles(name, cues):
+        times = "00:00:{:02},000 --> 00:00:{:02},000"
+        blocks = (f"{n}\n{times.format(a, b)}\n{t}\n" for n, (a, b, t) in enumerate(cues, start=1))
+        return write(name, "\n".join(blocks))
+
+    last = (9, 12, "Dann gehen wir heim.")
+    reference = subtitles("ref.srt", [(1, 3, "Wir gehen heute"), (3, 6, "in den Garten."), last])
+    whole = subtitles("whole.srt", [(1, 6, "Wir gehen heute in den Garten."), last])
+    short = subtitles("short.srt", [(1, 3, "Wir gehen heute"), last])
+    found = transect("score", whole, short, "-r", reference, "-m", "chrf", "--json").json
+    scores = [system["scores"]["chrf"]["value"] for system in found["systems"]]
+    assert scores[0] == 100 and scores[1] < 80
+    assert "3 subtitles were joined into 2" in found["notes"][0]

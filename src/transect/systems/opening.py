@@ -100,8 +100,38 @@ def open_for_test_set(
         references.pop(path if path in references else Path(path).name, None)
         notes = [note for note in test_set.notes if not note.startswith(f"In {path},")]
         test_set = replace(test_set, references=references, notes=notes)
+    if test_set.slots and test_set.slots[0].cue:
+        test_set, opened = _with_common_subtitles(test_set, opened, reading or Reading())
     said = [note for system in opened if isinstance(system, OutputsSystem) for note in system.notes]
     return replace(test_set, notes=list(dict.fromkeys([*test_set.notes, *said]))), opened
+
+
+def _with_common_subtitles(
+    test_set: TestSet, systems: list[System], reading: Reading
+) -> tuple[TestSet, list[System]]:
+    """Translators cut subtitles in their own way, which is no fault of the translation."""
+    from transect.corpus.localisation import cue_groups as cues
+    from transect.corpus.localisation.reading import is_localisation
+    from transect.corpus.localisation.segments import read_catalogue
+
+    specs = {system.name: parse_spec(system.spec) for system in systems if system.spec}
+    timed = {n: s for n, s in specs.items() if s.kind == "file" and is_localisation(s.target)}
+    groups = cues.cue_groups(test_set, (read_catalogue(s.target, None) for s in timed.values()))
+    if len(groups) == len(test_set):
+        return test_set, systems
+    joined = cues.joined_test_set(test_set, groups)
+
+    def regrouped(system: System) -> System:
+        if system.outputs is None:
+            return system
+        if spec := timed.get(system.name):
+            (reopened,) = _open_file(spec, system.name, joined, reading, ())
+            reopened.spec = system.spec
+            return reopened
+        system.check(len(test_set))
+        return OutputsSystem(system.name, cues.joined_segments(system.outputs, groups))
+
+    return joined, list(map(regrouped, systems))
 
 
 def _spec_of(value: SystemLike) -> Spec:
