@@ -226,3 +226,12 @@ def test_placeholders_neither_call_for_a_term_nor_supply_it(write):
     (system,) = check(list(pairs.values()), list(pairs), langs="en-de", glossary=glossary).systems
     assert [use.source for use in system.term_uses if not use.found] == ["server", ".NET", "Yahoo!"]
     assert (system.terms.expected, system.terms.found) == (4, 1)
+
+
+@pytest.mark.parametrize(
+    ("language", "term", "form"),
+    [("es", "imagen", "imágenes"), ("es", "carácter", "caracteres"), ("pt", "botão", "botões")],
+)
+def test_plurals_that_change_the_stem(language, term, form):
+    assert TermFinder(language).find(term, form) == [(0, len(form))]
+    assert Glossary([Term(term)], language).terms_in(form) == [Term(term)]

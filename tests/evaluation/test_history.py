@@ -154,3 +154,11 @@ def test_systems_that_take_turns_are_not_held_against_each_other():
     found = history()
     assert found.regressions == []
     assert {point.system for point in found.rows()} == {"large", "small"}
+
+
+def test_a_loss_that_was_made_good_is_named_but_is_nothing_to_fix():
+    for number, share in enumerate((0.2, 0.6, 0.1)):
+        run(noisy(REFERENCES, share, 0), system=f"v{number}", record=f"r{number}", metrics="chrf")
+    text = history().to_text()
+    assert "r1 got worse than r0" in text and "back at the earlier level" in text
+    assert "To fix first" not in text

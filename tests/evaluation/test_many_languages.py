@@ -88,7 +88,7 @@ def test_no_other_system_stands_in_for_a_missing_baseline(project):
     (project / "outputs/v9/en-fr.txt").unlink()
     found = evaluate_project(project)
     assert not any(standing.worse for standing in found.rows())
-    assert "Nothing was held against it on en-fr." in found.to_text()
+    assert "Nothing was compared on en-fr." in found.to_text()
 
 
 def test_a_slip_is_named_on_the_summary(project, write):

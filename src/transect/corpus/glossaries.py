@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import unescape
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -248,4 +249,4 @@ def _row_status(row: Row, keys: Mapping[str, str]) -> Status:
 
 
 def _alternatives(cell: str) -> list[str]:
-    return list(filter(None, map(_clean, re.split(r"[|;；\n]", cell))))
+    return list(filter(None, map(_clean, re.split(r"[|;；\n]", unescape(cell)))))

@@ -113,7 +113,7 @@ class Project(dict[str, Evaluation], Result):
             return Table(["Test set", *numbers(*systems)], rows, title, note, None, len(rows) > 12)
 
         metrics = list(dict.fromkeys(metric_label(s.metric) for s in standings if s.metric))
-        legend = "▲ and ▼ mark a significant difference from the baseline."
+        legend = "▲ is significantly better than the baseline, and ▼ worse."
         tables = [table(_score, in_prose(metrics), legend)] if metrics else []
         tables.append(table(_errors, "Errors for each 1,000 segments", legend))
         verdicts = [[_link(name), next(iter(e.findings), "")] for name, e in self.items()]
@@ -149,19 +149,23 @@ class Project(dict[str, Evaluation], Result):
             verb = "does" if len(losers) == 1 else "do"
             yield f"{in_prose(losers, most=3)} {verb} worse than {baseline} on {sets}."
         else:
-            where = "any test set" if tested == len(self) else f"the {tested:,} compared"
+            where = (
+                "any test set" if tested == len(self) else f"{tested:,} of {len(self):,} test sets"
+            )
             yield f"No system does significantly worse than {baseline} on {where}."
         if left := [name for name in self if name not in {each.testset for each in compared}]:
-            yield f"Nothing was held against it on {in_prose(left, most=_NAMED_AT_MOST)}."
+            yield f"Nothing was compared on {in_prose(left, most=_NAMED_AT_MOST)}."
         yield (
-            f"The tests allow for all {counted(len(compared), 'comparison')} with the baseline. "
+            f"The tests allow for {counted(len(compared), 'comparison')} with the baseline. "
             "They are of scores and errors: each test set's verdict says what people might think."
         )
         for system in dict.fromkeys(each.system for each in compared):
             own = [each for each in compared if each.system == system]
             behind = [[_link(e.testset), f" ({', '.join(e.worse)})"] for e in own if e.worse]
             ahead = sum(bool(each.better) and not each.worse for each in own)
-            counts = f"{system} is ahead on {ahead:,} of {len(own):,}, and behind on "
+            counts = (
+                f"{system} is ahead by some measure on {ahead:,} of {len(own):,}, and behind on "
+            )
             yield [counts, joined(behind, ", ") or "none", "."]
 
     def _absences(self) -> Iterator[str]:

@@ -28,6 +28,7 @@ _GENDER_AND_NUMBER = regex.compile("(?:[aeo]s?|s)?")
 _ENDINGS = dict.fromkeys(_SLAVIC, _CASES) | dict.fromkeys(
     ("ca", "es", "gl", "pt"), _GENDER_AND_NUMBER
 )
+_IBERIAN_PLURALS = {"ões": "ão", "ães": "ão", "ens": "em", "ais": "al", "eis": "el"}
 _LONGEST_ENDING = 3
 _SHORTEST_PART = 4
 
@@ -42,6 +43,11 @@ class TermFinder:
     @cached_property
     def stem(self) -> Callable[[str], str]:
         return cache(_stemmer(self._code))
+
+    def index_key(self, word: str) -> str:
+        """What every form of a word has, as far as `find_words` knows its forms."""
+        word = word.casefold()
+        return _unaccented(self.stem(word)[:_LONGEST_ENDING]) if self._endings else self.stem(word)
 
     def find(self, term: str, text: str, verbatim: bool = False) -> list[Span]:
         """Where a translation has the term, also as part of a longer word."""
@@ -108,6 +114,12 @@ class TermFinder:
 
     def _has_other_ending(self, wanted: str, word: str) -> bool:
         """Stemmers take the end of some nouns for a verb's ending: запись, but записями."""
+        if self._endings is _GENDER_AND_NUMBER:  # a plural may move the accent: imagen, imágenes
+            wanted, word = _unaccented(wanted), _unaccented(word)
+            if _singular(word) == wanted != word:
+                return True
+        elif self._endings and word in (f"{wanted[:2]}{vowel}{wanted[2:-1]}" for vowel in "оеe"):
+            return len(wanted) == _SHORTEST_PART  # окно, окон
         if not (self._endings and wanted[:_LONGEST_ENDING] == word[:_LONGEST_ENDING]):
             return False
         base = _without_fleeting_vowel(_VOWELS.sub("", wanted))
@@ -158,7 +170,7 @@ class Glossary:
     def _key(self, word: str) -> str:
         if word and _UNSPACED.match(word):
             return word[0]
-        return self._finder.stem(word.casefold())
+        return self._finder.index_key(word)
 
 
 _Words = Sequence[tuple[str, int, int]]
@@ -191,6 +203,14 @@ def _without_fleeting_vowel(stem: str) -> str:
 
 def _unaccented(word: str) -> str:
     return word.translate(str.maketrans("áéíóúàèìòùâêô", "aeiouaeiouaeo"))
+
+
+def _singular(word: str) -> str:
+    """For Portuguese plurals that change the stem: botões, imagens, canais."""
+    for plural, singular in _IBERIAN_PLURALS.items():
+        if word.endswith(plural):
+            return word.removesuffix(plural) + singular
+    return word
 
 
 def _stemmer(code: str) -> Callable[[str], str]:

@@ -45,6 +45,7 @@ def _table(table: Table) -> str:
     lines = [list(map(_escaped, row)) for row in (headings, *rows[:_MOST_ROWS])]
     lines.insert(1, ["--:" if side == ">" else "---" for side in align])
     text = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    text = f"{_escaped(table.title)}:\n\n{text}" if table.title else text
     return f"{text}\n\nThe first {_MOST_ROWS} of {len(rows):,} rows." if rows[_MOST_ROWS:] else text
 
 

@@ -12,6 +12,7 @@ from transect.evaluation.history.trends import (
     Point,
     Regression,
     Trends,
+    series_of,
 )
 from transect.report.document import (
     Block,
@@ -103,7 +104,7 @@ class History(Result):
             f"{counted(len(self.runs), 'run')}, from {self.runs[0]} to {self.runs[-1]}",
             list(self._findings()),
             list(dict.fromkeys(self.trends.warnings)),
-            fixes=fixes[:3],
+            fixes=[f for f, r in zip(fixes, self.regressions, strict=True) if self._lasts(r)][:3],
             notes=list(self._notes()),
             texts=[texts for _, texts in evidence],
         )
@@ -118,12 +119,20 @@ class History(Result):
             yield f"{found[0].after.run} has slid below {found[0].before.run}, a little at a time."
         else:
             yield f"The run {found[0].after.run} got worse than {found[0].before.run}."
+        if found and not any(map(self._lasts, found)):
+            yield "The last run is back at the earlier level, or above it."
         yield (
             "Each run is held against the one before, and the last against the best. "
             f"The tests allow for all {counted(self.trends.tests, 'comparison')}."
         )
         if earlier := list(dict.fromkeys(each.after.run for each in found))[1:]:
             yield f"Something also got worse in {', '.join(earlier)}."
+
+    def _lasts(self, regression: Regression) -> bool:
+        """Whether the measure's last value is still on the bad side of the one before the loss."""
+        old, new = regression.before, regression.after
+        last = [point for point in self.trends.points if series_of(point) == series_of(new)][-1]
+        return (last.value - old.value) * (new.value - old.value) > 0
 
     def _notes(self) -> list[str]:
         return list(dict.fromkeys(self.trends.notes))
@@ -147,7 +156,7 @@ class History(Result):
         broke = Selection(
             label, regression.segments, annotations=notes if is_error else (), texts=name
         )
-        places = [each for each in (new.testset, new.system) if each]
+        places = [each for each in (new.testset, now.system.name) if each]
         evidence = (
             f"{', '.join(places)}: from {_figure(old)} in {old.run} to {_figure(new)}; "
             f"{counted(len(broke.segments), 'segment')} worse; "
@@ -195,7 +204,8 @@ class History(Result):
             lines.setdefault((_label(point), point.system), {})[point.run] = cell
         rows = [[*key, *(cells.get(run, "-") for run in runs)] for key, cells in lines.items()]
         title = ": ".join(filter(None, (test_set, _KINDS[points[0].kind])))
-        return Table(["Measure", "System", *numbers(*runs)], rows, title, first=20)
+        note = f"The last {len(runs)} runs." if any(p.run not in runs for p in points) else ""
+        return Table(["Measure", "System", *numbers(*runs)], rows, title, note, 20)
 
 
 def _label(point: Point) -> str:

@@ -80,12 +80,12 @@ def follow_runs(records: Sequence[Record]) -> Trends:
     trends.tests = len(tested)
     adjusted = holm([test.p_adjusted for test in tested]).tolist()
     worse = [replace(t, p_adjusted=p) for t, p in zip(tested, adjusted, strict=True) if p < ALPHA]
-    sudden = {_series(each.after) for each in worse if not each.gradual}
-    trends.regressions = [r for r in worse if not (r.gradual and _series(r.after) in sudden)]
+    sudden = {series_of(each.after) for each in worse if not each.gradual}
+    trends.regressions = [r for r in worse if not (r.gradual and series_of(r.after) in sudden)]
     return trends
 
 
-def _series(point: Point) -> tuple[str, str, str, int]:
+def series_of(point: Point) -> tuple[str, str, str, int]:
     return point.testset, point.system, point.measure, point.edition
 
 
