@@ -100,7 +100,10 @@ def evaluate(
         test_set, opened, options, folder and folder / "outputs", notes=[*test_set.notes, *notes]
     )
     context.recorded_faults = recorded_faults(baseline)
-    plans = {each.name: each.plan(context, each.settings.taken_from(settings)) for each in methods}
+    with judge_limits(options):  # a judge among the metrics is made while planning
+        plans = {
+            each.name: each.plan(context, each.settings.taken_from(settings)) for each in methods
+        }
     arguments = Arguments(context, test_set_arguments, folder)
     require_report_folder(folder, *arguments.files)
     context.runs = run_on_test_set(opened, context.test_set, context.folder)
