@@ -8,13 +8,15 @@ from typing import Annotated
 import typer
 
 from transect.cli.options import new_app, valued
+from transect.cli.serve_pairs import ORDER, RememberingOrder, pair_choices
 from transect.judging.defaults import DEFAULT_DATABASE, DEFAULT_HOST, DEFAULT_PORT
 
 app = new_app()
 
 
-@app.command()
+@app.command(cls=RememberingOrder)
 def serve(
+    context: typer.Context,
     db: Annotated[
         str | None,
         typer.Option(
@@ -32,14 +34,26 @@ def serve(
         list[str] | None, valued("--sources", "DIR", "A folder of the pair's sources. Repeatable.")
     ] = None,
     direction: Annotated[
-        str | None, valued("--direction", "SRC-TGT", "Where the pair has several.")
+        list[str] | None, valued("--direction", "SRC-TGT", "Where the pair has several.")
+    ] = None,
+    prefer: Annotated[
+        list[str] | None, valued("--prefer", "NAME", "One of the pair's preferences. Repeatable.")
+    ] = None,
+    corpus: Annotated[
+        list[str] | None, valued("--corpus", "FILE", "Source text to compare after each save.")
+    ] = None,
+    reference: Annotated[
+        list[str] | None, valued("--reference", "FILE", "A translation of the corpus. Repeatable.")
     ] = None,
     host: Annotated[
         str, valued("--host", "ADDRESS", "0.0.0.0 lets other machines in.")
     ] = DEFAULT_HOST,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
 ) -> None:
-    """Host the judging pages and the translation API."""
+    """Host the judging pages and the translation API.
+
+    The options from --sources to --reference are for the --pair before them.
+    """
     from transect.web import server
     from transect.web.app import create_app
 
@@ -51,9 +65,11 @@ def serve(
             store = stack.enter_context(open_store(db or DEFAULT_DATABASE))
         listener = stack.enter_context(server.listen(host, port))
         if pair:
-            from transect.engine.pairs import load_pair
+            from transect.web.live_pair import LivePair
 
-            pairs = [load_pair(name, direction=direction, sources=sources or ()) for name in pair]
+            typed = {"pair": pair, "sources": sources, "direction": direction, "prefer": prefer}
+            typed |= {"corpus": corpus, "reference": reference}
+            pairs = list(map(LivePair, pair_choices(context.meta[ORDER], typed)))
         site = create_app(store, pairs)
         print(f"Serving on {server.address_of(listener)}", flush=True)
         if server.is_exposed(listener):

@@ -96,6 +96,16 @@ def load_pair(
     return shallow
 
 
+def holds_sources(folder: PathLike, pair: PathLike) -> bool:
+    """Whether the folder has source files of an Apertium pair that is one direction."""
+    from transect.engine.shallow.sources.layout import Layout
+
+    try:
+        return Layout([Path(folder)], find_mode(pair).name).has_sources_in(Path(folder))
+    except TransectError:
+        return False
+
+
 def _is_source_folder(pair: PathLike) -> bool:
     path = Path(pair)
     patterns = ("*.*dix", "*lrx", "*.rlx", "*.l?x", "*.rtx", "*.lex[cd]")

@@ -25,7 +25,7 @@ from transect.web.rendering import preferred_interface, render
 from transect.web.synonym_pages import SynonymPages
 
 if TYPE_CHECKING:
-    from transect.engine.pairs import Pair
+    from transect.web.live_pair import LivePair
 
 LARGEST_REQUEST = 256 * 1024
 _SECONDS_BETWEEN_CHECKPOINTS = 1
@@ -52,7 +52,7 @@ class Section(Protocol):
     def close(self) -> None: ...
 
 
-def create_app(store: Store | None, pairs: "Sequence[Pair]" = ()) -> Starlette:
+def create_app(store: Store | None, pairs: "Sequence[LivePair]" = ()) -> Starlette:
     """An ASGI application for the campaigns of a store, for translating with pairs, or both."""
     sections: list[Section] = []
     long_routes: list[Route] = []
@@ -76,6 +76,8 @@ def create_app(store: Store | None, pairs: "Sequence[Pair]" = ()) -> Starlette:
                 stack.callback(section.close)
             if store:
                 stack.callback(asyncio.create_task(_keep_file_current(store)).cancel)
+            if pairs:
+                stack.callback(asyncio.create_task(served.follow_saves()).cancel)
             yield
 
     return Starlette(

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Awaitable, Callable, Mapping
+from html.entities import html5
 from typing import Any
 
 from starlette.middleware import Middleware
@@ -18,6 +19,8 @@ from transect.web.forms import posted_fields
 from transect.web.pairs import ServedPairs, short_code
 
 _CALLBACK = re.compile(r"[A-Za-z_$][\w$.]{0,99}", re.ASCII)
+_TAG = re.compile(r"<[A-Za-z/!?][^<>]*>")
+_ENTITY = re.compile(r"&(#\d+;|#[xX][0-9A-Fa-f]+;|\w+;)")
 _FORMATS = "html", "html-noent", "txt"
 
 Fields = Mapping[str, str]
@@ -52,7 +55,7 @@ class ApyApi:
     async def _translate(self, fields: Fields) -> dict[str, str]:
         if missing := [name for name in ("langpair", "q") if name not in fields]:
             raise TransectError(f"Missing argument {missing[0]}")
-        pair = self._pairs.find(fields["langpair"])
+        pair = self._pairs.find(fields["langpair"]).pair
         if (kind := fields.get("format") or "html") not in _FORMATS:
             raise TransectError(f"The format must be one of: {', '.join(_FORMATS)}")
         marks = fields.get("markUnknown", "yes").lower() in ("yes", "true", "1")
@@ -61,8 +64,9 @@ class ApyApi:
 
 
 def _translated(pair: Pair, text: str, kind: str, marks: bool) -> str:
-    """Clients send plain text as HTML too, since that is the default, so its lines stay apart."""
-    if kind == "txt" or not ("<" in text or "&" in text):
+    """Clients send plain text as HTML too, since that is the default. It stays plain."""
+    has_markup = _TAG.search(text) or any(e[0] == "#" or e in html5 for e in _ENTITY.findall(text))
+    if kind == "txt" or not has_markup:
         return "\n".join(pair.translate(text.split("\n"), marks=marks))
     return translate_page(pair, text, marks=marks)
 
