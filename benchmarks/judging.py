@@ -41,7 +41,7 @@ STORED_DETAILS = {
 
 def full_campaign(db, protocol, stored_each):
     """A real campaign on a made-up test set, in which each judge has already answered."""
-    made = big_campaign(db, JUDGES, stored_each + 8 * SECONDS, protocol, SYSTEMS)
+    made = big_campaign(db, JUDGES, stored_each + 15 * SECONDS, protocol, SYSTEMS)
     judges, given = schema.judges.c, schema.assignments.c
     answers = {
         "judge_id": judges.id,

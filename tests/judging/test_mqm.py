@@ -79,6 +79,8 @@ def test_errors_typed_into_a_sheet_may_overlap_and_lie_in_the_source():
     assert written.endswith("major Accuracy/Omission in source: sat")
     assert MQM.read({"answer": written}, TASK) == answer
     assert MQM.read({"spans": encode_spans(answer.detail["spans"])}, TASK) == answer
+    (missing,) = MQM.read({"answer": "major Omission in source: [missing]"}, TASK).detail["spans"]
+    assert (missing["start"], missing["end"], missing.get("side")) == (18, 18, None)
     assert MQM.read({"answer": "None"}, TASK) == MQM.read({"spans": "[]"}, TASK)
 
 

@@ -100,6 +100,7 @@ def typed_spans(cell: str, task: Mapping[str, Any], severities: Sequence[str]) -
             forms = " or ".join(f"`{name}: WORDS`" for name in severities[:2])
             raise TransectError(f"write an error as {forms}, not {entry!r}.")
         name, category, in_source, number, words = typed.groups()
+        in_source = in_source and words.lower() != MISSING
         side = "source" if in_source else "output"
         start, end = _locate(words, number, task[side], f"{name} {category}".strip(), side)
         spans.append(_span(start, end, name.lower(), category, "source" if in_source else ""))
