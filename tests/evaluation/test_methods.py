@@ -65,6 +65,7 @@ def test_a_report_names_no_folder_and_no_key(transect, tmp_path):
     example = EXAMPLES / "en-de"
     files = ["-s", example / "source.en", "-r", example / "reference.de", "--skip", "coverage"]
     systems = ["--system", example / "free.de", "--system", "cmd:env TOKEN=abcd1234efgh cat"]
+    systems += ["--system", example / "careful.de"]  # a close rival, so that judges are suggested
     done = transect("evaluate", *files, *systems, "--out", "out", "--json", cwd=tmp_path)
     for name in ("report.html", "results.json"):
         written = (tmp_path / "out" / name).read_text()

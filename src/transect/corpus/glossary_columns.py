@@ -113,4 +113,6 @@ def _names() -> tuple[dict[str, str], dict[str, str]]:
     details = {
         _words(n): code for code, n in (*english.territories.items(), *english.scripts.items())
     }
-    return languages, details | {code.lower(): code for code in english.territories} | _OTHER_NAMES
+    return languages, details | {
+        code.lower(): code for code in map(str, english.territories)
+    } | _OTHER_NAMES

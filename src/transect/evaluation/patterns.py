@@ -59,7 +59,7 @@ def _combinations(
     listed = [] if _PLACEHOLDER.search(langs) else langs.replace(",", " ").split()
     files = [_path(spec) for spec in settings.get("system", ())]
     others = [*settings.get("reference", ()), settings.get("testset"), settings.get("source")]
-    for start in [{**given, **_languages(each)} for each in listed] or [given]:
+    for start in [{**given, **_languages(each)} for each in listed] or [dict(given)]:
         patterns = next(filter(None, (_open(each, start) for each in (files, others))), None)
         if patterns is None:
             yield start
