@@ -1,6 +1,7 @@
 """The checks as part of an evaluation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from transect.errors import TransectError
 from transect.method import Context, Measure, Method
@@ -32,10 +33,23 @@ def _run(context: Context, settings: ChecksStepSettings) -> Checks:
     checks = check_runs(
         context.test_set, context.systems, context.runs, settings, context.recorded_faults
     )
+    checks = replace(checks, systems=list(map(_without_folders, checks.systems)))
     context.errors = {system.name: _kinds_by_segment(system) for system in checks.systems}
     if settings.fail_if_worse:
         context.gate_failures += checks.regressions()
     return checks
+
+
+def _without_folders(system: SystemChecks) -> SystemChecks:
+    """A report travels, so it names a file that was given by its whole path by its name alone."""
+    paths = {Path(file) for finding in system.findings if (file := finding.file)}
+    names = {str(path): path.name for path in paths if path.is_absolute()}
+    if not names:
+        return system
+    findings = [
+        replace(f, file=names.get(str(Path(f.file or "")), f.file)) for f in system.findings
+    ]
+    return replace(system, findings=findings)
 
 
 def _kinds_by_segment(system: SystemChecks) -> list[tuple[str, ...]]:
