@@ -52,6 +52,12 @@ def features(chat):
             "sacrebleu de -i a.de b.de -m bleu chrf --paired-bs -f text",
         ),
         Feature(
+            "check",
+            LIGHT,
+            f"check -s en {SYSTEMS} --langs en-de",
+            lambda: t.check([lines(name) for name in FILES], lines("en"), langs="en-de"),
+        ),
+        Feature(
             "evaluate, no coverage",
             LIGHT,
             f"evaluate -s en -r de {SYSTEMS} --skip coverage",

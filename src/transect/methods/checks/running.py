@@ -1,6 +1,6 @@
 """Runs every check on every system's outputs, a batch of segments at a time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -22,6 +22,8 @@ from transect.parallel import parallel_map
 from transect.progress import progress
 
 _BATCH = 1_000
+_MOST_OF_A_KIND = 50
+"""In one segment. Beyond that, the output needs making again."""
 _ONCE_A_SEGMENT = ("omission", "addition")
 _ORDER = {kind: position for position, kind in enumerate(KINDS)}
 
@@ -123,8 +125,12 @@ def _check_slice(profile: Profile, settings: FindingSettings, part: _Slice) -> l
 
 def _without_echoes(faults: Iterable[Fault]) -> Iterator[Fault]:
     """One finding for one cause: a refusal is not also an omission and three lost numbers."""
+    counts: Counter[tuple[int, str]] = Counter()
     kept: defaultdict[int, list[Fault]] = defaultdict(list)
     for fault in sorted(faults, key=lambda each: (each.at, _ORDER[each.kind], each.severity)):
+        counts[fault.at, fault.kind] += 1
+        if counts[fault.at, fault.kind] > _MOST_OF_A_KIND:
+            continue
         if not any(_explains(earlier, fault) for earlier in kept[fault.at]):
             kept[fault.at].append(fault)
             yield fault

@@ -23,6 +23,7 @@ _FACTORS = {
 _BETWEEN = r"(?:\s?(?:to|and|or|x|by|[-–×])\s?[\d.,]+)*[\s-]?(?:(?:square|sq\.?|fl\.?)[\s-]?)?"
 _UNITS = [(re.compile(rf"{_BETWEEN}(?:{unit})(?!\w)"), sizes) for unit, sizes in _FACTORS.items()]
 _TEMPERATURE = re.compile(r"[°º℉℃]|degree|fahrenheit|celsius|temperatur")
+_NEARBY = 150
 _ROUNDING = 0.13
 
 
@@ -53,6 +54,7 @@ def _in_metric_units(numeral: Numeral, passage: Passage) -> list[float]:
     if numeral.currency == "£" and "pound" in passage.folded[slice(*numeral.span)]:
         factors += _FACTORS["pounds?|lbs?"]
     converted = [value * factor for value in numeral.values for factor in factors]
-    if _TEMPERATURE.search(passage.folded):  # a temperature, or a difference between two
+    if _TEMPERATURE.search(passage.before(numeral, _NEARBY) + passage.after(numeral, _NEARBY)):
+        # A temperature, or a difference between two.
         converted += [abs(v - zero) / 1.8 for v in numeral.values for zero in (32, 0)]
     return converted
