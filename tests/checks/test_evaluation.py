@@ -42,8 +42,7 @@ def test_the_gate_fails_on_wrong_numbers_that_the_scores_reward():
     found = evaluate({"rival": GOOD, "new": wrong}, references, fail_if_worse=True)
     assert found.best_first[0] == "new"
     assert found.gate_failures == [
-        "new has more number errors than rival: 1000.0 more for each 1,000 segments "
-        "(adjusted p < 0.001)."
+        "new has 1000.0 more number errors than rival for each 1,000 segments (adjusted p < 0.001)."
     ]
 
 
@@ -71,3 +70,12 @@ def test_equal_systems_seldom_fail_the_gate():
 
     runs = (transect.check([system(), system()], SOURCES, langs="en-de") for _ in range(100))
     assert sum(bool(checks.regressions()) for checks in runs) <= 5
+
+
+def test_a_common_error_of_a_rival_comes_before_a_lone_one_of_the_first():
+    refusing = ["I'm sorry, but I cannot translate that."] * 8 + GOOD[8:]
+    fixes = evaluate({"first": with_wrong_numbers([0]), "rival": refusing}).document().fixes
+    assert [(fix.system, fix.name) for fix in fixes] == [
+        ("rival", "Refusals"),
+        ("first", "Wrong numbers"),
+    ]

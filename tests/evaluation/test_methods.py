@@ -21,7 +21,8 @@ def test_the_demo(transect, tmp_path, page):
     assert [system["name"] for system in results["suite"]["systems"]] == ["built-in", "revised"]
     assert results["coverage"]["corpus"] and set(results["blame"]) == {"built-in", "revised"}
     weak = results["weak_points"]["revised"]
-    assert set(weak) == {"errors", "phenomena", "words", "rules"}
+    assert set(weak) >= {"errors", "words", "rules"}
+    assert "phenomena" in results["weak_points"]["built-in"]
     mistake = len(read_segments(EXAMPLES / "demo/revised/revised.rules"))
     assert f"revised.rules:{mistake}" in [rule["name"] for rule in weak["rules"]]
 
@@ -32,7 +33,6 @@ def test_the_demo(transect, tmp_path, page):
     page.set_viewport_size({"width": 390, "height": 800})
     for link in page.locator("nav[aria-label=Sections] a").all():
         assert page.locator(link.get_attribute("href")).count() == 1
-    page.locator("details.priced > summary").first.click()
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 

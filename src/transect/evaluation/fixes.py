@@ -9,6 +9,7 @@ from transect.report.document import FIXES_IN_FRONT, Fix, Table, linked, plain_t
 
 _LEADERS = 3
 _OF_A_KIND = 5
+_FEW = 5
 
 
 def gather_fixes(by_method: Iterable[Sequence[Fix]], best_first: Sequence[str]) -> list[Fix]:
@@ -27,14 +28,16 @@ def gather_fixes(by_method: Iterable[Sequence[Fix]], best_first: Sequence[str]) 
 def front_fixes(fixes: Sequence[Fix], best_first: Sequence[str]) -> list[Fix]:
     """Three for the first screen, and then the rest of the first system that has more.
 
-    What blocks the release of a leading system comes first, and then one of each kind.
+    What blocks a leading system's release comes first, commonest first, and then one of each kind.
     """
     systems = list(dict.fromkeys(fix.system for fix in fixes))
     seen: Counter[tuple[str | None, str]] = Counter()
     urgency = []
     for fix in fixes:
         blocks = fix.blocking and fix.system in best_first[:_LEADERS]
-        urgency.append((not blocks, systems.index(fix.system), seen[fix.system, fix.kind]))
+        # In rough steps, so that a few more segments do not outweigh a better system.
+        size = (len(fix.segments.segments) // _FEW).bit_length() if blocks and fix.segments else 0
+        urgency.append((not blocks, -size, systems.index(fix.system), seen[fix.system, fix.kind]))
         seen[fix.system, fix.kind] += 1
     front = sorted(range(len(fixes)), key=urgency.__getitem__)[:FIXES_IN_FRONT]
     left = [fix for at, fix in enumerate(fixes) if at not in front]

@@ -35,6 +35,7 @@ class Tokens(NamedTuple):
     spans: list[Range]
 
 
+@cache
 def _folder(model: str) -> Path:
     """The model's files, fetched if need be."""
     if not all(map(find_spec, ("torch", "transformers"))):

@@ -11,7 +11,7 @@ from transect.methods.checks.findings import Findings
 from transect.methods.checks.rates import ANY, ErrorRates
 from transect.methods.checks.text import findings_text
 from transect.report.document import Document
-from transect.report.numbers import p_clause
+from transect.report.numbers import in_prose, p_clause
 from transect.report.result import Result
 
 
@@ -41,16 +41,18 @@ class Checks(Findings, Result):
         return gains
 
     def regressions(self) -> list[str]:
-        """A sentence for each kind of error that has risen significantly over the first system."""
+        """A sentence for each system whose errors are significantly above the first system's."""
         risen = [change for change in self.rates.changes if change.significant and change.rise > 0]
-        named = {change.system for change in risen if change.kind != ANY}
-        return [
-            f"{change.system} has more {_errors_of(change.kind)} than {self.systems[0].name}: "
-            f"{change.rise:.1f} more for each 1,000 segments "
-            f"(adjusted {p_clause(change.p_adjusted)})."
-            for change in risen
-            if change.kind != ANY or change.system not in named
-        ]
+        sentences = []
+        for system in dict.fromkeys(change.system for change in risen):
+            own = [change for change in risen if change.system == system]
+            own = [change for change in own if change.kind != ANY] or own
+            counts = [f"{change.rise:.1f} more {_errors_of(change.kind)}" for change in own]
+            sentences.append(
+                f"{system} has {in_prose(counts, most=len(counts))} than {self.systems[0].name} "
+                f"for each 1,000 segments (adjusted {p_clause(max(c.p_adjusted for c in own))})."
+            )
+        return sentences
 
     def document(self) -> Document:
         return ChecksReport(self, self.rates).document()
