@@ -73,9 +73,8 @@ class Column:
 
     def total(self, weight: Callable[[str], float]) -> NDArray[np.float32]:
         """For each text, the sum of its characters' weights."""
-        table = np.zeros(ord(self.alphabet[-1]) + 1, np.float32)
-        table[[ord(c) for c in self.alphabet]] = [weight(c) for c in self.alphabet]
-        sums: NDArray[np.float32] = np.add.reduceat(table.take(self._codes), self._starts[:-1])
+        weights = self._table(weight).take(self._codes)
+        sums: NDArray[np.float32] = np.add.reduceat(weights, self._starts[:-1])
         return sums - np.float32(weight("\n"))
 
     @cached_property
@@ -104,17 +103,47 @@ class Column:
     @cached_property
     def repeated(self) -> NDArray[np.intp]:
         """For each text, how many runs of a few characters come a second time in it."""
-        # A run is the characters' low bytes, read as one number: 8 letters, or 4 of Chinese.
-        is_dense = self.sizes.sum() > 1.2 * len(self._codes)
-        low = np.zeros(len(self._codes) + 8, np.uint16 if is_dense else np.uint8)
+        is_dense = self.sizes.sum() > 1.2 * len(self._codes)  # as Chinese is
+        return self._twice(np.sort(self._runs(slice(None), 4 if is_dense else 8)))
+
+    def shared_with(self, other: "Column") -> NDArray[np.intp]:
+        """For each text, how many of its uncapitalised words start a run that `other`'s has too."""
+        return self._twice(np.sort(np.concatenate([self._word_runs, other._word_runs])))
+
+    @cached_property
+    def _word_runs(self) -> NDArray[np.uint32]:
+        starts = np.append(0, np.flatnonzero(self._codes[:-1] <= ord(" ")) + 1)
+        keys = np.sort(
+            self._runs(starts[self._table(str.isupper).take(self._codes[starts]) == 0], 8)
+        )
+        distinct: NDArray[np.uint32] = keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
+        return distinct
+
+    def _runs(self, starts: slice | NDArray[np.intp], width: int) -> NDArray[np.uint32]:
+        """A key for each run of characters: its text's position, and then its hash."""
+        # A run is the characters' low bytes, read as one number.
+        low = np.zeros(len(self._codes) + 8, np.uint8 if width == 8 else np.uint16)
         low[:-8] = self._codes
-        runs = np.ndarray(len(self._codes), np.uint64, low, strides=low.itemsize).copy()
-        # Sorting keys of the text's position and the run's hash puts repeats side by side.
-        bits = 32 - len(self).bit_length()
-        keys = (runs * _MIXER >> np.uint64(64 - bits)).astype(np.uint32)
-        keys |= np.repeat(np.arange(len(self), dtype=np.uint32) << bits, np.diff(self._starts))
-        keys = np.sort(keys[runs != np.full(8, ord(" "), low.dtype).view(np.uint64)[0]])
-        return np.bincount(keys[1:][keys[1:] == keys[:-1]] >> bits, minlength=len(self))
+        runs = np.ndarray(len(self._codes), np.uint64, low, strides=low.itemsize)[starts].copy()
+        keys = (runs * _MIXER >> np.uint64(64 - self._hash_bits)).astype(np.uint32)
+        owners = np.arange(len(self), dtype=np.uint32) << self._hash_bits
+        keys |= np.repeat(owners, np.diff(self._starts))[starts]
+        spaces = np.full(8, ord(" "), low.dtype).view(np.uint64)[0]
+        wanted: NDArray[np.uint32] = keys[runs != spaces]
+        return wanted
+
+    def _twice(self, keys: NDArray[np.uint32]) -> NDArray[np.intp]:
+        """For each text, how many of these sorted keys equal the one before."""
+        return np.bincount(keys[1:][keys[1:] == keys[:-1]] >> self._hash_bits, minlength=len(self))
+
+    @property
+    def _hash_bits(self) -> int:
+        return 32 - len(self).bit_length()
+
+    def _table(self, weight: Callable[[str], float]) -> NDArray[np.float32]:
+        table = np.zeros(ord(self.alphabet[-1]) + 1, np.float32)
+        table[[ord(c) for c in self.alphabet]] = [weight(c) for c in self.alphabet]
+        return table
 
     @cached_property
     def with_protected(self) -> set[int]:

@@ -10,7 +10,7 @@ import pycld2
 _CODES = {"iw": "he", "jw": "jv", "no": "nb", "zh-Hant": "zh"}
 _CODES_OF_LISTS = {"nb": "no"}
 _UNKNOWN = "un"
-_ENOUGH = 120
+_ENOUGH = 100
 # CLD2 refuses control characters and non-characters.
 _UNREADABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff\U00010000-\U0010ffff]")
 # Within each group, a sentence is often valid in several languages, or is taken for another.

@@ -32,12 +32,11 @@ def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
         if letters_of(sources[at]) == letters_of(outputs[at]):
             copies.add(at)
             yield from _whole_copy(batch, at, outputs[at])
-    pairs = zip(sources.once(_vocabularies), outputs.prose.texts, strict=True)
-    for at, (vocabulary, text) in enumerate(pairs):
-        shared = vocabulary.intersection(text.split())
-        if len(shared) < _FEWEST_SHARED or at in copies:
-            continue
-        if len(shared) - sum(map(str.istitle, shared)) >= _FEWEST_SHARED:
+    for at in np.flatnonzero(
+        outputs.prose.shared_with(sources.prose) >= _FEWEST_SHARED - 1
+    ).tolist():
+        shared = set(sources.prose[at].split()).intersection(outputs.prose[at].split())
+        if len(shared) - sum(map(str.istitle, shared)) >= _FEWEST_SHARED and at not in copies:
             yield from _copied_words(batch, outputs, at)
     if "Han" not in profile.scripts:
         unspaced = (c for c in outputs.alphabet if script_of(c) in ("Han", "Kana", "Thai"))
@@ -47,10 +46,6 @@ def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
 
 def _letter_counts(column: Column) -> "np.typing.NDArray[np.float32]":
     return column.total(str.isalpha)
-
-
-def _vocabularies(column: Column) -> list[set[str]]:
-    return [set(text.split()) for text in column.prose.texts]
 
 
 def _whole_copy(batch: Batch, at: int, output: str) -> Iterator[Fault]:
