@@ -25,23 +25,28 @@ def units(size):
     def name(number):
         return "X" + "".join(chr(ord("a") + int(digit)) for digit in str(number))
 
-    return [[f"{name(n)} {column[n % len(column)]}" for n in range(size)] for column in columns]
+    def texts(column):
+        return (f"{name(n)} {column[n % len(column)]}" for n in range(size))
+
+    return map(texts, columns)
 
 
 def write_inputs(folder, size):
-    sources, outputs = units(size)
-    for name, texts in (("en.txt", sources), ("de.txt", outputs)):
-        (folder / name).write_text("".join(f"{text}\n" for text in texts), encoding="utf-8")
+    """A line at a time, since a child's peak memory starts from this process's."""
+    for name, texts in zip(("en.txt", "de.txt"), units(size), strict=True):
+        with (folder / name).open("w", encoding="utf-8") as stream:
+            stream.writelines(f"{text}\n" for text in texts)
     if size <= LARGEST_FOR_PEER:
-        quoted = (
-            [json.dumps(text, ensure_ascii=False) for text in side] for side in (sources, outputs)
-        )
-        entries = (
-            f"msgid {source}\nmsgstr {output}\n\n" for source, output in zip(*quoted, strict=True)
-        )
-        (folder / "de.po").write_text(_HEADER + "".join(entries), encoding="utf-8")
-        return time_call(lambda: transect.check(outputs, sources, langs="en-de"), repeats=1)
-    return None
+        with (folder / "de.po").open("w", encoding="utf-8") as stream:
+            stream.write(_HEADER)
+            for pair in zip(*units(size), strict=True):
+                source, output = (json.dumps(text, ensure_ascii=False) for text in pair)
+                stream.write(f"msgid {source}\nmsgstr {output}\n\n")
+
+
+def time_api(size):
+    sources, outputs = map(list, units(size))
+    return time_call(lambda: transect.check(outputs, sources, langs="en-de"), repeats=1)
 
 
 def main(pofilter, *sizes):
@@ -50,17 +55,18 @@ def main(pofilter, *sizes):
     for size in map(int, sizes or SIZES):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            call, repeats = write_inputs(folder, size), 3 if size < LARGEST_FOR_PEER else 1
+            write_inputs(folder, size)
+            repeats = 3 if size < LARGEST_FOR_PEER else 1
 
             def cost(*command, repeats=repeats):
                 return time_process(command, repeats=repeats, statuses=(0, 1))
 
             files = ["-s", folder / "en.txt", "--system", folder / "de.txt", "--langs", "en-de"]
             lines, seconds = cost(TRANSECT, "check", *files), ["", "", ""]
-            if call is not None:
+            if size <= LARGEST_FOR_PEER:
                 po = cost(TRANSECT, "check", folder / "de.po")
                 peer = cost(pofilter, "--progress=none", folder / "de.po", folder / "out.po")
-                seconds = [f"{each:.2f}" for each in (po.cpu, call, peer.cpu)]
+                seconds = [f"{each:.2f}" for each in (po.cpu, time_api(size), peer.cpu)]
             cells = [f"{size:,}", f"{lines.cpu:.2f}", *seconds, f"{lines.megabytes:.0f} MB"]
             print(f"| {' | '.join(cells)} |", flush=True)
 

@@ -19,6 +19,7 @@ from transect.report.document import (
     Link,
     PageOnly,
     Quote,
+    Row,
     Section,
     Styled,
     Table,
@@ -148,7 +149,7 @@ class ChecksReport:
 
     def _kind_table(self, severity: Severity) -> Table | None:
         kinds = [k for k in KINDS if any(self._count(s, severity, k) for s in self._systems)]
-        rows = [[s.name, *(self._cell(s, severity, k) for k in kinds)] for s in self._systems]
+        rows = [Row([s.name, *(self._cell(s, severity, k) for k in kinds)]) for s in self._systems]
         title = "Errors by kind" if severity == "error" else "Warnings by kind"
         note = "A warning may be a translator's choice."
         if severity == "error":
