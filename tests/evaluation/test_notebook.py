@@ -45,7 +45,7 @@ def test_each_result_has_a_table_and_a_display(name):
     frame = result.to_frame()
     assert len(frame) == len(result.to_records()) > 0
     assert column in frame
-    assert result._repr_html_().lstrip().startswith(("<table", "<iframe"))
+    assert result._repr_html_().lstrip().startswith(("<div", "<iframe"))
 
 
 def test_users_text_stays_text_and_the_report_works_in_its_frame(page):

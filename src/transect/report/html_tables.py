@@ -74,7 +74,8 @@ def _heading(content: str, kind: str, scale: Scale | None) -> str:
             f'<text x="{at}%" y="80%" text-anchor="middle">{label}</text>'
             for at, label in scale.ticks(_TICKS_OVER_BARS)
         )
-        return f'<th scope="col"{kind}>{content}<svg aria-hidden="true">{ticks}</svg></th>'
+        tag = "th" if content else "td"
+        return f'<{tag}{kind}>{content}<svg aria-hidden="true">{ticks}</svg></{tag}>'
     return f'<th scope="col"{kind}><span>{content}</span></th>' if content else f"<td{kind}></td>"
 
 

@@ -84,7 +84,7 @@ def difference_chart(comparison: Comparison, lead: str, segments: Selection | No
         ]
         for rival in rest[:_RIVALS_IN_FRONT]
     ]
-    columns = [Column(""), Column("", from_zero=True), Column("95% interval", numeric=True)]
+    columns = [Column("System"), Column("", from_zero=True), Column("95% interval", numeric=True)]
     title = f"Difference from {best.name}, in {metric_label(lead)}"
     note = "Grey: chance cannot be ruled out, once every pair is allowed for."
     is_unsure = any(not leads[rival.name].significant for rival in rest[:_RIVALS_IN_FRONT])

@@ -50,7 +50,7 @@ class _Writer:
         verdict, top, label = self.verdict, self.top, self.label
         if len(self.ranking) == 1:
             return f"{top} scores {self.scores[top].text(self.places, label=True)} on {label}."
-        rest = self.ranking[1] if len(self.ranking) == 2 else f"the other {len(self.ranking) - 1}"
+        rest = self.ranking[1] if len(self.ranking) == 2 else "the other systems"
         if verdict.winner:
             return {
                 "people": f"People rate {top} above {rest}.",
