@@ -54,12 +54,15 @@ from .studies.api import judge_with_model as judge_with_model
 from .studies.api import new_campaign as new_campaign
 from .studies.api import renew_link as renew_link
 from .studies.api import renew_open_link as renew_open_link
+from .studies.finished import export_mqm as export_mqm
+from .studies.finished import import_study as import_study
 from .studies.gist_api import gist_power as gist_power
 from .studies.gist_api import gist_sheets as gist_sheets
 from .studies.gist_api import make_gist_study as make_gist_study
 from .studies.gist_api import pilot_gist as pilot_gist
 from .studies.gist_api import renew_gist_link as renew_gist_link
 from .studies.gist_api import score_gist as score_gist
+from .studies.replay import replay as replay
 from .systems.options import SystemOptions as SystemOptions
 
 __version__: str

@@ -1,5 +1,6 @@
 """`transect judge`: collect people's judgments."""
 
+import dataclasses
 import os
 import re
 import shlex
@@ -17,7 +18,7 @@ from transect.cli.system_options import SystemChoice, takes_systems
 from transect.errors import TransectError
 from transect.evaluation.inputs import TestFiles
 from transect.judging.defaults import DEFAULT_ADDRESS, DEFAULT_DATABASE
-from transect.studies.settings import CampaignSettings
+from transect.studies.settings import CampaignSettings, ReplaySettings
 
 app = new_app()
 
@@ -123,9 +124,38 @@ def new(
 
 
 def serve_command(db: str) -> str:
+    return f"transect serve{_db_option(db)}"
+
+
+def _db_option(db: str) -> str:
     given = "URL" if "://" in db else shlex.quote(db)  # a URL may hold a password
     is_implied = db == os.environ.get("TRANSECT_DB", DEFAULT_DATABASE)
-    return f"transect serve{'' if is_implied else f' --db {given}'}"
+    return "" if is_implied else f" --db {given}"
+
+
+@app.command(no_args_is_help=True)
+@reads_files
+@writes_files
+@takes_systems
+@option_groups(files=TestFiles, settings=ReplaySettings)
+def replay(
+    ratings: Annotated[
+        str, typer.Argument(metavar="RATINGS", help="Any file that --segment-scores takes.")
+    ],
+    systems: SystemChoice,
+    files: TestFiles,
+    settings: ReplaySettings,
+    out: ReportFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what --find-best would have found in a finished study, beside an even spread."""
+    from transect.studies import replay as replaying
+
+    # A study in Google's or Pearmut's layout holds its own texts.
+    test_set = (files if files.arguments else dataclasses.replace(files, testset=ratings)).load()
+    options = systems.options
+    found = replaying.replay(ratings, test_set, systems.specs, options=options, **vars(settings))
+    show(found, as_json, out)
 
 
 @app.command()
@@ -165,6 +195,9 @@ def export(
     suite: Annotated[
         str | None, valued("--suite", "FILE", "Write the judged outputs into this suite.")
     ] = None,
+    mqm: Annotated[
+        str | None, valued("--mqm", "TSV", "Write the MQM annotations in Google's layout.")
+    ] = None,
     campaign: CampaignName = None,
     db: Database = DEFAULT_DATABASE,
     as_json: AsJson = False,
@@ -176,8 +209,10 @@ def export(
 
     if anonymous and not answers:
         raise TransectError("--anonymous goes with --answers TABLE.")
-    if not (sheets or answers or scores or suite):
-        raise TransectError("name a folder for the sheets, or --answers, --scores or --suite.")
+    if not (sheets or answers or scores or suite or mqm):
+        raise TransectError(
+            "name a folder for the sheets, or --answers, --scores, --mqm or --suite."
+        )
     if sheets and Path(sheets).suffix.lower() in TABLE_SUFFIXES:
         raise TransectError(
             f"each judge gets a sheet of their own, so name a folder, not {sheets}.\n"
@@ -196,6 +231,11 @@ def export(
     if scores:
         written["scores"] = judging.export_scores(scores, db, campaign)
         lines.append(f"{scores}: {counted(written['scores'], 'score')}")
+    if mqm:
+        from transect.studies.finished import export_mqm
+
+        written["mqm"] = export_mqm(mqm, db, campaign)
+        lines.append(f"{mqm}: {counted(written['mqm'], 'rating')}")
     if suite:
         back = judging.export_suite(suite, db, campaign)
         written["suite"] = {"added": back.added, "contested": back.contested}
@@ -210,17 +250,37 @@ def export(
 @app.command("import", no_args_is_help=True)
 @reads_files
 def import_(
-    sheets: Annotated[list[str], typer.Argument(metavar="SHEET...", help="Files or folders.")],
+    files: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE...",
+            help="Sheets or folders of them; or Google's MQM, Appraise's ESA or Pearmut's files.",
+        ),
+    ],
     replace: Annotated[
         bool, typer.Option("--replace", help="Let a sheet overrule its judge's earlier answers.")
     ] = False,
+    name: Annotated[str | None, valued("--name", "NAME", "For a study: its campaign's.")] = None,
+    scale: Annotated[
+        str | None, valued("--scale", "mqm", "For a study: score by its errors' categories.")
+    ] = None,
+    langs: Annotated[
+        str | None, valued("--langs", "SRC-TGT", "For a study: its languages, or which to take.")
+    ] = None,
     db: Database = DEFAULT_DATABASE,
     as_json: AsJson = False,
 ) -> None:
-    """Take in filled sheets: all their answers, or none."""
+    """Take in filled sheets, or another tool's finished study: all the answers, or none."""
+    from transect.corpus.rated import is_finished_study
     from transect.studies.api import import_sheets
+    from transect.studies.finished import import_study
 
-    done = import_sheets(sheets, db, replace=replace)
+    if name or scale or langs or any(map(is_finished_study, files)):
+        study = import_study(files, db, name=name, scale=scale, langs=langs)
+        status = f"transect judge status --campaign {shlex.quote(study.campaign)}{_db_option(db)}"
+        say(study, f"{study}\nNext: {status}", as_json)
+        return
+    done = import_sheets(files, db, replace=replace)
     say(
         done,
         f"Answers added: {done.added:,}. Replaced: {done.replaced:,}. "

@@ -47,6 +47,8 @@ class TestSet:
     """Each segment's key, plural form or time, where it comes from a localisation file."""
     bilingual_file: str | None = field(default=None, compare=False)
     """A file whose own translation is the system, unless others are named."""
+    ratings_file: str | None = field(default=None, compare=False)
+    """A finished study that holds people's ratings of `outputs`."""
     notes: Sequence[str] = field(default=(), compare=False)
     """What was left out or made up for while the files were read."""
 

@@ -42,6 +42,8 @@ class Settings:
     tutorial: Sequence[PracticeTask] = ()
     share: int = 0
     """Where tasks are dealt as the answers come in, the number that a judge should expect."""
+    imported: bool = False
+    """It is another tool's finished study."""
 
 
 @dataclass(frozen=True)

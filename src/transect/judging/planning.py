@@ -20,6 +20,9 @@ from transect.judging.records import judged_keys
 from transect.judging.store import Store
 from transect.judging.tasks import Task, merge_identical
 
+_UNITS_FOR_A_BRIDGE = 4
+_FEWEST_BRIDGES = 10
+
 
 class NothingToAskError(TransectError):
     def __str__(self) -> str:
@@ -86,6 +89,9 @@ def launch(
         raise NothingToAskError
 
     names, rng = panel.names, random.Random(panel.seed)
+    if known and kind == "testset":
+        by_others = set(known) - judged_keys(store, distinct[0].scale, names)
+        wanted = _with_bridges(distinct, wanted, by_others, rng)
     per_task = panel.per_task or min(2, len(names))
     places = assign_pages(wanted, len(names), per_task, rng, panel.side_by_side)
     if not all(places):
@@ -108,4 +114,24 @@ def _unanswered(tasks: Sequence[Task], known: Collection[bytes], together: bool)
         new = [own for own in unit if not known or any(tasks[n].key not in known for n in own)]
         if new:
             units.append(unit if together else new)
+    return units
+
+
+def _with_bridges(
+    tasks: Sequence[Task], wanted: Sequence[Unit], by_others: Collection[bytes], rng: random.Random
+) -> list[Unit]:
+    """Ask again some outputs that other people judged, which shows who is the stricter.
+
+    Without them, a new system's strict judge could not be told from a poor system.
+    """
+    units, bridges = list(wanted), []
+    place = {own[0]: at for at, unit in enumerate(wanted) for own in unit}
+    for unit in group_into_units(tasks, range(len(tasks))):
+        asked = [place[own[0]] for own in unit if own[0] in place]
+        old = [own for own in unit if own[0] not in place and tasks[own[0]].key in by_others]
+        if asked and old:
+            bridges.append((asked[0], rng.choice(old)))
+    if len(bridges) >= _FEWEST_BRIDGES * _UNITS_FOR_A_BRIDGE:
+        for at, own in rng.sample(bridges, len(bridges) // _UNITS_FOR_A_BRIDGE):
+            units[at] = [*units[at], own]
     return units

@@ -1,8 +1,9 @@
 """Reading answers back, and deciding which of them count."""
 
+import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -59,6 +60,11 @@ class Record(NamedTuple):
     seconds: float | None
     answered_at: float
     undone: bool
+
+
+def is_made_up(name: str) -> bool:
+    """A name that the owner gave is one person in every campaign. `judge-1` may not be."""
+    return bool(re.fullmatch(r"(judge|informant)-\d+", name))
 
 
 def read_judges(connection: sa.Connection, campaign: Campaign | None = None) -> dict[int, Judge]:
@@ -168,10 +174,12 @@ def read_judgments(store: Store, scale: str) -> list[Judgment]:
     return judgments
 
 
-def judged_keys(store: Store, scale: str) -> set[bytes]:
-    """Read the keys of the tasks that a person has already answered."""
+def judged_keys(store: Store, scale: str, names: Collection[str] | None = None) -> set[bytes]:
+    """The keys of the tasks that a person has already answered, or one of these people."""
     with store.reading() as connection:
         found = read_judges(connection).values()
+        if names is not None:
+            found = {j.id: j for j in found if j.name in names and not is_made_up(j.name)}.values()
         people = [judge.id for judge in found if judge.counted and judge.role != MODEL]
         answered = sa.exists().where(
             answers.c.task_id == tasks.c.id, standing, answers.c.judge_id.in_(people)

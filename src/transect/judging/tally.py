@@ -15,11 +15,19 @@ from transect.judging.gaps import GAPS
 from transect.judging.mqm import MQM
 from transect.judging.pages import stored_answer
 from transect.judging.post_editing import POST_EDIT
-from transect.judging.records import Judge, is_real, read_judges, read_places, read_tasks
+from transect.judging.records import (
+    Judge,
+    is_made_up,
+    is_real,
+    read_judges,
+    read_places,
+    read_tasks,
+)
 from transect.judging.scales import RATING_WITH_SPANS, SCALES
 from transect.judging.schema import answers, campaigns, standing, tasks
 from transect.judging.store import Store
 from transect.judging.tasks import Answer, Task
+from transect.stats.rater_effects import Votes
 
 _LISTED = 50
 _ROWS_AT_ONCE = 10_000
@@ -39,6 +47,7 @@ class Discussion:
 class Detail(NamedTuple):
     detail: Mapping[str, Any]
     seconds: float | None
+    judge: int
 
 
 @dataclass(frozen=True)
@@ -80,6 +89,8 @@ class Tally:
     """In the order of `values`."""
     details: Sequence[Sequence[Detail]]
     """For each task, the answers behind its value. Only MQM and post-editing have them."""
+    votes: Votes
+    """People's answers to these tasks in any campaign, to tell how strict each of them is."""
 
     @property
     def unsettled(self) -> int:
@@ -130,7 +141,7 @@ def tally(store: Store, campaign: Campaign) -> Tally:
         ids, asked = _columns(connection, listed).astype(np.intp)
         size, unasked = len(ids), asked == 0
         here = read_judges(connection, campaign)
-        stands_alone = scale is GAPS or campaign.settings.share
+        stands_alone = scale is GAPS or campaign.settings.share or campaign.settings.imported
         related = [] if stands_alone else _related_campaigns(connection, campaign)
         everyone = read_judges(connection) if related else here
         counted = {key: judge for key, judge in everyone.items() if judge.counted}
@@ -195,7 +206,22 @@ def tally(store: Store, campaign: Campaign) -> Tally:
             )
             if scale in (MQM, POST_EDIT)
             else (),
+            votes=_by_person(
+                people, other.where(~unasked[other.task]).by(persons), settled, everyone
+            ),
         )
+
+
+def _by_person(
+    counted: _Votes, others: _Votes, settled: NDArray[np.bool_], judges: Mapping[int, Judge]
+) -> Votes:
+    first: dict[str | int, int] = {}
+    person = np.zeros(max(judges, default=0) + 1, dtype=np.intp)
+    for key, judge in judges.items():
+        person[key] = first.setdefault(key if is_made_up(judge.name) else judge.name, key)
+    every = counted.joined(others)
+    counts = (np.arange(len(every.task)) < len(counted.task)) & ~settled[every.task]
+    return Votes(every.task, person[every.judge], every.value, counts)
 
 
 def disputed_items(store: Store, counts: Tally) -> set[str]:
@@ -286,7 +312,7 @@ def _details(
     rows = connection.execute(query.where(_own.c.campaign_id == campaign.id, is_real))
     for task_id, judge_id, detail, seconds in rows:
         if (task_id, judge_id) in wanted:
-            by_id[task_id].append(Detail(detail, seconds))
+            by_id[task_id].append(Detail(detail, seconds, judge_id))
     return list(by_id.values())
 
 

@@ -5,6 +5,10 @@ The defaults are WMT's: Freitag et al. (2021), "Experts, Errors, and Context", s
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from transect.corpus.rated.ratings import Rating
 
 SEVERITY_WEIGHTS = {"minor": 1.0, "major": 5.0, "neutral": 0.0}
 NON_TRANSLATION = "Non-translation"
@@ -60,3 +64,12 @@ WMT_TYPOLOGY = Typology(
         NON_TRANSLATION: dict.fromkeys(SEVERITY_WEIGHTS, 25.0),
     }
 )
+
+
+def rating_penalty(rating: "Rating") -> float:
+    """Weigh the errors of an imported rating as WMT does."""
+    for mark in rating.marks:
+        if mark.severity not in SEVERITY_WEIGHTS:
+            known = ", ".join(SEVERITY_WEIGHTS)
+            raise rating.error(f"WMT weighs the severities {known}, but not {mark.severity!r}.")
+    return round(sum(WMT_TYPOLOGY.weight(m.category, m.severity) for m in rating.marks), 6)

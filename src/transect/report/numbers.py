@@ -6,7 +6,12 @@ from transect.plurals import agreeing as agreeing
 from transect.plurals import counted as counted
 
 _METRIC_LABELS = {"bleu": "BLEU", "chrf": "chrF", "chrf++": "chrF++", "ter": "TER", "nist": "NIST"}
-_METRIC_LABELS |= {"mqm": "MQM", "human TER": "human TER", "seconds": "seconds"}
+_METRIC_LABELS |= {
+    "mqm": "MQM",
+    "adjusted mqm": "adjusted MQM",
+    "human TER": "human TER",
+    "seconds": "seconds",
+}
 
 
 def metric_label(metric: str) -> str:

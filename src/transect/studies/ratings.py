@@ -14,6 +14,7 @@ from transect.metrics.base import Statistics
 from transect.metrics.means import GivenScores
 from transect.report.document import Block, Document, Paragraph, Section, Text
 from transect.report.jsondata import plain
+from transect.report.numbers import in_prose
 from transect.report.result import Result
 from transect.report.segments import Annotation, Selection, Texts
 from transect.studies.error_breakdown import ErrorBreakdown
@@ -31,10 +32,19 @@ class ScoredSystems:
     """The segments that are judged for every system, numbered from 1."""
     segments: int
     notes: Sequence[str] = ()
+    partial: int = 0
+    """How many of `judged` lack a rating for some system, as only an imported study's may."""
+    is_adjusted: bool = False
+    """Whether different people rated the systems, so that `metric` allows for their strictness."""
+    unlinked: Sequence[tuple[str, str]] = ()
+    """Pairs of systems whose judges have too little in common to tell who is the stricter."""
 
     @property
     def basis(self) -> str:
         by = f"Model-labelled by {self.model}" if self.model else "Judged by people"
+        if self.partial:
+            whole = len(self.judged) - self.partial
+            return f"{by}: {len(self.judged):,} segments, {whole:,} of them for every system."
         return f"{by}: {len(self.judged):,} of {self.segments:,} segments, each for every system."
 
 
@@ -52,7 +62,15 @@ class Ratings(Result):
     @property
     def verdict(self) -> Verdict:
         first = self.parts[0]
-        return verdict_of_ratings(first.comparison, first.metric, by_people=not first.model)
+        verdict = verdict_of_ratings(first.comparison, first.metric, by_people=not first.model)
+        top = verdict.shortlist[0]
+        if not (rivals := [b if a == top else a for a, b in first.unlinked if top in (a, b)]):
+            return verdict
+        doubt = (
+            f"{top} was rated by other people than {in_prose(rivals)}, with too little in common "
+            "to tell a better system from a more lenient judge. The same judges must rate both."
+        )
+        return replace(verdict, how_sure=doubt)
 
     def rows(self) -> Iterable[Any]:
         return self.parts[0].comparison.systems
@@ -67,11 +85,14 @@ class Ratings(Result):
         judged = Selection("Judged segments", first.judged, annotations=self.marks, order="b")
         segments = judged if self.texts else None
         ranking = [system.name for system in first.comparison.ranking(first.metric)]
-        found: list[Text] = [*findings(first.comparison, first.metric)]
+        verdict, doubts = self.verdict, findings(first.comparison, first.metric)[2:]
+        found: list[Text] = [verdict.headline, verdict.how_sure, *doubts]
         sections = [Section("scores", "Scores", _tables(first, segments))]
-        errors = self.errors and ErrorReport(self.errors, ranking, len(first.judged), self.withheld)
+        whole = len(first.judged) - first.partial
+        errors = self.errors and ErrorReport(self.errors, ranking, whole, self.withheld)
         if errors:
-            found += errors.findings()
+            # Judges differ in the categories that they use, which would pass for the systems' gaps.
+            found += () if first.is_adjusted else errors.findings()
             sections.append(Section("error-categories", "Errors", list(errors.tables())))
         for number, part in enumerate(models, start=1):
             blocks = [*map(Paragraph, findings(part.comparison, part.metric)), *_tables(part, None)]

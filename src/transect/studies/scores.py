@@ -1,7 +1,7 @@
 """Turning a campaign's answers into the same comparison that a metric gets."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from statistics import fmean
 from typing import TypeVar
@@ -24,9 +24,11 @@ from transect.metrics.base import MarkedError
 from transect.metrics.mqm import WMT_TYPOLOGY, Typology
 from transect.report.numbers import counted, metric_label
 from transect.report.segments import Annotation, Deferred, SegmentScores, Texts
+from transect.stats.rater_effects import allow_for_raters
 from transect.studies.error_breakdown import break_down_errors
 from transect.studies.error_tables import annotation
 from transect.studies.ratings import Ratings, ScoredSystems, mean_measurement
+from transect.studies.strictness import strictness_note, unlinked_pairs, without_claims
 
 Cells = Sequence[Sequence[int]]
 """For each segment and system, the place of its task in the plan."""
@@ -76,11 +78,13 @@ def compare_scores(
     typology = typology_of(sample.shown())
     judged = [(metric_name(scale), "", tally.values)]
     judged += [("model-labelled", model.name, model.values) for model in tally.models]
-    parts, breakdown = [], None
+    parts, breakdown, is_imported = [], None, tally.campaign.settings.imported
     for metric, model, values in judged:
         table = score_table(layout.cells, values, scale)
         # However far the judges have come, all systems are measured on the same segments.
-        rows = np.flatnonzero(~np.isnan(table).any(axis=1)).tolist()
+        whole = np.flatnonzero(~np.isnan(table).any(axis=1)).tolist()
+        rated = np.flatnonzero(~np.isnan(table).all(axis=1)).tolist()
+        rows = rated if is_imported and not model else whole
         if len(rows) < 2:
             continue
         numbers, cells = [row + 1 for row in rows], [layout.cells[row] for row in rows]
@@ -92,18 +96,34 @@ def compare_scores(
         measurements = [
             mean_measurement(metric, basis, systems, table[rows], higher_is_better(scale))
         ]
+        unlinked: list[tuple[str, str]] = []
+        votes = tally.votes._replace(value=tally.votes.value * score_factor(scale))
+        is_by_value = not model and scale != POST_EDIT.name
+        fit = allow_for_raters(table[rows], np.array(cells), votes) if is_by_value else None
+        if fit:
+            # A finished study's own name stays with the means that were published.
+            names = (f"adjusted {metric}", metric) if is_imported else (metric, "unadjusted")
+            metric, better = names[0], higher_is_better(scale)
+            adjusted = mean_measurement(metric, f"{basis}|less judges", systems, fit.table, better)
+            measurements = [adjusted, replace(measurements[0], name=names[1])]
+            notes, unlinked = [strictness_note(*names)], unlinked_pairs(systems, fit)
         if scale == POST_EDIT.name:
             measurements, notes = _editing_effort(tally, cells, sample, metric)
         elif scale == MQM.name and not model:
-            breakdown = break_down_errors(systems, errors, numbers, documents)
+            theirs = layout.documents and [layout.documents[row] for row in whole]
+            if len(whole) > 1:
+                breakdown = break_down_errors(systems, errors, [row + 1 for row in whole], theirs)
         elif tally.penalties is not None and not model:
             # A task that has only the owner's ruling has no errors marked.
             costs = np.nan_to_num(score_table(cells, tally.penalties, scale))
+            costs[np.isnan(table[rows])] = np.nan
             weights = "|".join(f"{severity}:{cost}" for severity, cost in PENALTIES.items())
             measurements.append(mean_measurement("error penalty", weights, systems, costs, False))
-        comparison = compare(systems, measurements, documents=documents)
-        parts.append(ScoredSystems(metric, model, comparison, numbers, len(table), notes))
-    return Ratings(parts, texts, breakdown, marks, hidden) if parts else None
+        comparison = without_claims(compare(systems, measurements, documents=documents), unlinked)
+        found = metric, model, comparison, numbers, len(table), notes
+        parts.append(ScoredSystems(*found, len(rows) - len(whole), bool(fit), unlinked))
+    has_text = bool(sample.source or sample.output) or not is_imported
+    return Ratings(parts, texts if has_text else None, breakdown, marks, hidden) if parts else None
 
 
 def _sample_task(store: Store, tally: Tally) -> Task:

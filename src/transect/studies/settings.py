@@ -14,6 +14,11 @@ def _number_or_names(typed: object) -> int | list[str]:
     return int(text) if text.isdecimal() else [name.strip() for name in text.split(",")]
 
 
+Margin = Annotated[
+    float, Option("Stop once no system can be better than the first by this much.", "X", least=0)
+]
+
+
 @dataclass(frozen=True)
 class CampaignSettings(Settings):
     name: Annotated[str | None, Option("The campaign's name.", "NAME")] = None
@@ -31,10 +36,7 @@ class CampaignSettings(Settings):
     budget: Annotated[
         int | None, Option("In finding the best: the most judgments to ask for.", "N", least=1)
     ] = None
-    margin: Annotated[
-        float,
-        Option("In finding the best: stop once none can beat the first by this.", "X", least=0),
-    ] = 0.0
+    margin: Margin = 0.0
     typology: Annotated[
         PathLike | None, Option("For mqm: your own categories and weights.", "TABLE")
     ] = None
@@ -82,3 +84,12 @@ class CampaignSettings(Settings):
                 "a post-editor could copy from the translation beside it, so `side_by_side` "
                 'does not go with `scale="post-edit"`.'
             )
+
+
+@dataclass(frozen=True)
+class ReplaySettings(Settings):
+    budget: Annotated[int, Option("The most judgments that a run may use.", "N", least=1)] = 400
+    runs: Annotated[int, Option("How often to run the study.", "N", least=1)] = 100
+    margin: Margin = 0.0
+    lower_is_better: Annotated[bool, Option("For ratings that count errors.")] = False
+    seed: Seed = 0

@@ -148,7 +148,11 @@ def _read_structured(path: PathLike, reading: Reading, role: Role | None) -> Tes
     suffix = Path(path).suffix.lower()
     if suffix in (*_TABLES, *_RECORDS):
         from transect.corpus.formats import records
+        from transect.corpus.rated import read_finished_study
+        from transect.corpus.rated.ratings import rated_test_set
 
+        if not reading.columns and (ratings := read_finished_study(path, reading.languages)):
+            return rated_test_set(ratings)
         if suffix in _TABLES:
             return records.read_table_test_set(path, reading.columns, reading.languages)
         found = records.read_records(path)

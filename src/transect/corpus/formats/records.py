@@ -14,6 +14,7 @@ from transect.corpus.formats.headings import COLUMNS_HINT, TEXT_ROLES, Headings
 from transect.corpus.formats.varieties import choose_language
 from transect.corpus.jsonfiles import read_json, read_json_lines
 from transect.corpus.parquet import read_parquet
+from transect.corpus.rated.pearmut import is_pearmut
 from transect.corpus.tables import MissingHeaderError, Table, read_headless, read_table
 from transect.corpus.terms import Term, listed_terms
 from transect.corpus.testset import TestSet
@@ -48,7 +49,7 @@ def read_table_test_set(path: PathLike, columns: str | None, languages: Language
 def holds_records(path: PathLike) -> bool:
     """Whether a JSON file is a test set. Messages by key may have a key named `source` too."""
     document = read_json(path)
-    if not isinstance(document, dict) or is_comet_json(document):
+    if not isinstance(document, dict) or is_comet_json(document) or is_pearmut(path):
         return True
     headings = Headings(None, None)
 

@@ -23,15 +23,19 @@ def open_segment_scores(
     """Read and check whatever does not have to wait for the systems' outputs."""
     if callable(origin):
         return FunctionMetric(origin, name)
+    form = "scores"
     if isinstance(origin, str | os.PathLike):
-        from transect.methods.comparison.score_files import read_segment_scores
+        from transect.methods.comparison.rating_files import mean_scores
+        from transect.methods.comparison.score_files import read_segment_ratings
 
-        origin = read_segment_scores(origin, systems, test_set)
+        rated, form = read_segment_ratings(origin, systems, test_set)
+        origin = mean_scores(rated)
     elif not isinstance(origin, Mapping):
         if len(systems) > 1:
             raise TransectError(f"{name} must say whose scores it has: {{system: scores}}.")
         origin = {systems[0]: origin}
-    metric = GivenScores(name, origin, kind="people" if names_people(name) else "other")
+    is_people = form != "scores" or names_people(name)
+    metric = GivenScores(name, origin, form != "penalties", "people" if is_people else "other")
     metric.rows(systems, len(test_set))
     return metric
 

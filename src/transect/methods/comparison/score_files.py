@@ -3,15 +3,16 @@
 import math
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from transect.corpus.formats.comet import SCORE, is_comet_json
 from transect.corpus.formats.records import Record, read_records
 from transect.corpus.jsonfiles import read_json
 from transect.corpus.matching import is_same_source, positions_in, require_rows_in_order
+from transect.corpus.rated import read_finished_study
 from transect.corpus.tables import (
     TABLE_SUFFIXES,
     MissingHeaderError,
@@ -24,6 +25,7 @@ from transect.corpus.tables import (
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, display_name, normalise, read_segments
 from transect.errors import InputError
+from transect.methods.comparison.rating_files import Rated, mean_scores, place_ratings
 from transect.systems.specs import name_files
 
 BySystem = dict[str, list[float]]
@@ -41,10 +43,26 @@ _COMET_LINE = re.compile(r"([^\t\0]+)\tSegment (\d{1,9})\tscore: (\S+)")
 
 
 def read_segment_scores(path: PathLike, systems: Sequence[str], test_set: TestSet) -> BySystem:
-    """Each system's scores, with NaN where it has none.
+    """Each system's scores, with NaN where it has none."""
+    return mean_scores(read_segment_ratings(path, systems, test_set)[0])
 
-    The file is a table or JSON with `system`, `segment` and `score`; or has a column for each
-    system; or has one number a line, system after system; or is what `comet-score` writes.
+
+def read_segment_ratings(
+    path: PathLike, systems: Sequence[str], test_set: TestSet
+) -> tuple[Rated, Literal["penalties", "ratings", "scores"]]:
+    """Each score with its rater, and whether they are known to be people's penalties or ratings."""
+    if not (ratings := read_finished_study(path, test_set.langs)):
+        return _read_scores(path, systems, test_set), "scores"
+    theirs = {rating.system for rating in ratings}
+    names = {name: ours for name in theirs for ours in _systems_named(name, systems)}
+    kind: Literal["penalties", "ratings"] = "penalties" if ratings[0].score is None else "ratings"
+    return place_ratings(ratings, names, systems, test_set), kind
+
+
+def _read_scores(path: PathLike, systems: Sequence[str], test_set: TestSet) -> Rated:
+    """Read a table or JSON with `system`, `segment` and `score`, or with a column for each system.
+
+    The file may also have one number a line, system after system, or be what `comet-score` writes.
     """
     keys = {column_key(system) for system in systems}
 
@@ -114,30 +132,30 @@ def _systems_of_files(path: PathLike, files: list[str], systems: Sequence[str]) 
 
 def _read_bare_numbers(
     path: PathLike, lines: Sequence[str], systems: Sequence[str], segments: int
-) -> BySystem:
+) -> Rated:
     values = [_score(text, path, number) for number, text in enumerate(lines, start=1)]
     if len(values) != segments * len(systems):
         cause = f"has {len(values):,} lines, not {segments:,} for each of {len(systems)} system(s)."
         raise InputError(path, cause)
-    return {name: values[i * segments : (i + 1) * segments] for i, name in enumerate(systems)}
+    cells = [[] if math.isnan(value) else [("", value)] for value in values]
+    return {name: cells[i * segments : (i + 1) * segments] for i, name in enumerate(systems)}
 
 
-def _read_rows(table: Table, systems: Sequence[str], test_set: TestSet) -> BySystem:
+def _read_rows(table: Table, systems: Sequence[str], test_set: TestSet) -> Rated:
     found: dict[str, list[tuple[Row, str]]] = {system: [] for system in systems}
     for row in table.rows:
         for system, cell in _cells(table, row, systems):
             found[system].append((row, cell))
-    scores = {}
+    scores: Rated = {}
     for system, cells in found.items():
         if not cells:
             named = ", ".join(dict.fromkeys(row["system"] for row in table.rows)) or "none"
             raise InputError(table.path, f"has no scores for system {system}, only for: {named}.")
         positions = _positions(table, [row for row, _ in cells], system, test_set)
-        ratings: defaultdict[int, list[float]] = defaultdict(list)
+        scores[system] = [[] for _ in range(len(test_set))]
         for position, (row, cell) in zip(positions, cells, strict=True):
             if not math.isnan(value := _score(cell, row.path, row.line)):
-                ratings[position].append(value)
-        scores[system] = [_mean(ratings.get(position)) for position in range(len(test_set))]
+                scores[system][position].append((row["rater"], value))
     return scores
 
 
@@ -197,12 +215,16 @@ def _cells(table: Table, row: Row, systems: Sequence[str]) -> list[tuple[str, st
         if len(systems) > 1:
             raise InputError(table.path, "needs a `system` column, as there are several systems.")
         return [(systems[0], row["score"])]
-    name = row["system"].strip()
+    return [(system, row["score"]) for system in _systems_named(row["system"].strip(), systems)]
+
+
+def _systems_named(name: str, systems: Sequence[str]) -> list[str]:
+    """The one system that a file means by this name, or none."""
     if name in systems:
-        return [(name, row["score"])]
+        return [name]
     # WMT adds a submission's number.
     spellings = {_loosely(name), _loosely(re.sub(r"\.\d+$", "", name))}
-    return [(system, row["score"]) for system in systems if _loosely(system) in spellings][:1]
+    return [system for system in systems if _loosely(system) in spellings][:1]
 
 
 @cache
@@ -212,7 +234,3 @@ def _loosely(name: str) -> str:
 
 def _score(text: str, path: PathLike, line: int | None) -> float:
     return math.nan if text.strip().lower() in _NO_SCORE else parse_number(text, path, line)
-
-
-def _mean(ratings: list[float] | None) -> float:
-    return sum(ratings) / len(ratings) if ratings else math.nan

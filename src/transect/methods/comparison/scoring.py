@@ -74,7 +74,10 @@ class Scorer:
             for metric in open_metrics(scoring.metrics, scoring.tokenize)
             if self.references or metric.kind != "overlap"
         ]
-        for name, origin in scoring.segment_scores.items():
+        given = dict(scoring.segment_scores)
+        if test_set.ratings_file and not given and set(systems) <= set(test_set.outputs):
+            given["human"] = test_set.ratings_file
+        for name, origin in given.items():
             metrics.append(open_segment_scores(name, origin, systems, test_set))
         if not metrics:
             raise TransectError("there is nothing to score against. Give `references`.")
