@@ -3,12 +3,11 @@
 FILE is Google's `mqm_ted_ende.tsv` (Freitag and others, 2021).
 """
 
-import csv
 import random
 import sys
 from dataclasses import replace
-from pathlib import Path
 
+from transect.corpus.rated import read_finished_study
 from transect.metrics.base import MarkedError
 from transect.metrics.mqm import WMT_TYPOLOGY
 from transect.studies.error_breakdown import break_down_errors
@@ -17,14 +16,13 @@ SHUFFLES, SYSTEMS_IN_A_STUDY, SPLITS = 300, 3, 10
 
 
 def read_errors(path):
-    with Path(path).open(encoding="utf-8") as stream:
-        rows = list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
-    errors = {row["system"]: [] for row in rows}
-    for row in (row for row in rows if row["category"] != "No-error"):
-        kind = row["category"], row["severity"]
-        where = {"system": row["system"], "segment": int(row["seg_id"])}
-        errors[row["system"]].append(MarkedError(*kind, WMT_TYPOLOGY.weight(*kind), **where))
-    return errors, sorted({int(row["seg_id"]) for row in rows})
+    ratings = read_finished_study(path)
+    errors = {rating.system: [] for rating in ratings}
+    for rating in ratings:
+        where = {"system": rating.system, "segment": rating.segment}
+        for kind in ((mark.category, mark.severity) for mark in rating.marks):
+            errors[rating.system].append(MarkedError(*kind, WMT_TYPOLOGY.weight(*kind), **where))
+    return errors, sorted({rating.segment for rating in ratings})
 
 
 def false_alarms(errors, segments, rng):

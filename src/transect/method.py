@@ -33,6 +33,10 @@ class Context:
     """For a recorded system, what only its file showed: position, kind, severity and message."""
     metric: Metric | None = None
     """The one that ranks the systems."""
+    measurements: Mapping[str, Any] = field(default_factory=dict)
+    """Each metric's `Measurement`, by name."""
+    verdict: Any = None
+    """The `Verdict` of the best evidence so far."""
     best_first: Sequence[str] = ()
     notes: list[str] = field(default_factory=list)
     """What was left out, and why."""

@@ -6,7 +6,14 @@ import pytest
 
 from tests.judging.helpers import Judge, Judges
 from transect import TestSet as Segments
-from transect import campaign_status, export_sheets, import_sheets, new_campaign, renew_link
+from transect import (
+    campaign_status,
+    evaluate,
+    export_sheets,
+    import_sheets,
+    new_campaign,
+    renew_link,
+)
 from transect.corpus.tables import read_table, write_table
 from transect.errors import TransectError
 
@@ -47,6 +54,19 @@ def test_a_clear_winner_ends_the_study_early_though_one_judge_is_strict(campaign
     assert {("good", "poor"), ("good", "fair")} <= set(map(tuple, found["verdict"]["better"]))
     assert found["results"]["state"] == "winner"
     assert found["answered"] == found["results"]["judgments"] < 100
+
+    # chrF is all for the poor system, whose outputs are the references. Names need not match.
+    given = material(quality)
+    systems = {name.upper(): texts for name, texts in given["systems"].items()}
+    result = evaluate(
+        systems, systems["POOR"], sources=given["sources"], db=judges.db, skip="coverage"
+    )
+    assert result.ranking.verdict.shortlist[0] == "POOR"
+    assert result.to_data()["verdict"]["shortlist"] == ["GOOD"] == result.best_first[:1]
+    assert result.findings[0] == "People rate GOOD above the other 2."
+    assert "--find-best" not in result.to_text()
+    systems["GOOD"] = systems["FAIR"]
+    assert not evaluate(systems, sources=given["sources"], db=judges.db, skip="coverage").people
 
 
 def test_equal_systems_stop_at_the_budget_and_a_restart_loses_nothing(campaign):

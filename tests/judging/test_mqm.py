@@ -163,7 +163,10 @@ def test_judges_are_averaged_a_ruling_replaces_them_and_evaluate_says_what_to_fi
     (fix,) = [fix for fix in result.document().fixes if fix.name == "Accuracy/Mistranslation"]
     assert "11 of 12 segments" in fix.evidence and 4 not in fix.segments.segments
     mark = fix.segments.annotations[0]
-    assert result.mqm.texts.outputs["mt"][mark.segment - 1][slice(*mark.in_output[0])] == "Satz"
+    assert (
+        result.people.findings.texts.outputs["mt"][mark.segment - 1][slice(*mark.in_output[0])]
+        == "Satz"
+    )
 
 
 def test_a_models_errors_are_reported_apart_and_exported_scores_rise_with_quality(

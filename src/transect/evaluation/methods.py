@@ -6,7 +6,7 @@ from transect.methods.coverage.step import COVERAGE
 from transect.methods.rulebase.step import BLAME, UNKNOWN_WORDS
 from transect.methods.suites.step import SUITE
 from transect.settings import Settings
-from transect.studies.mqm_step import MQM_ERRORS
+from transect.studies.people_step import PEOPLE
 
-METHODS = (CHECKS, RANKING, MQM_ERRORS, SUITE, COVERAGE, BLAME, UNKNOWN_WORDS)
+METHODS = (CHECKS, RANKING, PEOPLE, SUITE, COVERAGE, BLAME, UNKNOWN_WORDS)
 METHOD_SETTINGS: tuple[type[Settings], ...] = tuple(method.settings for method in METHODS)

@@ -89,8 +89,7 @@ class _Planner:
             )
 
     def _people(self) -> Iterator[_Step]:
-        ranking = self.results.get("ranking")
-        if ranking and (verdict := ranking.verdict).judgments:
+        if (verdict := self.context.verdict) and verdict.judgments:
             inputs = [*self.files, *self._systems(verdict.shortlist), *self.db]
             budget = ["--find-best", "--budget", str(verdict.judgments)]
             yield verdict.to_settle, ["judge", "new", *inputs, *budget]

@@ -65,8 +65,7 @@ class Evaluation(Result):
 
     @property
     def verdict(self) -> Verdict | None:
-        ranking: Ranking | None = self.ranking
-        return ranking.verdict if ranking else None
+        return self.results[self._main].verdict if self._main in ("people", "ranking") else None
 
     @property
     def findings(self) -> list[str]:
@@ -74,14 +73,13 @@ class Evaluation(Result):
         return list(map(plain_text, self._findings))
 
     def rows(self) -> Iterable[Any]:
-        return self.results[self._main].rows() if self._main else ()
+        main = "ranking" if self.ranking else self._main
+        return self.results[main].rows() if main else ()
 
     def to_data(self) -> dict[str, Any]:
         found = {name: result.to_data() for name, result in self.results.items()}
         unranked = {"systems": [{"name": run.name, "scores": {}} for run in self.runs]}
-        ranked = found.pop(
-            "ranking", {**unranked, "signatures": {}, "breakdown": None, "verdict": None}
-        )
+        ranked = found.pop("ranking", {**unranked, "signatures": {}, "breakdown": None})
         test_set = self.test_set
         return {
             "format_version": RESULTS_VERSION,
@@ -94,6 +92,7 @@ class Evaluation(Result):
             ],
             "ranked_by": None,
             **ranked,
+            "verdict": plain(self.verdict),
             "notes": list(self.notes),
             "gate_failures": list(self.gate_failures),
             "languages": {"source": test_set.source_language, "target": test_set.target_language},
@@ -144,6 +143,8 @@ class Evaluation(Result):
     @property
     def _main(self) -> str:
         """The method that gives the headline."""
+        if self.people and self.people.decides:
+            return "people"
         return next((n for n in ("ranking", "suite", *self.results) if n in self.results), "")
 
     @cached_property
@@ -155,6 +156,8 @@ class Evaluation(Result):
         """The main method's, and then the first of each other's."""
         documents = dict(self._documents)
         main = documents.pop(self._main, Document(""))
+        if self._main == "people":  # what a metric says of people no longer matters
+            documents.pop("ranking", None)
         return [*main.findings, *(each for d in documents.values() for each in d.findings[:1])]
 
     @property

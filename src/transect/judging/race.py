@@ -21,6 +21,8 @@ SHRINKAGE = 25.0
 """Every system starts level with the rest, with the weight of this many ratings."""
 TRUST_IN_HINTS = 0.5
 """The correlation between a metric and people that is assumed in choosing where to look."""
+HASTE = 3
+"""The field narrows sooner than successive rejects would dare, since a system can come back."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ class Race:
         self._precision, self._totals = np.zeros((systems, systems)), np.zeros(systems)
         self._squares = self._freedom = 0.0
         shares = np.cumsum([0, *(1 / np.arange(systems, 2, -1))]) + 1
-        self._phase_ends = shares / shares[-1]
+        self._phase_ends = (shares / shares[-1]) ** HASTE
 
     def deal(self, seen: Collection[int] = ()) -> Deal | None:
         """Deal a unit to a judge who has `seen` these. None if nothing is left to ask them."""

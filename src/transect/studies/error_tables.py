@@ -77,7 +77,7 @@ class ErrorReport:
                     f"{len(each.segments):,} of {counted(self._judged, 'segment')}"
                 )
                 segments = self._segments(system, each.category)
-                yield Fix("Errors", each.category, evidence, segments, system)
+                yield Fix("MQM errors", each.category, evidence, segments, system)
 
     def tables(self) -> Iterator[Block]:
         rows = [

@@ -133,7 +133,8 @@ def race_findings(
     def runner(system: int) -> Runner:
         rated = ~np.isnan(progress.scores[:, system])
         units = {d.unit for d, own in zip(progress.rated, rated, strict=True) if own and d.cost}
-        segments = sorted(row + 1 for unit in units for row in plan.segments[unit])
+        rows = (row for unit in units for row in plan.segments[unit])
+        segments = sorted(1 + (layout.positions[row] if layout.positions else row) for row in rows)
         lead, compared = race.lead(first, system)
         if system == first:
             return Runner(names[system], segments, compared, None, "first")

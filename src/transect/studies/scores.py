@@ -47,6 +47,10 @@ class Layout:
     cells: Cells
     documents: Sequence[str] | None = None
     labels: Sequence[str] | None = None
+    positions: Mapping[int, int] | None = None
+    """Where the table is another test set's: its row for each row of the campaign's study."""
+    outputs: Mapping[str, Sequence[str]] | None = None
+    """That test set's outputs, whose leading spaces the judges did not see."""
 
 
 def score_table(cells: Cells, values: Floats, scale: str) -> Floats:
@@ -176,7 +180,9 @@ def _marked_errors(tally: Tally, layout: Layout, typology: Typology) -> Iterator
     if tally.campaign.scale == MQM.name:
         for segment, row in enumerate(layout.cells, start=1):
             for system, cell in zip(layout.systems, row, strict=True):
-                yield from marked_errors(tally.details[cell], typology, system, segment)
+                output = layout.outputs[system][segment - 1] if layout.outputs else ""
+                indent = len(output) - len(output.lstrip())
+                yield from marked_errors(tally.details[cell], typology, system, segment, indent)
 
 
 def _editing_effort(

@@ -138,6 +138,7 @@ def _rank(context: Context, scorer: Scorer, lead: str) -> Ranking:
         for system, found in context.errors.items()
     }
     verdict = reach_verdict(scorer, outputs, measurements, scores, errors)
+    context.measurements, context.verdict = measurements, verdict
     return Ranking(scores, lead, verdict, breakdown, by_segment, context.test_set, outputs)
 
 

@@ -23,7 +23,7 @@ def verdict_tables(
     verdict: Verdict, comparison: Comparison, segments: Selection
 ) -> Iterator[Block]:
     if verdict.metric_agreement:
-        yield _agreement_table(verdict)
+        yield agreement_table(verdict)
     if verdict.pairs:
         yield PageOnly([_pair_table(verdict, comparison, segments)], "Which pairs can be called")
 
@@ -55,7 +55,7 @@ def _pair_table(verdict: Verdict, comparison: Comparison, segments: Selection) -
     )
 
 
-def _agreement_table(verdict: Verdict) -> Table:
+def agreement_table(verdict: Verdict) -> Table:
     rows = [
         [
             metric_label(each.metric),
