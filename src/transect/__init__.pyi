@@ -19,9 +19,9 @@ from .errors import TransectError as TransectError
 from .evaluation.api import evaluate as evaluate
 from .evaluation.history.api import history as history
 from .evaluation.project import evaluate_project as evaluate_project
+from .evaluation.scoring import score as score
 from .methods.checks.api import check as check
 from .methods.checks.files import check_files as check_files
-from .methods.comparison.api import score as score
 from .methods.coverage.api import build_structure_database as build_structure_database
 from .methods.coverage.api import find_structures as find_structures
 from .methods.coverage.api import load_structure_database as load_structure_database

@@ -30,7 +30,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Print scores, intervals and p-values for outputs already made."""
-    from transect.methods.comparison.api import score_files
+    from transect.evaluation.scoring import score_files
     from transect.report.jsondata import to_json
     from transect.report.terminal import printable
 

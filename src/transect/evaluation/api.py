@@ -30,12 +30,12 @@ from transect.method import Context, Method
 from transect.methods.suites.step import suite_test_set, with_model_translations
 from transect.remote.judge_limits import judge_limits
 from transect.report.result import write_report
-from transect.settings import require_known, takes_settings
+from transect.settings import Settings, require_known, takes_settings
 from transect.systems.opening import SystemLike, open_for_test_set
 from transect.systems.options import SystemOptions
 from transect.systems.running import finish_runs, run_on_test_set
 
-EVALUATION_SETTINGS = (*METHOD_SETTINGS, RecordSettings)
+EVALUATION_SETTINGS: tuple[type[Settings], ...] = (*METHOD_SETTINGS, RecordSettings)
 
 
 @takes_settings(*EVALUATION_SETTINGS)

@@ -116,7 +116,9 @@ class Project(dict[str, Evaluation], Result):
         legend = "▲ is significantly better than the baseline, and ▼ worse."
         tables = [table(_score, in_prose(metrics), legend)] if metrics else []
         tables.append(table(_errors, "Errors for each 1,000 segments", legend))
-        verdicts = [[_link(name), next(iter(e.findings), "")] for name, e in self.items()]
+        verdicts: list[list[Text]] = [
+            [_link(name), next(iter(e.findings), "")] for name, e in self.items()
+        ]
         return Document(
             "All test sets",
             [
@@ -161,7 +163,9 @@ class Project(dict[str, Evaluation], Result):
         )
         for system in dict.fromkeys(each.system for each in compared):
             own = [each for each in compared if each.system == system]
-            behind = [[_link(e.testset), f" ({', '.join(e.worse)})"] for e in own if e.worse]
+            behind: list[Text] = [
+                [_link(e.testset), f" ({', '.join(e.worse)})"] for e in own if e.worse
+            ]
             ahead = sum(bool(each.better) and not each.worse for each in own)
             counts = (
                 f"{system} is ahead by some measure on {ahead:,} of {len(own):,}, and behind on "

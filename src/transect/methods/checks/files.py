@@ -64,7 +64,7 @@ def check_files(
     project = _project(listed, source, source_language)
     found = _in_languages(project.translations, languages, listed)
     if not found:
-        cause = f"found no translation in {', '.join(map(os.fspath, listed))}."
+        cause = f"found no translation in {', '.join(map(str, listed))}."
         raise TransectError("\n".join([cause, *project.notes]))
     models = [read_catalogue(path, languages and languages[1]) for path in references]
     jobs = [(names.get(each.path, name), each, its) for name, each, its in _named(found)]

@@ -138,7 +138,7 @@ def term_tables(systems: Sequence[SystemChecks], texts: Sequence[str]) -> Iterat
         )
     if missed:
         most = [row for _, row in sorted(missed, key=lambda each: -each[0])]
-        headings = ["Term", "Should be", "System", *numbers("Missed")]
+        headings: list[Column | str] = ["Term", "Should be", "System", *numbers("Missed")]
         yield Table(
             headings, most, "The terms missed most", "", _MISSED_SHOWN, len(most) > _MISSED_SHOWN
         )

@@ -164,7 +164,7 @@ def run_coverage(
         for each in database, source.survey.database if source else database:
             _check_language(languages[0], each)
 
-    pages = {"instructions": instructions, "consent": consent}
+    pages: dict[str, Any] = {"instructions": instructions, "consent": consent}
     pages |= {"completion_code": completion_code, "interface": interface}
     plan = Plan(**vars(chosen), pages=pages, languages=languages, folder=folder)
     if chosen.db:
