@@ -138,7 +138,8 @@ def test_a_judge_who_fails_the_checks_is_dealt_no_more_and_counts_for_nothing(ca
     judges = campaign(sources, {"one": one, "two": two}, find_best=True, budget=60, checks=2)
     take_turns(judges, [lambda _: 100])
     status = campaign_status(judges.db)
-    assert status.findings is None
+    assert status.to_data()["verdict"]["shortlist"] == ["one", "two"]
+    assert "no outputs have been compared" in status.to_text()
     assert status.tally.judges[0].answered < 15
 
 

@@ -146,3 +146,11 @@ def test_pearmuts_resets_tutorials_and_checks_are_left_out(write, tmp_path, name
     assert means(imported(path, tmp_path / "b.db", scale="mqm"), "mqm") == {"a": 0, "b": 5}
     assert read_finished_study(path)[1].marks == [Mark("major", "Accuracy/Addition", 0, 2)]
     assert transect.load_test_set(path).outputs["b"] == ["Na gut", "Na gut"]
+
+
+def test_the_commands_take_a_study_with_nothing_else(write, tmp_path, transect):
+    path, db = write("mqm.tsv", MQM), tmp_path / "a.db"
+    assert "6 ratings of 2 systems" in transect("judge", "import", path, "--db", db).stdout
+    replayed = transect("judge", "replay", path, "--budget", "4", "--runs", "7", "--json")
+    found = json.loads(replayed.stdout)
+    assert found["picks"] == found["even"]["picks"] == {"a": 7, "b": 0}

@@ -32,6 +32,11 @@ def test_a_metric_that_ranks_the_best_last_does_not_decide():
     )
 
 
+def test_systems_that_are_plainly_out_leave_the_shortlist_while_two_stay_level():
+    races = [run(np.array([80, 80, 55, 55]), [0] * 4, 400, seed) for seed in range(10)]
+    assert all(sorted(race.standing().shortlist) == [0, 1] for race in races)
+
+
 def test_intervals_hold_the_true_lead_where_the_race_stopped():
     leads = [run(np.array([80, 70]), [0, 0], 300, seed).lead(0, 1) for seed in range(20)]
     assert all(0 < lead.low < 10 < lead.high and count < 100 for lead, count in leads)

@@ -99,7 +99,8 @@ class Dealer:
             if judge.place_id is not None and judge.counted
             for row in self._rated(dealt[judge.place_id], given[judge.id], rulings)
         ]
-        rated, scores = [deal for deal, _ in rows], np.array([row for _, row in rows])
+        rated = [deal for deal, _ in rows]
+        scores = np.array([row for _, row in rows]).reshape(-1, len(self.plan.hints))
         race = Race(self._course)
         race.mark_dealt([deal for each in dealt.values() for deal in each])
         if rated:

@@ -73,6 +73,7 @@ class Race:
         # Every claim is a bound for one ordered pair, so all of them hold together.
         self._risk = ALPHA / (systems * (systems - 1))
         self._sums, self._counts = np.zeros((2, units, systems, systems))
+        self._compared = np.zeros((systems, systems))
         self._bars = [0.0, -course.margin] if course.margin else [0.0]
         self._gains = np.zeros((len(self._bars), systems, systems, len(STAKES)))
         # The normal equations of score = system + (unit and judge), with the second term removed.
@@ -127,6 +128,7 @@ class Race:
         if self._counts[touched].any():
             self._gains -= self._gains_of(touched)
         both = is_rated[:, :, None] & is_rated[:, None, :]
+        self._compared += both.sum(axis=0)
         np.add.at(self._sums, units, both * (given[:, :, None] - given[:, None, :]))
         np.add.at(self._counts, units, both.astype(float))
         self._gains += self._gains_of(touched)
@@ -175,8 +177,20 @@ class Race:
         width = max(2, count - phase, (course.budget - self.spent) // capacity)
         field = np.array([standing.ranking[0], *standing.rivals])
         if len(field) > width:
-            field = field[np.argsort(-self._promise(field), kind="stable")[:width]]
+            is_asked = self._is_cheap_to_rule_out(field)
+            is_asked[np.argsort(-self._promise(field), kind="stable")[:width]] = True
+            field = field[is_asked]
         return sorted(field.tolist())
+
+    def _is_cheap_to_rule_out(self, field: Indexes) -> NDArray[np.bool_]:
+        """Whether, at the pace so far, the first will beat each within half an even share.
+
+        A system that is dropped with no such proof stays on the shortlist, however poor it looks.
+        """
+        compared = self._compared[field[0], field]
+        pace = self._gains[0, field[0], field].max(axis=-1) / np.maximum(compared, 1)
+        units = self.course.budget / (2 * len(self._totals)) / self.course.lengths.mean()
+        return np.asarray(pace * units >= np.log(len(STAKES) / self._risk))
 
     def _promise(self, field: Indexes) -> Floats:
         """How near each of these systems is to the top, in standard errors."""

@@ -49,7 +49,7 @@ class Runner:
     """The segments or documents on which it has been compared with the first."""
     behind: Estimate | None
     """The first system's lead over it there."""
-    state: Literal["first", "may be best", "within margin", "beaten"]
+    state: Literal["first", "not ruled out", "within margin", "beaten"]
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class RaceResult(Result):
         used = f"{self.judgments:,} of the budget's {counted(self.budget, 'judgment')}"
         return {
             "running": f"The study goes on: {used} have been asked for.",
-            "budget spent": f"The study has ended at its budget, after {used}.",
+            "budget spent": f"The study has ended, with {used} spent.",
             "text used up": f"The study has ended for lack of text, after {used}.",
         }.get(self.state, f"The study can stop here, after {used}.")
 
@@ -119,13 +119,10 @@ class RaceResult(Result):
 
 def race_findings(
     store: Store, tally: Tally, layout: Layout, withheld: Set[str] = frozenset()
-) -> RaceResult | None:
-    """None until some outputs have been compared."""
+) -> RaceResult:
     with store.reading() as connection:
         dealer = Dealer(connection, tally.campaign.id)
         progress = dealer.progress(connection)
-    if not progress.rated:
-        return None
     race, plan, names = progress.race, dealer.plan, layout.systems
     standing = race.standing()
     first = standing.ranking[0]
@@ -137,11 +134,15 @@ def race_findings(
         segments = sorted(1 + (layout.positions[row] if layout.positions else row) for row in rows)
         lead, compared = race.lead(first, system)
         if system == first:
-            return Runner(names[system], segments, compared, None, "first")
+            return Runner(
+                names[system], segments, compared, None, "first" if compared else "not ruled out"
+            )
         found = Runner(names[system], segments, compared, lead if compared else None, "beaten")
         if system not in standing.shortlist:
             return found
-        return replace(found, state="may be best" if system in standing.rivals else "within margin")
+        return replace(
+            found, state="not ruled out" if system in standing.rivals else "within margin"
+        )
 
     runners = list(map(runner, standing.ranking))
     judgments, state = race.spent, _state(progress, tally)
@@ -153,7 +154,9 @@ def race_findings(
     )
     verdict = replace(
         verdict,
-        headline=_headline(verdict, state, plan.margin, len(names)),
+        headline=_headline(verdict, state, plan.margin, len(names))
+        if progress.rated
+        else "No winner yet: no outputs have been compared.",
         how_sure=_how_sure(runners, unit),
     )
     texts, marks, errors, hidden = judged_texts(store, tally, layout, withheld)
@@ -198,10 +201,11 @@ def _headline(verdict: Verdict, state: State, margin: float, systems: int) -> st
         return f"People rate {first} above {rest}."
     if state == "within margin":
         return f"You can take {first}: no system is better by more than the margin of {margin:g}."
-    rivals = in_prose(others, "or") if len(others) <= _MOST_IN_HEADLINE else f"{len(others)} others"
+    rivals = in_prose(others) if len(others) <= _MOST_IN_HEADLINE else f"{len(others)} others"
+    doubt = f"{rivals} {'are' if others[1:] else 'is'} not ruled out"
     if state == "running":
-        return f"No winner yet: {first} leads so far, but {rivals} could be best."
-    return f"No clear winner: {first} is the best guess, but {rivals} could be best."
+        return f"No winner yet: {first} leads so far, but {doubt}."
+    return f"No clear winner: {first} is the best guess, but {doubt}."
 
 
 def _how_sure(runners: Sequence[Runner], unit: str) -> str:
@@ -209,8 +213,8 @@ def _how_sure(runners: Sequence[Runner], unit: str) -> str:
     for rival in others:
         if rival.behind:
             return (
-                f"On the {counted(rival.compared, unit)} rated for both, {first.name} leads "
-                f"{rival.name} by {rival.behind.text(label=True)}. "
+                f"On the {counted(rival.compared, unit)} that people rated for both, "
+                f"{first.name} leads {rival.name} by {rival.behind.text(label=True)}. "
                 "That confidence holds however often you look."
             )
-    return f"{first.name} has not been compared with another system yet."
+    return "A comparison needs one judge's ratings of two systems on the same text."

@@ -132,7 +132,8 @@ def judge_state(tally: Tally, judge: Judge) -> str:
 
 
 def summary(tally: Tally) -> Iterator[str]:
-    yield f"{tally.answered:,} of {tally.wanted:,} answers are in."
+    asked = " asked for so far" if tally.campaign.settings.share else ""
+    yield f"{tally.answered:,} of {tally.wanted:,} answers{asked} are in."
     if aside := [judge.name for judge in tally.judges if judge_state(tally, judge) == "set aside"]:
         yield (
             f"Set aside, and in no result: {in_prose(aside)}. Failing over a third of the "

@@ -100,7 +100,7 @@ def _of_campaign(store: Store, campaign: Campaign, context: Context) -> StoredRa
         models=(),
     )
     findings = (race_findings if campaign.settings.share else compare_scores)(store, counts, layout)
-    if not findings:
+    if not findings or np.isnan(counts.values).all():
         return None
     findings = replace(findings, texts=Texts.of(context.test_set, context.outputs))
     verdict, measured = findings.verdict, context.verdict
