@@ -23,7 +23,7 @@ def evaluate(systems, references=None, **more):
 def test_with_no_references_the_checks_lead_the_report(tmp_path, page):
     found = evaluate({"old": GOOD, "new": with_wrong_numbers(range(12))}, out=tmp_path)
     assert found.findings[0] == "The checks found errors in 12 of 120 outputs, all from new."
-    assert found.findings[1].startswith("new has significantly more than old.")
+    assert found.findings[1].startswith("new has significantly more errors than old.")
     rate = found.to_data()["checks"]["systems"][1]["per_1000"]["number"]
     low, high = wilson_interval(12, 60)
     assert [rate["value"], rate["low"], rate["high"]] == pytest.approx(

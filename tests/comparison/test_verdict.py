@@ -130,3 +130,11 @@ def test_the_verdict_holds_on_sets_left_out(data, samples):
         assert outcome.agreed >= 0.92 * outcome.called
         assert outcome.held_first >= 5 / 6 * outcome.sets
         assert all(abs(stated - observed) <= 0.08 for _, stated, observed in outcome.bands)
+
+
+def test_an_open_verdict_says_what_a_winner_needs_and_what_would_settle_it(tmp_path):
+    systems = {"good": GOOD, "less": garbled(0.255, 4)}
+    sources = [f"Sentence {'x' * number}" for number in range(200)]
+    evaluation = evaluate(systems, REFERENCES, sources=sources, skip="coverage", out=tmp_path)
+    assert evaluation.findings[1].endswith("and a winner needs 85%.")
+    assert '<a href="#next">a study of about 400 judgments</a>' in evaluation.to_html()

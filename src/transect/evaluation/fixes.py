@@ -25,16 +25,20 @@ def gather_fixes(by_method: Iterable[Sequence[Fix]], best_first: Sequence[str]) 
     return [fix for key in keys for fix in groups[key][:_OF_A_KIND]]
 
 
-def front_fixes(fixes: Sequence[Fix], best_first: Sequence[str]) -> list[Fix]:
+def front_fixes(
+    fixes: Sequence[Fix], best_first: Sequence[str], shortlist: Sequence[str]
+) -> list[Fix]:
     """Three for the first screen, and then the rest of the first system that has more.
 
-    What blocks a leading system's release comes first, commonest first, and then one of each kind.
+    What blocks the release of a leading or shortlisted system comes first, commonest first, and
+    then one of each kind.
     """
+    candidates = {*best_first[:_LEADERS], *shortlist}
     systems = list(dict.fromkeys(fix.system for fix in fixes))
     seen: Counter[tuple[str | None, str]] = Counter()
     urgency = []
     for fix in fixes:
-        blocks = fix.blocking and fix.system in best_first[:_LEADERS]
+        blocks = fix.blocking and fix.system in candidates
         # In rough steps, so that a few more segments do not outweigh a better system.
         size = (len(fix.segments.segments) // _FEW).bit_length() if blocks and fix.segments else 0
         urgency.append((not blocks, -size, systems.index(fix.system), seen[fix.system, fix.kind]))

@@ -10,14 +10,14 @@ from transect.evaluation.arguments import Arguments
 from transect.judging.defaults import DEFAULT_DATABASE
 from transect.language.codes import canonical_code
 from transect.method import Context
-from transect.report.document import Command
+from transect.report.document import Code, Command, Text
 from transect.report.numbers import counted
 from transect.systems.specs import parse_spec
 
 _MOST_SYSTEMS = 3
-_JUDGMENTS = "100"
+_JUDGMENTS_A_SYSTEM = 100
 
-_Step = tuple[str, Sequence[str]]
+_Step = tuple[Text, Sequence[str]]
 
 
 def next_steps(
@@ -103,9 +103,12 @@ class _Planner:
             # All of them: a test sentence must be free of every system's lexical failures.
             inputs = [*self.files, *self._systems(list(self.context.outputs)), *self.db]
             inputs += ["--parser", self.settings["parser"]] if self.settings.get("parser") else []
+            # The budget is shared, and an interval narrows with each system's own judgments.
+            budget = _JUDGMENTS_A_SYSTEM * len(self.context.outputs)
             yield (
-                "How much of this text's grammar does each system handle?",
-                ["coverage", "run", *inputs, "--budget", _JUDGMENTS],
+                "How much of this text's grammar does each system handle? "
+                f"This asks people for up to {budget:,} judgments.",
+                ["coverage", "run", *inputs, "--budget", str(budget)],
             )
 
     def _rules(self) -> Iterator[_Step]:
@@ -132,7 +135,5 @@ class _Planner:
         if live := [name for name in self.leaders if name in self.live]:
             yield question, ["suite", "run", "english", *self._systems(live)]
         else:
-            then = (
-                "Translate these sentences, and give the outputs to `transect suite run english`."
-            )
-            yield f"{question} {then}", ["suite", "sources", "english"]
+            then = f"{question} Translate these sentences, and give the outputs to "
+            yield [then, Code("transect suite run english"), "."], ["suite", "sources", "english"]

@@ -21,6 +21,7 @@ from transect.report.document import (
     Document,
     Fix,
     Heading,
+    Link,
     Section,
     Text,
     plain_text,
@@ -128,7 +129,9 @@ class Evaluation(Result):
                 *main.warnings,
                 *problem_warnings(failed_requests(self.runs)),
             ],
-            front_fixes(self._fixes, self.best_first),
+            front_fixes(
+                self._fixes, self.best_first, self.verdict.shortlist if self.verdict else ()
+            ),
             main.figure,
             list(dict.fromkeys([*self.notes, *map(plain_text, main.notes)])),
             [*([test_set] if outputs else []), *(t for d in documents.values() for t in d.texts)],
@@ -158,7 +161,17 @@ class Evaluation(Result):
         main = documents.pop(self._main, Document(""))
         if self._main == "people":  # what a metric says of people no longer matters
             documents.pop("ranking", None)
-        return [*main.findings, *(each for d in documents.values() for each in d.findings[:1])]
+        others = [each for d in documents.values() for each in d.findings[:1]]
+        return [*main.findings[:2], *self._settling, *main.findings[2:], *others]
+
+    @property
+    def _settling(self) -> list[Text]:
+        """Leads from an open verdict to the command that would settle it."""
+        verdict = self.verdict
+        if not (verdict and any(step.question == verdict.to_settle for step in self.next_steps)):
+            return []
+        study = Link(f"a study of about {verdict.judgments:,} judgments", "next")
+        return [["To have people settle it, run ", study, "."]]
 
     @property
     def _fixes(self) -> list[Fix]:

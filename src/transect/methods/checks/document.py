@@ -85,11 +85,10 @@ class ChecksReport:
             for s in refusing[:_NAMED_SYSTEMS]
         ]
         more = len(refusing) - len(links)
-        links += [counted(more, "other")] if more else []
         return [
             f"The checks found errors in {count}, with refusals from ",
-            joined(links, ", "),
-            ".",
+            joined(links, ", " if more else " and "),
+            f" and {counted(more, 'other system')}." if more else ".",
         ]
 
     def _comparison(self) -> Iterator[str]:
@@ -101,7 +100,8 @@ class ChecksReport:
         for word, sign in (("more", 1), ("fewer", -1)):
             if names := [c.system for c in overall if c.rise * sign > 0]:
                 verb = "has" if len(names) == 1 else "have"
-                yield f"{in_prose(names, most=3)} {verb} significantly {word} than {first.name}. "
+                claim = f"{verb} significantly {word} errors than {first.name}"
+                yield f"{in_prose(names, most=3)} {claim}. "
         if rates.changes and not overall and not self._checks.passed:
             yield f"No system's count differs from {first.name}'s by more than chance. "
 
@@ -113,7 +113,8 @@ class ChecksReport:
             count = f"{self._count(system, 'error', kind):,} of {counted(system.checked, 'output')}"
             side: Side = "output" if any(s.side == "output" for s in example.spans) else "source"
             # A refusal's message only repeats its words, which the example shows.
-            says = "" if kind in ("refusal", "chatter") else f". {example.message.rstrip('.')}"
+            lead = ". For example: " if self._count(system, "error", kind) > 1 else ". "
+            says = "" if kind in ("refusal", "chatter") else lead + example.message.rstrip(".")
             yield Fix(
                 "Errors",
                 KINDS[kind],

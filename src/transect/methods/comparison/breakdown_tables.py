@@ -22,14 +22,14 @@ from transect.report.document import (
     linked,
     numbers,
 )
-from transect.report.numbers import counted, metric_label
+from transect.report.numbers import metric_label
 from transect.report.segments import Selection
 
 
 @dataclass(frozen=True)
 class _Part:
     label: str
-    size: str
+    size: int
     segments: Selection
     values: Mapping[str, float]
     hints: Mapping[str, str]
@@ -45,7 +45,7 @@ def part_tables(comparison: Comparison, breakdown: Breakdown) -> Iterator[Block]
         segments = Selection(description, part.numbers)
         values = {name: score.value for name, score in part.scores.items()}
         hints = {name: f"95% interval {s.interval_text(places)}" for name, s in part.scores.items()}
-        return _Part(part.label, counted(part.segments, "segment"), segments, values, hints)
+        return _Part(part.label, part.segments, segments, values, hints)
 
     if len(names) > 1 and (breakdown.by_domain or breakdown.by_length):
         legend = "Blue is better than the column's median system, and orange worse. "
@@ -58,7 +58,7 @@ def part_tables(comparison: Comparison, breakdown: Breakdown) -> Iterator[Block]
     if parts := [
         _Part(
             band.label,
-            counted(band.words, token),
+            band.words,
             Selection(f"{token.title()}s of frequency {band.label}", band.numbers, band.examples),
             band.f_scores,
             {},
@@ -66,11 +66,16 @@ def part_tables(comparison: Comparison, breakdown: Breakdown) -> Iterator[Block]
         for band in breakdown.by_frequency
     ]:
         title = f"F-score of {token}s, by how often they occur in the first reference"
-        yield _shaded(title, names, parts, 1, 1)
+        yield _shaded(title, names, parts, 1, 1, f"{token.title()}s")
 
 
 def _shaded(
-    title: str, names: Sequence[str], parts: Sequence[_Part], places: int, sign: int
+    title: str,
+    names: Sequence[str],
+    parts: Sequence[_Part],
+    places: int,
+    sign: int,
+    unit: str = "Segments",
 ) -> Table:
     middles = [median(part.values.values()) for part in parts]
     leads = [
@@ -87,8 +92,8 @@ def _shaded(
         content = Styled(figure, "strong") if is_best else figure
         return Cell(content, part.hints.get(name, ""), lead[name] / full)
 
-    sizes = [Styled(Link(part.size, part.segments), "muted") for part in parts]
-    rows: list[list[Text | Cell]] = [["", *sizes]]
+    sizes = [Styled(Link(f"{part.size:,}", part.segments), "muted") for part in parts]
+    rows: list[list[Text | Cell]] = [[Styled(unit, "muted"), *sizes]]
     rows += [[n, *(cell(n, *each) for each in zip(parts, leads, strict=True))] for n in names]
     return Table(["System", *numbers(*(part.label for part in parts))], rows, title)
 
@@ -99,8 +104,8 @@ def phrase_tables(
     if not any(lists.wins or lists.losses for lists in breakdown.phrases.values()):
         return
     yield Paragraph(
-        "How often a system has the references' phrase where they do, beside the other systems' "
-        "mean. A phrase that it loses on leads to the segments where it lacks it.",
+        "Phrases of the references that a system gets more often (wins) or less often (losses) "
+        "than the others do on average. A loss leads to the segments where the system lacks it.",
         "muted",
     )
     for number, system in enumerate(comparison.ranking(breakdown.metric)):
@@ -124,5 +129,5 @@ def _phrase_row(phrase: Phrase, system: str, language: str | None, is_win: bool)
             Quote(phrase.text, language), lacks if lacks.segments and not is_win else has, system
         ),
         linked(f"{phrase.matches:,}", has, system),
-        f"{phrase.others:.1f}",
+        f"{phrase.others:,.1f}",
     ]

@@ -47,7 +47,8 @@ def ranking_findings(
 def _shortlist(verdict: Verdict, systems: int, segments: Selection) -> Iterator[Text]:
     if 1 < len(verdict.shortlist) < systems:
         names = [part for name in verdict.shortlist for part in (", ", Link(name, segments, name))]
-        called = f"{len(verdict.better):,} of the {len(verdict.pairs):,} pairs can be called."
+        pairs = f"{len(verdict.better):,} of the {len(verdict.pairs):,} pairs"
+        called = f"In {pairs} of systems, the evidence says which is better."
         yield ["The shortlist is ", names[1:], f". {called}"]
 
 
@@ -57,7 +58,8 @@ def _versions(verdict: Verdict) -> Iterator[Text]:
         parts: list[Text] = [] if sentence == verdict.headline else [sentence, " "]
         if versions.changed:
             changed = Selection("Changed segments, worst first", versions.changed, order="b")
-            parts += [Link("See what changed", changed, versions.system, versions.against), "."]
+            link = Link("what changed", changed, versions.system, versions.against)
+            parts += ["Most outputs are the same, so the report shows ", link, "."]
         if parts:
             yield parts
 

@@ -56,8 +56,8 @@ class Ranking(Result):
         segments = Selection("All segments, A's largest losses first", every, order="b")
         ranking = [
             tables.ranking_table(scores, lead, segments),
-            *verdict_tables(self.verdict, scores, segments),
             *tables.pair_tables(scores, lead, segments),
+            *verdict_tables(self.verdict, scores, segments),
             PageOnly(list(tables.baseline_tables(scores)), "Every score, with its signature"),
         ]
         phrases = breakdown_tables.phrase_tables(scores, breakdown, self.test_set.target_language)

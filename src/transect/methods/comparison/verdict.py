@@ -6,6 +6,8 @@ from typing import Literal
 
 from transect.stats.estimate import UNKNOWN, Estimate
 
+CHANCE_TO_CALL = 0.85
+
 Evidence = Literal["people", "unmeasured", "references", "none"]
 """People's ratings; a metric whose agreement with people is not measured here; chrF and the
 outputs' lengths, whose agreement is; or nothing, because the files are out of line."""

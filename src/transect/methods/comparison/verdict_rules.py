@@ -13,6 +13,7 @@ from transect.methods.comparison.people_chance import FITTED, ChanceModel, Segme
 from transect.methods.comparison.scoring import Scorer, Scores
 from transect.methods.comparison.significance import Comparison, Difference
 from transect.methods.comparison.verdict import (
+    CHANCE_TO_CALL,
     Doubt,
     Evidence,
     PairVerdict,
@@ -24,7 +25,6 @@ from transect.metrics.chrf import Chrf
 from transect.stats.resampling import ALPHA, Floats
 from transect.stats.signs import sign_test_p
 
-CHANCE_TO_CALL = 0.85
 SHARED_BY_VERSIONS = 0.5
 SEGMENTS_TO_SETTLE = 200
 """Ratings of this many segments tell people's first choice from half of its shortlisted rivals."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from transect.methods.comparison.significance import Comparison
-from transect.methods.comparison.verdict import PairVerdict, Verdict, VersionChanges
+from transect.methods.comparison.verdict import CHANCE_TO_CALL, PairVerdict, Verdict, VersionChanges
 from transect.metrics.misalignment import Misalignment
 from transect.report.numbers import counted, decimals_for, in_prose, metric_label
 
@@ -113,7 +113,8 @@ class _Writer:
             return f"{lead} How often people agree on two versions of a system is not measured."
         if pair.chance is None:
             return lead
-        return f"{lead} The chance that people would agree is about {pair.chance_text}."
+        bar = f", and a winner needs {CHANCE_TO_CALL:.0%}" if pair.doubt == "people" else ""
+        return f"{lead} The chance that people would agree is about {pair.chance_text}{bar}."
 
 
 def changes_sentence(verdict: Verdict, versions: VersionChanges) -> str:

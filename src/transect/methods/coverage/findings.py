@@ -44,6 +44,8 @@ def findings(coverage: Measurements) -> list[Text]:
         is_told = any(system.model_labelled or is_telling(system.lexical) for system in systems)
         unknown = "No person has judged these outputs, so grammatical coverage is unknown."
         found.insert(len(found) if is_told else 0, unknown)
+    if any(system.lexical.basis == "untranslated words" for system in systems):
+        found.append("A word that a system drops or gets wrong still counts as known.")
     return found
 
 
@@ -55,7 +57,7 @@ def _words(system: SystemCoverage, language: str | None) -> Iterator[Text]:
             for word in words_to_add(lexical)[:3]
         ]
         known = share(lexical.coverage)
-        yield f"{name} knows {known} of the running words, {BASES[lexical.basis]}."
+        yield f"{name} knows {known} of the running words, judging {BASES[lexical.basis]}."
         if needed:
             yield [f"The words that {name} most needs: ", joined(needed, ", "), "."]
 

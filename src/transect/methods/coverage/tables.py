@@ -27,6 +27,8 @@ from transect.report.document import (
 from transect.stats.assisted import SampledMean
 from transect.stats.estimate import format_number
 
+_UNFOLDED_SYSTEMS = 3
+
 Judged = tuple[str, str, GrammaticalCoverage]
 """A system, who labelled its outputs, and its coverage."""
 
@@ -154,5 +156,8 @@ def word_blocks(
             for w in each.lexical.missing[:most]
         ]
         verb = "leaves as they were" if each.lexical.basis == "untranslated words" else "lacks"
-        if words:
-            yield Paragraph([f"Words that {each.name} {verb}: ", joined(words, ", ")])
+        title = f"Words that {each.name} {verb}"
+        if words and len(systems) > _UNFOLDED_SYSTEMS:
+            yield PageOnly([Paragraph(joined(words, ", "))], title)
+        elif words:
+            yield Paragraph([f"{title}: ", joined(words, ", ")])

@@ -52,7 +52,9 @@ function readView(data, state) {
   const named = texts.systems.indexOf(state.get("b"));
   const b = named >= 0 ? named : Math.min(a ? 0 : 1, texts.systems.length - 1);
   const search = state.get("search") ?? "";
-  const isFound = selection.words || selection.annotations || selection.label && texts.annotations.length || search;
+  // A comparison marks differences, even where a few of its segments also have an error.
+  const isAnnotated = selection.segments?.every((number) => annotationsOf(texts, number - 1).length);
+  const isFound = selection.words || selection.annotations || search || isAnnotated && !selection.order;
   return {
     show, selection, texts, a, b, search,
     score: texts.scores.find(({ name }) => name === state.get("score")) ?? texts.scores[0],
