@@ -7,7 +7,10 @@ from pathlib import Path
 import numpy as np
 
 import transect
+from transect.corpus.text import read_segments
 from transect.judging.race import Course, Race
+from transect.studies.replay import FinishedStudy
+from transect.studies.settings import ReplaySettings
 
 DESIGNED_ON = ("ted21.en-de", "news21.zh-en", "wmt23.en-de", "wmt24.en-hi")
 HELD_OUT = ("news21.en-de", "wmt23.zh-en", "wmt24.en-cs")
@@ -59,16 +62,17 @@ def regrets(folder: Path, runs: int) -> list[float]:
     test_set = transect.load_test_set(
         source=folder / "source.txt", references=[folder / "reference.txt"]
     )
-    given = folder / "human.tsv", test_set, sorted((folder / "systems").iterdir())
-    found = [transect.replay(*given, budget=budget, runs=runs) for budget in BUDGETS]
-    return [found[0].regret, *(each.even.regret for each in found)]
+    outputs = {path.stem: read_segments(path) for path in sorted((folder / "systems").iterdir())}
+    study = FinishedStudy(folder / "human.tsv", test_set, outputs, ReplaySettings(runs=runs))
+    spent = [study.run(BUDGETS[0]), *(study.run(budget, evenly=True) for budget in BUDGETS)]
+    return [study.summary(outcomes).regret for outcomes in spent]
 
 
 def main() -> None:
     rated = Path(os.environ["TRANSECT_DATA"], "rated")
     print(f"Regret: finding the best with {BUDGETS[0]}, and an even spread with {BUDGETS}")
-    for names in DESIGNED_ON, HELD_OUT:
-        rows = {name: regrets(rated / name, 200) for name in names}
+    for names in HELD_OUT, DESIGNED_ON:
+        rows = {name: regrets(rated / name, 300) for name in names}
         for name, row in (*rows.items(), ("mean", np.mean(list(rows.values()), axis=0))):
             print(f"{name:14}", *(f"{value:.2f}" for value in row), flush=True)
     for study in NULL_STUDIES:

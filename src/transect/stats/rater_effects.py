@@ -44,7 +44,7 @@ def allow_for_raters(table: Floats, cells: Indexes, votes: Votes) -> Adjusted | 
     row_of, system_of, holders = np.full(tasks, -1), np.zeros(tasks, np.intp), np.zeros(tasks)
     row_of[cells], system_of[cells] = np.indices(cells.shape)
     holders[cells] = (cells[:, :, None] == cells[:, None, :]).sum(axis=2)
-    task, rater, value, counts = (column[row_of[votes.task] >= 0] for column in votes)
+    task, rater, value, counts = Votes._make(each[row_of[votes.task] >= 0] for each in votes)
     rater = systems + np.unique(rater, return_inverse=True)[1]
     size, is_missing = 1 + rater.max(initial=systems), np.isnan(table)
     weights = counts / np.maximum(np.bincount(task, counts, tasks), 1)[task]

@@ -23,7 +23,7 @@ def log_gains(differences: Floats, bar: float, span: float) -> Floats:
     A difference counts for at most `span` either way.
     """
     odds = (np.clip(differences, -span, span) - bar) / (span + bar)
-    return np.log1p(np.where(np.isnan(odds), 0, odds)[..., None] * STAKES)
+    return np.asarray(np.log1p(np.where(np.isnan(odds), 0, odds)[..., None] * STAKES))
 
 
 def is_shown(total_gains: Floats, risk: float) -> NDArray[np.bool_]:

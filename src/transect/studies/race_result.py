@@ -14,6 +14,7 @@ from transect.methods.comparison.verdict import PairVerdict, Verdict
 from transect.report.document import (
     Bar,
     Column,
+    Columns,
     Document,
     Link,
     Rows,
@@ -43,13 +44,13 @@ _METHOD = (
 @dataclass(frozen=True)
 class Runner:
     name: str
-    segments: Sequence[int] = not_in_json()
-    """Those on which it has been compared, numbered from 1."""
     compared: int
     """The segments or documents on which it has been compared with the first."""
     behind: Estimate | None
     """The first system's lead over it there."""
     state: Literal["first", "not ruled out", "within margin", "beaten"]
+    segments: Sequence[int] = not_in_json()
+    """Those on which it has been compared, numbered from 1."""
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,10 @@ class RaceResult(Result):
             else:
                 distance = ["", ""]
             rows.append([name, system.state, f"{system.compared:,}", *distance])  # type: ignore[list-item]
-        columns = [
-            *("System", "State", *numbers(f"{self.unit.capitalize()}s")),
+        columns: Columns = [
+            "System",
+            "State",
+            *numbers(f"{self.unit.capitalize()}s"),
             Column("", from_zero=True),
             *numbers(f"Against {self.leader} (95% interval)"),
         ]
@@ -135,9 +138,9 @@ def race_findings(
         lead, compared = race.lead(first, system)
         if system == first:
             return Runner(
-                names[system], segments, compared, None, "first" if compared else "not ruled out"
+                names[system], compared, None, "first" if compared else "not ruled out", segments
             )
-        found = Runner(names[system], segments, compared, lead if compared else None, "beaten")
+        found = Runner(names[system], compared, lead if compared else None, "beaten", segments)
         if system not in standing.shortlist:
             return found
         return replace(
@@ -164,7 +167,7 @@ def race_findings(
     if tally.campaign.scale == "mqm" and len(own := runners[0].segments) > 1:
         leaders = [error for error in errors if error.system == names[first]]
         breakdown = break_down_errors([names[first]], leaders, own, None)
-        report = breakdown and ErrorReport(breakdown, [names[first]], len(own), hidden)
+        report = ErrorReport(breakdown, [names[first]], len(own), hidden) if breakdown else None
     return RaceResult(
         *(verdict, names[first], state, plan.budget, judgments, plan.margin, unit),
         *(runners, texts, marks, report),

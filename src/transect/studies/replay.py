@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from transect.cache import cache_directory
 from transect.corpus.file_options import PerFile, applies_file_options
-from transect.corpus.testset import TestSet
+from transect.corpus.testset import Segments, TestSet
 from transect.corpus.text import PathLike
 from transect.errors import InputError
 from transect.judging.race import Course
@@ -20,7 +20,6 @@ from transect.report.document import Bar, Column, Document, Rows, Section, Table
 from transect.report.numbers import counted
 from transect.report.result import Result
 from transect.settings import takes_settings
-from transect.stats.sequential import Floats
 from transect.studies.find_best import metric_hints, require_a_race, require_margin_within
 from transect.studies.settings import ReplaySettings
 from transect.studies.testset import translate
@@ -105,62 +104,74 @@ def replay(
     options = options or SystemOptions()
     test_set, translated = translate(test_set, systems, options, cache_directory("outputs"))
     outputs = {run.name: run.outputs for run in translated}
-    names = list(outputs)
-    rated, kind = read_segment_ratings(ratings, names, test_set)
-    sign = -1 if chosen.lower_is_better or kind == "penalties" else 1
-    rows = [row for row in range(len(test_set)) if all(rated[name][row] for name in names)]
-    if not rows:
-        raise InputError(ratings, "has no segment that is rated for every system.")
-    raters: dict[str, int] = {}
-    cells: list[list[Cell]] = [
-        [
-            # Ratings with no name are told apart by their order.
-            [
-                (raters.setdefault(who or f"\0{n}", len(raters)), sign * x)
-                for n, (who, x) in enumerate(own)
-            ]
-            for own in (rated[name][row] for name in names)
-        ]
-        for row in rows
-    ]
-    texts = ([outputs[name][row].strip() for name in names] for row in rows)
-    translations = np.array([list(map(row.index, row)) for row in texts])
-    costs = [count for row in translations.tolist() if (count := len(set(row))) > 1]
-    require_a_race(len(names), costs, chosen.budget)
-    values = [value for row in cells for cell in row for _, value in cell]
-    span = float(np.ptp(values)) or 1.0
-    require_margin_within(chosen.margin, span)
-    passes = np.array([min(map(len, row)) for row in cells])
-    course = Course(
-        *(translations, np.ones_like(passes), passes, chosen.budget, span),
-        *(metric_hints(test_set, outputs), chosen.margin),
-    )
-    archive, seeds = Archive(cells), [(chosen.seed, run) for run in range(chosen.runs)]
-    adaptive, even = (
-        list(map(partial(archive.run, each), seeds))
-        for each in (course, replace(course, evenly=True))
-    )
-    means = np.mean(
-        [[sum(x for _, x in cell) / len(cell) for cell in row] for row in cells], axis=0
-    )
+    study = FinishedStudy(ratings, test_set, outputs, chosen)
+    adaptive = study.run(chosen.budget)
     winners = Counter(run.pick for run in adaptive if len(run.shortlist) == 1)
     finish_runs(translated)
+    names, means = study.names, study.means
     return Replay(
-        **vars(_summary(adaptive, names, means)),
-        even=_summary(even, names, means),
+        **vars(study.summary(adaptive)),
+        even=study.summary(study.run(chosen.budget, evenly=True)),
         winners={name: winners[n] for n, name in enumerate(names)},
-        means={names[n]: sign * float(means[n]) for n in np.argsort(-means, kind="stable")},
+        means={names[n]: study.sign * float(means[n]) for n in np.argsort(-means, kind="stable")},
         budget=chosen.budget,
         runs=chosen.runs,
-        ratings=len(values),
-        segments=len(rows),
+        ratings=study.ratings,
+        segments=study.segments,
     )
 
 
-def _summary(outcomes: Sequence[Outcome], names: Sequence[str], means: Floats) -> Runs:
-    picks = [outcome.pick for outcome in outcomes]
-    return Runs(
-        {name: picks.count(n) for n, name in enumerate(names)},
-        float((means.max() - means[picks]).mean() / (means.std() or 1)),
-        float(np.mean([outcome.judgments for outcome in outcomes])),
-    )
+class FinishedStudy:
+    """The segments that are rated for every system, ready to be raced over."""
+
+    def __init__(
+        self,
+        ratings: PathLike,
+        test_set: TestSet,
+        outputs: Mapping[str, Segments],
+        settings: ReplaySettings,
+    ) -> None:
+        self.names = names = list(outputs)
+        rated, kind = read_segment_ratings(ratings, names, test_set)
+        self.sign = -1 if settings.lower_is_better or kind == "penalties" else 1
+        rows = [row for row in range(len(test_set)) if all(rated[name][row] for name in names)]
+        if not rows:
+            raise InputError(ratings, "has no segment that is rated for every system.")
+        raters: dict[str | int, int] = {}
+
+        def cell(given: Sequence[tuple[str, float]]) -> Cell:
+            """Ratings with no name are told apart by their order."""
+            return [
+                (raters.setdefault(name or order, len(raters)), self.sign * score)
+                for order, (name, score) in enumerate(given)
+            ]
+
+        cells = [[cell(rated[name][row]) for name in names] for row in rows]
+        texts = ([outputs[name][row].strip() for name in names] for row in rows)
+        translations = [list(map(row.index, row)) for row in texts]
+        costs = [count for row in translations if (count := len(set(row))) > 1]
+        require_a_race(len(names), costs, settings.budget)
+        values = [value for row in cells for each in row for _, value in each]
+        span = float(np.ptp(values)) or 1.0
+        require_margin_within(settings.margin, span)
+        passes = np.array([min(map(len, row)) for row in cells])
+        self._course = Course(
+            *(np.array(translations), np.ones_like(passes), passes, settings.budget, span),
+            *(metric_hints(test_set, outputs), settings.margin),
+        )
+        self._archive = Archive(cells)
+        self._seeds = [(settings.seed, run) for run in range(settings.runs)]
+        self.means = np.mean([[fmean(x for _, x in each) for each in row] for row in cells], axis=0)
+        self.ratings, self.segments = len(values), len(rows)
+
+    def run(self, budget: int, evenly: bool = False) -> list[Outcome]:
+        course = replace(self._course, budget=budget, evenly=evenly)
+        return [self._archive.run(course, seed) for seed in self._seeds]
+
+    def summary(self, outcomes: Sequence[Outcome]) -> Runs:
+        picks, means = [outcome.pick for outcome in outcomes], self.means
+        return Runs(
+            {name: picks.count(n) for n, name in enumerate(self.names)},
+            float((means.max() - means[picks]).mean() / (means.std() or 1)),
+            fmean(outcome.judgments for outcome in outcomes),
+        )

@@ -29,7 +29,7 @@ def without_claims(comparison: Comparison, pairs: Sequence[tuple[str, str]]) -> 
 
     def doubted(name: str, score: Score) -> Score:
         is_unlinked = frozenset((name, baseline)) in unlinked
-        return replace(score, cluster=1, **({"p": 1.0, "p_adjusted": 1.0} if is_unlinked else {}))
+        return replace(replace(score, p=1.0, p_adjusted=1.0) if is_unlinked else score, cluster=1)
 
     if not unlinked:
         return comparison

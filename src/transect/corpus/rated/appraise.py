@@ -13,7 +13,7 @@ _COLUMNS = (
     *("rater", "system", "line", "kind", "source_language", "target_language", "score"),
     *("document", "whole_document", "spans", "started", "ended"),
 )
-_FIRST_ROW = re.compile(r'\s*(?:[^,;\t\n]+[,;\t]){2}"?\d+"?[,;\t]"?(?:TGT|BAD)"?[,;\t]')
+_FIRST_ROW = re.compile(r'\s*(?:[^,;\t\n]+[,;\t]){2} ?"?\d+"?[,;\t] ?"?(?:TGT|BAD)"?[,;\t]')
 
 
 def is_appraise(path: PathLike) -> bool:

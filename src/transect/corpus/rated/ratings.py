@@ -51,14 +51,14 @@ def inclusive_marks(spans: Any, output: str | None = None) -> list[Mark]:
     marks = []
     for span in spans:
         start, last = span.get("start_i"), span.get("end_i")
-        start, end = (start, last + 1) if type(start) is type(last) is int else (0, 0)  # type: ignore[operator]
+        start, end = (start, last + 1) if type(start) is type(last) is int else (0, 0)
         if output is not None:
             indent, length = len(output) - len(output.lstrip()), len(output.strip())
-            start, end = (min(max(edge - indent, 0), length) for edge in (start, end))  # type: ignore[operator]
+            start, end = (min(max(edge - indent, 0), length) for edge in (start, end))
             start, end = (start, end) if start < end else (length, length)
         severity, category = str(span.get("severity") or "").lower(), span.get("category") or ""
         if severity not in ("", "undecided"):
-            marks.append(Mark(severity, str(category).strip("/"), start, end))  # type: ignore[arg-type]
+            marks.append(Mark(severity, str(category).strip("/"), start, end))
     return marks
 
 
