@@ -20,7 +20,7 @@ class Cost:
 
 def data_folder():
     return Path(
-        os.environ.get("TRANSECT_DATA") or sys.exit("Set TRANSECT_DATA: see docs/development.md.")
+        os.environ.get("TRANSECT_DATA") or sys.exit("Set TRANSECT_DATA: see docs/architecture.md.")
     )
 
 

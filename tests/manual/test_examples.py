@@ -19,8 +19,6 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 RUNNERS = {"sh": ["bash", "-e", "-o", "pipefail", "-c"], "python": [sys.executable, "-c"]}
-# These need large data sets, and their own tests run them.
-RUN_ELSEWHERE = ("tutorial.md",)
 
 
 def blocks(page, *kinds):
@@ -31,7 +29,7 @@ def pages_with(*kinds):
     return [pytest.param(page, id=page.name) for page in PAGES if blocks(page, *kinds)]
 
 
-@pytest.mark.parametrize("page", [p for p in pages_with(*RUNNERS) if p.id not in RUN_ELSEWHERE])
+@pytest.mark.parametrize("page", pages_with(*RUNNERS))
 def test_the_examples_run(page, tmp_path, program):
     if re.search(r"\b(eu-e[ns]|eng-spa|spa-eng)\b", str(blocks(page, *RUNNERS))):
         program("apertium")
