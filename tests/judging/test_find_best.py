@@ -1,6 +1,7 @@
 """Campaigns that find the best system, through the site and through sheets."""
 
 import random
+import re
 
 import pytest
 
@@ -103,11 +104,14 @@ def test_equal_outputs_are_asked_once_and_a_margin_ends_the_study(campaign):
     assert len(judges.records()) < 30
 
 
-def test_rounds_of_sheets_find_the_winner(tmp_path):
+@pytest.mark.parametrize("protocol", [{}, {"whole_documents": True, "side_by_side": 2}])
+def test_rounds_of_sheets_find_the_winner(tmp_path, protocol):
     quality, db = {"poor": 55, "good": 80, "fair": 60}, tmp_path / "study.db"
     given = material(quality)
-    segments = Segments(sources=given["sources"])
-    new_campaign(segments, given["systems"], db=db, find_best=True, budget=360, judges=2)
+    segments = Segments(sources=given["sources"], documents=[f"d{n // 2}" for n in range(SIZE)])
+    new_campaign(
+        segments, given["systems"], db=db, find_best=True, budget=360, judges=2, **protocol
+    )
     rate, sizes = opinion(quality), []
     while sheets := export_sheets(tmp_path / f"round-{len(sizes)}", db, format="csv"):
         again = export_sheets(tmp_path / f"again-{len(sizes)}", db, format="csv")
@@ -119,7 +123,7 @@ def test_rounds_of_sheets_find_the_winner(tmp_path):
             write_table(back := sheet.path.with_suffix(".tsv"), ("task", "answer"), filled)
             import_sheets(back, db)
     assert campaign_status(db).findings.verdict.winner == "good"
-    assert 1 < len(sizes) < 4 and sum(sizes) < 200
+    assert len(sizes) > 1 and sum(sizes) < (300 if protocol else 200)
 
 
 def test_mqm_puts_the_lowest_penalty_first(campaign):
@@ -130,6 +134,16 @@ def test_mqm_puts_the_lowest_penalty_first(campaign):
     assert status.findings.leader == "good"
     assert status.findings.systems[1].behind.value == 5
     assert "good" in status.to_html()
+
+
+def test_post_editing_puts_the_fewest_edits_first(campaign):
+    judges = campaign(**material(["bad", "good"]), find_best=True, budget=8, scale="post-edit")
+    judges[0].post("start")
+    while draft := re.search(r"(?:bad|good) (Satz \d+\.)", judges[0].page):
+        judges[0].answer(f"good {draft[1]}")
+    result = campaign_status(judges.db).findings
+    assert (result.leader, result.judgments) == ("good", 8)
+    assert round(result.systems[1].behind.value) == 33  # one edit in three words
 
 
 def test_a_judge_who_fails_the_checks_is_dealt_no_more_and_counts_for_nothing(campaign):

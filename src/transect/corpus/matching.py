@@ -1,7 +1,7 @@
 """Pairing the rows of two files by what they carry: ids, sources or documents."""
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from textwrap import shorten
 
@@ -69,6 +69,15 @@ def require_rows_in_order(part: TestSet, whole: TestSet) -> None:
             "Sort the rows, or give both files their sources. If the order is right, drop the ids."
         )
         raise _error(part, row, cause)
+
+
+def rated_positions(rated: Mapping[int, str], sources: Segments) -> dict[int, int]:
+    """Find the rated sources that are among these, spacing aside. Repeats match in their order."""
+    waiting: dict[str, list[int]] = {}
+    for position in reversed(range(len(sources))):
+        waiting.setdefault("".join(sources[position].split()), []).append(position)
+    found = ((key, waiting.get("".join(source.split()))) for key, source in rated.items())
+    return {key: left.pop() for key, left in found if left}
 
 
 def is_same_source(given: str, expected: str) -> bool:

@@ -1,12 +1,12 @@
 """Finding the campaign in which people rated an evaluation's outputs."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from transect.corpus.matching import rated_positions
 from transect.corpus.text import PathLike
 from transect.judging.campaigns import Campaign, list_campaigns
 from transect.judging.store import Store, open_store
@@ -129,11 +129,8 @@ def _layout(store: Store, counts: Tally, context: Context) -> Layout | None:
     """Match segments by their source, and systems by their outputs. Names only break ties."""
     study, tasks = stored_study(store, counts.campaign, KIND, VERSION), planned_tasks(store, counts)
     cells, outputs = study["cells"], context.outputs
-    waiting = defaultdict(list)
-    for position, source in reversed(list(enumerate(context.test_set.sources or ()))):
-        waiting[source.strip()].append(position)
-    found = ((row, waiting[tasks[own[0]].source]) for row, own in enumerate(cells))
-    positions = {row: left.pop() for row, left in found if left}
+    sources = {row: tasks[own[0]].source for row, own in enumerate(cells)}
+    positions = rated_positions(sources, context.test_set.sources or ())
 
     def is_same(name: str, column: int) -> bool:
         asked = ((cells[row][column], outputs[name][at]) for row, at in positions.items())

@@ -1,9 +1,9 @@
 """Placing a finished study's ratings on a test set."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from transect.corpus.matching import rated_positions
 from transect.corpus.rated.ratings import Rating, rated_segments
 from transect.corpus.testset import TestSet
 from transect.errors import InputError
@@ -50,11 +50,8 @@ def _positions(ratings: Sequence[Rating], test_set: TestSet) -> dict[int, int]:
             f"rates {len(segments):,} segments, not {len(test_set):,}. Give `source` to match them."
         )
         raise InputError(ratings[0].path, cause)
-    waiting = defaultdict(list)
-    for position, source in reversed(list(enumerate(test_set.sources))):
-        waiting["".join(source.split())].append(position)
-    found = ((n, waiting["".join(rating.source.split())]) for n, rating in segments.items())
-    if not (positions := {number: left.pop() for number, left in found if left}):
+    sources = {number: rating.source for number, rating in segments.items()}
+    if not (positions := rated_positions(sources, test_set.sources)):
         raise InputError(ratings[0].path, "rates none of this test set's sources.")
     return positions
 
