@@ -138,3 +138,20 @@ def test_an_open_verdict_says_what_a_winner_needs_and_what_would_settle_it(tmp_p
     evaluation = evaluate(systems, REFERENCES, sources=sources, skip="coverage", out=tmp_path)
     assert evaluation.findings[1].endswith("and a winner needs 85%.")
     assert '<a href="#next">a study of about 400 judgments</a>' in evaluation.to_html()
+
+
+@pytest.mark.parametrize(("rated", "judgments"), [(20, 400), (200, None)])
+def test_no_study_is_suggested_that_people_have_already_done(rated, judgments):
+    def ratings(first):
+        return [(first + number) % 2 if number < rated else None for number in range(200)]
+
+    scores = {"human": {"good": ratings(0), "nearly": ratings(1)}}
+    evaluation = evaluate({"good": GOOD, "nearly": NEARLY}, REFERENCES, segment_scores=scores)
+    assert (evaluation.verdict.rated, evaluation.verdict.judgments) == (rated, judgments)
+    assert ("already rated 200 segments" in evaluation.to_text()) == (judgments is None)
+
+
+def test_a_report_without_references_says_that_it_ranks_nothing():
+    outputs = {"a": ["Ja."], "b": ["Jawohl."]}
+    evaluation = evaluate(outputs, sources=["Yes."], langs="en-de", skip="coverage")
+    assert evaluation.verdict is None and "no system is called better" in evaluation.to_text()

@@ -171,7 +171,7 @@ class Evaluation(Result):
         if not (verdict and any(step.question == verdict.to_settle for step in self.next_steps)):
             return []
         study = Link(f"a study of about {verdict.judgments:,} judgments", "next")
-        return [["To have people settle it, run ", study, "."]]
+        return [["People could settle it, or narrow it down, in ", study, "."]]
 
     @property
     def _fixes(self) -> list[Fix]:

@@ -36,6 +36,7 @@ def ranking_findings(
     return [
         verdict.headline,
         verdict.how_sure,
+        *([verdict.to_settle] if verdict.to_settle and not verdict.judgments else []),
         *_shortlist(verdict, len(scores.systems), segments),
         *_versions(verdict),
         *_metric_agreement(verdict),

@@ -117,6 +117,10 @@ def _plan(context: Context, settings: RankingSettings) -> Measure | None:
         or any(metric.kind != "overlap" for metric in open_metrics(settings.metrics))
     )
     if not (context.test_set.references or is_asked_for):
+        if len(context.systems) > 1:
+            context.notes.append(
+                "There are no references or scores, so no system is called better."
+            )
         return None
     scorer = Scorer(context.test_set, [system.name for system in context.systems], settings)
     lead = find_metric(settings.rank_by or scorer.best_evidence, scorer.metrics, "`rank_by`")

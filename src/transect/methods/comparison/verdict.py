@@ -83,7 +83,9 @@ class Verdict:
     """For each system, the segments in which the checks found an error."""
     metric_agreement: Sequence[MetricAgreement] = ()
     judgments: int | None = None
-    """About how many would settle the shortlist. None if it has one system, or files slip."""
+    """About how many would settle the shortlist. None for one system, or if as many were made."""
+    rated: int = 0
+    """The segments that people have rated for every shortlisted system."""
     headline: str = ""
     how_sure: str = ""
     to_settle: str = ""

@@ -76,12 +76,15 @@ def reach_verdict(
     )
     others = [each for each in measurements.values() if each.kind != "people"]
     is_rated = evidence == "people" and len(names) > 1
+    shortlisted = merits[:, [names.index(name) for name in verdict.shortlist]]
+    rated = int(np.isfinite(shortlisted).all(axis=1).sum()) if is_rated else 0
     verdict = replace(
         verdict,
+        rated=rated,
         versions=versions,
         errors={name: len(set(errors[name])) for name in names if name in errors},
         metric_agreement=[metric_agreement(scores, basis, each) for each in others if is_rated],
-        judgments=_judgments(verdict.shortlist, versions, len(scorer.test_set)),
+        judgments=_judgments(verdict.shortlist, versions, len(scorer.test_set), rated),
     )
     return with_sentences(verdict, scores)
 
@@ -131,12 +134,11 @@ def _has_more_errors(errors: Errors, lead: Difference) -> bool:
 
 
 def _judgments(
-    shortlist: Sequence[str], versions: Sequence[VersionChanges], segments: int
+    shortlist: Sequence[str], versions: Sequence[VersionChanges], segments: int, rated: int
 ) -> int | None:
-    """Two versions need judging only where they differ."""
+    """Two versions need judging only where they differ. A study must be larger than the last."""
     for each in versions:
         if {each.system, each.against} == set(shortlist):
             segments = len(each.changed)
-    if len(shortlist) < 2 or not segments:
-        return None
-    return len(shortlist) * min(SEGMENTS_TO_SETTLE, segments)
+    wanted = min(SEGMENTS_TO_SETTLE, segments)
+    return len(shortlist) * wanted if len(shortlist) > 1 and wanted > rated else None

@@ -88,7 +88,12 @@ class _Writer:
     def to_settle(self) -> str:
         verdict = self.verdict
         if verdict.judgments is None:
-            return ""
+            if len(verdict.shortlist) < 2 or not verdict.rated:
+                return ""
+            return (
+                f"People have already rated {counted(verdict.rated, 'segment')} of each system on "
+                "the shortlist. Telling them apart would take more text or more raters."
+            )
         return (
             f"Which of the {len(verdict.shortlist)} on the shortlist would people put first? "
             f"It is likely to take about {verdict.judgments:,} judgments."
@@ -120,7 +125,8 @@ class _Writer:
 def changes_sentence(verdict: Verdict, versions: VersionChanges) -> str:
     if not versions.changed:
         return f"{versions.system} and {versions.against} give the same outputs."
-    label = "chrF" if verdict.evidence == "references" else metric_label(verdict.basis)
+    labels = {"references": "chrF", "people": "people's rating"}
+    label = labels.get(verdict.evidence) or metric_label(verdict.basis)
     return (
         f"{versions.system} differs from {versions.against} in "
         f"{counted(len(versions.changed), 'segment')}: {label} is better in "
