@@ -34,9 +34,12 @@ def time_opening(folder):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         started = time.perf_counter()
         page.goto(report.as_uri())
-        page.wait_for_selector("article.segment")
         opening = time.perf_counter() - started
+        page.get_by_role("link", name="Segments", exact=True).click()
+        page.wait_for_selector("article.segment")
+        browsing = time.perf_counter() - started - opening
     print(
         f"{SYSTEMS} systems by {SEGMENTS:,} segments: made in {making:.0f} s, "
-        f"{report.stat().st_size / 1e6:.0f} MB, opens in {opening:.1f} s."
+        f"{report.stat().st_size / 1e6:.0f} MB, opens in {opening:.1f} s, "
+        f"and lists its segments in {browsing:.1f} s more."
     )
