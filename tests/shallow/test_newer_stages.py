@@ -173,3 +173,11 @@ def test_a_long_word_in_capitals_beside_a_pattern_for_both_cases(same, run, writ
     section = f'<section id="main" type="standard">{entries}{pattern}</section>'
     run("lt-comp", "lr", write("a.dix", f"<dictionary>{section}</dictionary>"), tmp_path / "a.bin")
     same(["lt-proc", tmp_path / "a.bin"], f"{'A' * 15} {'A' * 20} [\n]")
+
+
+@pytest.mark.parametrize("guess", ["el<det><def><f><sg>", "se<prn><pro><ref><p3><mf><sp>"])
+def test_a_reading_guessed_for_an_unknown_word_is_context_for_the_tagger(installed, same, guess):
+    pair = installed("spa-cat")
+    (model,) = pair.mode.commands[pair.stage_names.index("tagger")].files
+    stream = f"^x/*x/{guess}$ ^casa/casa<n><f><sg>/casar<vblex><pri><p3><sg>$^./.<sent>$[\n]"
+    same(["apertium-tagger", "-g", model], stream)

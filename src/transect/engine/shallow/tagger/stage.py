@@ -86,7 +86,10 @@ class Tagger:
         surface, *analyses = readings(unit)
         text = f"{surface}/" if self._show_surface else ""
         if not analyses or analyses[0].startswith("*"):
-            return (None, f"{text}*{surface}", [(None, (), {})])
+            # Readings that a grammar guessed count for the context, though none is written.
+            guessed = self._coarse.positions(analyses[1:])
+            context = [self._position(tuple(sorted(texts)), {}) for texts in guessed]
+            return (None, f"{text}*{surface}", context or [(None, (), {})])
         if len(analyses) > 1:
             for discard in self._model.discards:
                 analyses = [a for a in analyses if discard not in a] or analyses
