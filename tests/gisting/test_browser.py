@@ -73,7 +73,7 @@ def test_a_study_of_ntrex_from_link_to_report(transect, data, program, page, db,
     expect(page.get_by_role("row", name="MT").first).to_contain_text(
         f"{mt['exact'] / mt['gaps']:.1%}"
     )
-    expect(page.locator(".figure td.bars svg")).to_have_count(4)
+    expect(page.locator(".figure tbody .bars svg")).to_have_count(4)
 
 
 @pytest.fixture
