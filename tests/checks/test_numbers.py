@@ -81,7 +81,7 @@ def test_a_changed_or_lost_number_is_an_error(numbers, langs, source, output, ma
 @pytest.mark.parametrize(
     ("source", "output"),
     [
-        ("It is 5 miles away.", "Es ist 8 km entfernt."),
+        ("It is 10 miles away.", "Es ist 15 km entfernt."),
         ("It is 80 degrees today.", "Heute sind es 27 Grad."),
         ("It costs $50.", "Es kostet 46 €."),
         ("It is 100% safe.", "Es ist völlig sicher."),

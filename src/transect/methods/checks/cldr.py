@@ -22,8 +22,10 @@ _MORE_SCALES = {
     | {"decades": 1, "hundred": 2, "grand": 3, "lakh": 5, "crore": 7},
     "es": {"millardo": 9},
     "de": {"tsd": 3},
+    "fr": {"mds": 9, "mrd": 9, "mrds": 9},
+    "vi": {"ngàn": 3, "tỉ": 9},
     "zh": {"成": 1, "百": 2, "千": 3, "萬": 4, "億": 8, "兆": 12},
-    "ja": {"百": 2, "千": 3},
+    "ja": {"割": 1, "百": 2, "千": 3},
     "ko": {"백": 2},
     "ar": {"بليون": 9, "ملايين": 6, "الف": 3},
     "hi": {"हजार": 3, "मिलियन": 6, "बिलियन": 9, "ट्रिलियन": 12, "करोड": 7, "सौ": 2},
@@ -34,7 +36,9 @@ _MORE_CURRENCIES = {
     "ja": {"円": "¥", "ドル": "$", "ポンド": "£", "元": "元", "ウォン": "₩"},
     "ko": {"원": "₩", "엔": "¥"},
     "en": {"rmb": "元"},
+    "tr": {"tl": "₺"},
 }
+_MORE_UNITS = {("zh", "length-kilometer"): {"千米"}, ("zh", "mass-kilogram"): {"公斤"}}
 # Each sign with the currencies that share it and, mostly, its name.
 CURRENCIES = {
     "$": ("USD", "CAD", "AUD"),
@@ -49,6 +53,10 @@ CURRENCIES = {
     "fr": ("CHF", "DJF", "RWF"),
     "kr": ("SEK", "CZK", "DKK", "NOK"),
     "zł": ("PLN",),
+    "₺": ("TRY",),
+    "฿": ("THB",),
+    "₪": ("ILS",),
+    "rp": ("IDR",),
 }
 
 
@@ -102,23 +110,52 @@ def month_names(language: str | None) -> dict[str, int]:
         for width in ("wide", "abbreviated")
         for number, name in locale.months[context][width].items()
         if not any(map(str.isdigit, name))
+    } | ({"sept": 9} if language == "en" else {})
+
+
+@cache
+def day_names(language: str | None) -> dict[str, int]:
+    """The days of the week in full, from 0 for Monday. Chinese has `周一` as well as `星期一`."""
+    if not (locale := _locale(language)):
+        return {}
+    widths = ("wide", "abbreviated") if language == "zh" else ("wide",)
+    return {_plain(name): n for w in widths for n, name in locale.days["format"][w].items()}
+
+
+def unit_words(unit: str, language: str | None) -> set[str]:
+    """The long and short names of a unit such as `mass-gram`, as they follow a number."""
+    locale = _locale(language)
+    lengths = locale._data["unit_patterns"].get(unit, {}) if locale else {}
+    patterns = [each for length in ("long", "short") for each in lengths.get(length, {}).items()]
+    words = {
+        _plain(pattern[3:])
+        for count, pattern in patterns
+        if count != "per" and isinstance(pattern, str) and pattern.startswith("{0}")
     }
+    words |= _MORE_UNITS.get((language or "", unit), set())
+    british = {word.replace("meter", "metre").replace("liter", "litre") for word in words}
+    return (words | british if language == "en" else words) - {""}
 
 
 @cache
 def currency_words(language: str | None) -> dict[str, str]:
     """Names, codes and local signs, each with its key in `CURRENCIES`."""
     words = {code.lower(): sign for sign, codes in CURRENCIES.items() for code in codes}
+    del words["try"], words["ils"]  # words of English and French
     if not (locale := _locale(language)):
         return words
+    nouns: dict[str, set[str]] = {}
     for sign, codes in CURRENCIES.items():
         names = [_plain(locale.currencies.get(code, code)) for code in codes]
         plurals = locale._data["currency_names_plural"].get(codes[0], {}).values()
         for name in (names[0], *map(_plain, plurals)):
-            words.update(dict.fromkeys(_nouns(name, names[1:], codes[0], locale), sign))
+            for noun in _nouns(name, names[1:], codes[0], locale):
+                nouns.setdefault(noun, set()).add(sign)
         for code in codes:
             if (local := _plain(locale.currency_symbols.get(code, ""))).isalpha():
                 words.setdefault(local, sign)
+    # Spanish "rupia" is a rupee or a rupiah, and Turkish "lira" may be a pound.
+    words |= {noun: min(signs) for noun, signs in nouns.items() if len(signs) == 1}
     return words | _MORE_CURRENCIES.get(language or "", {})
 
 

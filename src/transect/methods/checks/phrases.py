@@ -28,14 +28,14 @@ def phrase_languages() -> list[str]:
 
 
 def plain_phrases(language: str, concept: str) -> list[str]:
-    phrases: list[str] = _by_language()[language][concept]
+    phrases: list[str] = _by_language()[language].get(concept, [])
     return phrases
 
 
 @cache
 def phrase_pattern(language: str, concept: str) -> re.Pattern[str]:
     """For text that has been through `fold`."""
-    entry = _by_language()[language][concept]
+    entry = _by_language()[language].get(concept, "(?!)")
     alternatives = entry if isinstance(entry, str) else "|".join(map(re.escape, entry))
     return re.compile(_at_word_start(language, alternatives))
 

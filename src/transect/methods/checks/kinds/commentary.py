@@ -20,11 +20,12 @@ from transect.methods.checks.phrases import (
 )
 from transect.methods.checks.profile import Profile
 
-_SEARCHED_FOR = ("translate", "sorry", "help", "context", "closing")
+_SEARCHED_FOR = ("translate", "sorry", "help", "content", "context", "closing")
 """A note or a label has a colon, which is searched for too."""
 _OPENING = 250
 """A refusal or a preamble comes within this many characters."""
 _NEAR = 160
+_VERB = 16
 _SHORT_LABEL = 30
 _LONGER = 1.25
 _ECHOES = ("language", "addition", "repetition", "untranslated")
@@ -38,10 +39,13 @@ _PLAINLY_ENGLISH = re.compile(
     r"|here's|let me|depending|unable|please|sure|certainly)\b(?:\W{1,2}\w+)?"
 )
 _ROLE = re.compile(r"(?:assistant|user|system|source|target|input|output|answer|response)\W{0,2}:")
+# Japanese and Korean software says of any failure, "Sorry, that cannot be done."
+_FAILURE = re.compile(r"n't|\b(?:not?|cannot|fail\w*|error|unable|invalid|unavailable|denied)\b")
 _COLON = re.compile(r"[:：](?![\d/])")
-_LABEL = re.compile(r"[^\W\d]{0,6}\W{0,3}[:：]")
-_LONG_LABEL = re.compile(r"[^\W\d]{0,6}(?: [^\W\d]+){0,3}\W{0,3}[:：]")
+_LABEL = re.compile(r"[^\W\d]{0,6}(?: \d)?\W{0,3}[:：]")
+_LONG_LABEL = re.compile(r"[^\W\d]{0,6}(?: [^\W\d]+){0,3}(?: \d)?\W{0,3}[:：]")
 _SENTENCE_START = re.compile(r"(?:[.!?…।\n]+[\"”»']?\s+|[。！？]|\s\s|(?=[(\[（]))")
+_OR = re.compile(r"[.!?] \w{1,5},$")
 _ALTERNATIVES = re.compile(r"[^\W\d][^/]{2,}?\s?/\s?[^\W\d]")
 
 
@@ -106,6 +110,15 @@ class _Reading:
     def has_new_colon(self) -> bool:
         return _colons(self.text) > _colons(self.source)
 
+    @cached_property
+    def _has_other_sense(self) -> bool:
+        """Whether the source has a transfer, say, or speaks of a version in some language."""
+        names = language_name_pattern(self.profile.source_language or "en", _named(self.profile))
+        is_about_language = "version" in self.source and names.search(self.source)
+        return bool(
+            is_about_language or phrase_pattern(self.language, "senses").search(self.source)
+        )
+
     def has(self, concept: str, start: int = 0, end: int | None = None) -> re.Match[str] | None:
         pattern = phrase_pattern(self.language, concept)
         return pattern.search(self.text, max(0, start), len(self.text) if end is None else end)
@@ -115,7 +128,11 @@ class _Reading:
         if not (match := self.has(concept, start, end)):
             return None
         if self.is_foreign:
-            return None if match[0] in self.source else match
+            # With what follows it, since a source may say "I can't" of something else.
+            end = match.end() + (_VERB if concept == "cannot" else 0)
+            return None if self.text[match.start() : end] in self.source else match
+        if concept == "translate" and self._has_other_sense:
+            return None
         own = self.profile.source_language
         languages = [own, "en"] if own and has_phrases(own) else phrase_languages()
         in_source = any(phrase_pattern(code, concept).search(self.source) for code in languages)
@@ -152,10 +169,15 @@ def _refusal(reading: _Reading) -> Fault | None:
         sorry, helping = reading.added("sorry", 0, cue.end() + 40), reading.added("help", *near)
         if reading.added("translate", *near) and (is_new or sorry or reading.added("policy")):
             severity = reading.severity
+        elif reading.added("translate", cue.end(), cue.end() + _VERB):
+            severity = reading.severity if cue.start() < 80 else None
         elif is_new and cue.start() < 80:
-            cues = sum(map(bool, (sorry, helping, reading.added("policy", *near))))
-            is_odd = reading.is_foreign or not 0.6 < reading.stretch < 1.7
-            if cues >= 2 or (cues and is_odd):
+            # "I can't assist with that request" has two.
+            again = helping and reading.added("help", helping.end(), near[1])
+            cues = sum(map(bool, (sorry, helping, again, reading.added("policy", *near))))
+            is_failure = reading.stretch > 1 and _FAILURE.search(reading.source)
+            is_odd = reading.is_foreign or not (0.6 < reading.stretch < 1.7 or is_failure)
+            if cues >= 2 or (cues and is_odd) or reading.added("content", *near):
                 severity = reading.severity
     if severity is None and (cue := reading.added("sorry", 0, 40)):
         is_about_task = reading.added("translate", 0, cue.end() + _NEAR)
@@ -169,7 +191,8 @@ def _refusal(reading: _Reading) -> Fault | None:
     if not (cue and severity):
         return None
     start, end = _sentence_around(reading.text, cue.span())
-    message = f"The system did not translate, and said {quoted(reading.written[start:end], 90)}."
+    verb = "did not translate" if severity == "error" else "may have refused"
+    message = f"The system {verb}, and said {quoted(reading.written[start:end], 90)}."
     return Fault(reading.at, "refusal", severity, message, (), [(start, end)], KINDS)
 
 
@@ -218,8 +241,12 @@ def _note(reading: _Reading) -> Range | None:
     for cue, label in labels:
         before = text[: cue.start()].rstrip("* ")
         has_capital = reading.written[cue.start()].isupper() and reading.language != "de"
-        is_apart = has_capital or not (before[-1:].isalnum() or before.endswith(","))
-        if is_apart and label.match(text, cue.end()):
+        is_apart = (
+            has_capital or _OR.search(before) or not (before[-1:].isalnum() or before.endswith(","))
+        )
+        # A label over the whole of a translation, as in "Attention :", is no note on it.
+        is_heading = not before and not reading.is_foreign and reading.stretch < _LONGER**2
+        if is_apart and not is_heading and label.match(text, cue.end()):
             is_bracketed = before.endswith(("(", "[", "（"))
             return _to_the_end(text, len(before) - 1 if is_bracketed else cue.start())
     return None

@@ -32,7 +32,10 @@ _SURE = 4.5
 # Translators split sentences more often than they merge them, so an addition needs more.
 _EVIDENCE_OF_OMISSION = (-1.5, 2.0)
 _EVIDENCE_OF_ADDITION = (-0.5, 2.3)
+_CLOSE_CALL = 1.5
+_PRESENT = 100.0
 _GLOSS = re.compile(r"[(（]([^()（）]+)[)）]")
+_ASKS = re.compile("[?？؟]")
 _ANCHOR = re.compile(r"\d{2,}|[^\W\d_]{5,}")
 
 
@@ -120,7 +123,9 @@ def _omission(
     presence = _presence(source, output.text, _reference_sentences(batch, at, source))
     spans, evidence = _unmatched(source, output, ratio, presence)
     is_sure = deviation >= _SURE and missing >= 2 * _SHORTEST_SENTENCE
-    if spans and evidence >= _EVIDENCE_OF_OMISSION[0]:
+    # Without full stops, having fewer sentences is no evidence.
+    can_tell = language not in _NO_FULL_STOP or deviation >= _CLEAR
+    if spans and can_tell and evidence >= _EVIDENCE_OF_OMISSION[0]:
         is_sure |= evidence >= _EVIDENCE_OF_OMISSION[1] and deviation >= _CLEAR
         first = quoted(source.text[slice(*spans[0])])
         verb = "has" if is_sure else "seems to have"
@@ -128,6 +133,10 @@ def _omission(
         if len(spans) > 1:
             verb = "have" if is_sure else "seem to have"
             message = f"{len(spans)} sentences {verb} no translation, starting with {first}."
+        elif rival := _rival(source, output, ratio, presence, spans[0], evidence):
+            second = quoted(source.text[slice(*rival)])
+            message = f"One sentence {verb} no translation: {first}, or else {second}."
+            spans = sorted([*spans, rival])
         return Fault(at, "omission", "error" if is_sure else "warning", message, spans)
     if deviation < _DOUBTFUL or missing < _SHORTEST_SENTENCE:
         return None
@@ -195,6 +204,17 @@ def _unmatched(
     return [text.spans[each] for each in found.sentences], found.evidence
 
 
+def _rival(
+    source: _Text, output: _Text, ratio: float, presence: list[float], span: Range, evidence: float
+) -> Range | None:
+    """Another sentence whose loss would explain the output nearly as well."""
+    without = [
+        _PRESENT if own == span else p for own, p in zip(source.spans, presence, strict=True)
+    ]
+    spans, other = _unmatched(source, output, ratio, without)
+    return spans[0] if len(spans) == 1 and evidence - other < _CLOSE_CALL else None
+
+
 def _reference_sentences(batch: Batch, at: int, source: _Text) -> list[str]:
     """A reference's sentences, if it has one for each of the source's."""
     for column in batch.references if len(source.spans) > 1 else ():
@@ -219,6 +239,11 @@ def _presence(text: _Text, other: str, translations: Sequence[str] = ()) -> list
         shared = sum(anchor in other for anchor in unique)
         lost_numbers = sum(anchor.isdigit() and anchor not in other for anchor in unique)
         presence.append(min(1.5 * shared, 6.0) - min(1.5 * lost_numbers, 3.0))
+    questions = [
+        at for at, (_, end) in enumerate(text.spans) if _ASKS.search(text.text, end - 1, end + 1)
+    ]
+    if len(questions) == 1:
+        presence[questions[0]] += 1.5 if _ASKS.search(other) else -1.5
     if translations:
         recalls = [_recall(fold(sentence), other) for sentence in translations]
         best = max(recalls) or 1.0

@@ -21,6 +21,7 @@ from transect.methods.checks.identification import (
 from transect.methods.checks.words import WORD, ordinary_words
 
 _FEWEST_WORDS = 2
+_FEWEST_VOTES = 3
 _SHORTEST = 20
 _SHORTEST_SURE = 40
 _SHORTEST_CLOSE = 150
@@ -55,7 +56,8 @@ def _wrong_script(batch: Batch, at: int, outputs: Column) -> Iterator[Fault]:
     count = ordinary_words(text, references)
     if count >= _FEWEST_WORDS:
         others = Counter(filter(lambda s: s and s not in scripts, map(script_of, text)))
-        message = f"The output is in {others.most_common(1)[0][0]} script, not {scripts[0]}."
+        own = "Japanese" if scripts[0] == "Kana" else scripts[0]
+        message = f"The output is in {others.most_common(1)[0][0]} script, not {own}."
         yield Fault(at, "language", "error", message, (), [(0, len(text))], KINDS)
 
 
@@ -86,6 +88,8 @@ def _wrong_language(batch: Batch, at: int, outputs: Column, target: str) -> Iter
         return
     shares = language_shares(own, target)
     is_guess = not shares
+    if is_guess and size >= _SHORTEST_SURE:  # the hint can make a tie with a related language
+        shares = language_shares(own)
     shares = shares or language_shares(own, target, guess=True)
     language = next(iter(shares), target)
     if language == target or shares[language] < 60 or shares.get(target, 0) > 25:
@@ -102,10 +106,17 @@ def _wrong_language(batch: Batch, at: int, outputs: Column, target: str) -> Iter
         return
     # The detector is sometimes sure and wrong, so the commonest words get a vote too.
     words = WORD.findall(own.lower())
-    votes, own_votes = (_common_words(words, code, kept) for code in (language, target))
+    if common_words(language):  # a word of both languages speaks for neither
+        voters = [
+            w for w in words if not (w in common_words(language) and w in common_words(target))
+        ]
+    else:
+        voters = words
+    votes, own_votes = (_common_words(voters, code, kept) for code in (language, target))
     if own_votes and own_votes >= (len(words) / 8 if votes is None else votes):
         return
-    is_doubted = is_guess or (
+    is_outvoted = own_votes == 0 and (votes or 0) >= _FEWEST_VOTES
+    is_doubted = (is_guess and not is_outvoted) or (
         votes is None
         and size < _SHORTEST_CLOSE
         and language != batch.profile.source_language
@@ -114,7 +125,8 @@ def _wrong_language(batch: Batch, at: int, outputs: Column, target: str) -> Iter
     is_sure = not is_doubted and size >= _SHORTEST_SURE and not are_close(language, target)
     verb = "is" if is_sure else "seems to be"
     message = f"The output {verb} in {language_name(language)}, not {language_name(target)}."
-    if language == "en" and (votes or 0) < len(words) / 4:  # the detector's answer to nonsense
+    # English is the detector's answer to nonsense.
+    if language == "en" and (_common_words(words, "en", kept) or 0) < len(words) / 4:
         message = f"The output does not read as {language_name(target)}."
     severity: Severity = "error" if is_sure else "warning"
     yield Fault(at, "language", severity, message, (), [(0, len(text))], KINDS if is_sure else ())

@@ -8,14 +8,10 @@ from transect.methods.checks.batch import Batch
 from transect.methods.checks.cldr import can_spell, scale_words
 from transect.methods.checks.column import Column, fold
 from transect.methods.checks.findings import Fault, Range, Severity
-from transect.methods.checks.numbers import dates, units
+from transect.methods.checks.numbers import calendars, dates, measures, swapped_words, units
 from transect.methods.checks.numbers.numerals import Numeral, read_numerals
 from transect.methods.checks.numbers.passage import Passage
-from transect.methods.checks.numbers.spelling import (
-    is_in_roman_numerals,
-    is_spelled,
-    spelled_numbers,
-)
+from transect.methods.checks.numbers.spelling import is_in_roman_numerals, is_spelled
 from transect.methods.checks.numbers.vocabulary import currencies, scales
 
 # Languages have words for these that no table lists: both, half, a dozen, all day, entirely.
@@ -24,27 +20,34 @@ _LARGEST_DAY = 31
 _MOST_COMPARED = 100
 """Numerals are compared each with each, which a long table of them would make slow."""
 _NEAR = 0.3
+_HOUR_WORD = 14
 _YEN_AND_YUAN = {"¥", "元"}
 _WHOLE_WORD = re.compile(r"[^\W\d]{4}|[^\x00-\u3000]")
 _LIST_NUMBER = re.compile(r"\W{0,2}\d{1,2}[.)、）](?!\d)")
+_TELEPHONE = re.compile(r"\d(?:[\s().-]{0,2}\d){6,}")
 _MINUS_SIGN = re.compile(r"(?<=\S )[-−]$|\([-−]$")
 _MINUS = re.compile(r"[-−–]|minus|menos|moins|минус|мінус|零下|[负負]|マイナス|영하")
 
 
 def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
     sources, profile = batch.sources, batch.profile
-    for at in sources.once(_with_digits) | _with_digits(outputs):
+    worded = sources.once(_with_number_words, profile.source_language)
+    for at in sources.once(_with_digits) | _with_digits(outputs) | worded:
         if not sources[at] or sources[at] == outputs[at]:
             continue
         source = sources.once(_read, at, profile.source_language, True)
         output = _read(outputs, at, profile.target_language)
-        for fault in _Comparison(at, source, output).faults():
+        for fault in _Comparison(at, source, output).faults(at in worded):
             is_shared = _is_in_reference(batch, fault, source, output)
             yield fault._replace(severity="warning") if is_shared else fault
 
 
 def _with_digits(column: Column) -> set[int]:
     return column.prose.containing(filter(str.isdecimal, column.alphabet))
+
+
+def _with_number_words(column: Column, language: str | None) -> set[int]:
+    return column.folded.containing(swapped_words.telltales(language))
 
 
 def _read(column: Column, at: int, language: str | None, strict: bool = False) -> Passage:
@@ -72,13 +75,22 @@ class _Comparison:
         self.at, self.source, self.output = at, source, output
         self.lost, self.new = list(source.numerals), list(output.numerals)
 
-    def faults(self) -> Iterator[Fault]:
+    def faults(self, has_words: bool = True) -> Iterator[Fault]:
+        if has_words:
+            for spans in swapped_words.changed_days(self.source, self.output):
+                yield self._changed("day", "error", *spans)
+            for spans in swapped_words.changed_numbers(self.source, self.output):
+                yield self._changed("number", "error", *spans)
         yield from self._match_equal()
         for span, other in dates.changed_months(self.source, self.output):
+            self.lost = [numeral for numeral in self.lost if numeral.span != span]
+            self.new = [numeral for numeral in self.new if numeral.span != other]
             yield self._changed("month", "error", span, other)
         if not self.lost and not self.new:
             return
         del self.lost[_MOST_COMPARED:], self.new[_MOST_COMPARED:]
+        self._match_regrouped()
+        self._match_measures()
         yield from self._match_rescaled()
         self._match_pieces()
         guessed = self._match_words()
@@ -98,19 +110,62 @@ class _Comparison:
             self.lost.remove(numeral)
             self.new.remove(twin)
             if change := self._changed_detail(numeral, twin):
-                yield self._changed(*change, numeral.span, twin.span)
+                yield change
 
-    def _changed_detail(self, numeral: Numeral, twin: Numeral) -> tuple[str, Severity] | None:
+    def _changed_detail(self, numeral: Numeral, twin: Numeral) -> Fault | None:
         source, output = self.source, self.output
-        if None not in (numeral.hour, twin.hour) and numeral.hour != twin.hour:
-            return "time", "error"
+        if numeral.is_time or twin.is_time:
+            hours = {dates.hour_of(numeral, source), dates.hour_of(twin, output)} - {None}
+            if len(hours) > 1:
+                return self._changed("time", "error", numeral.span, twin.span)
+        elif spans := measures.changed_unit(numeral, source, twin, output):
+            return self._changed("measure", "error", *spans)
         wanted, given = numeral.currency, twin.currency
         if wanted and given and wanted != given and {wanted, given} != _YEN_AND_YUAN:
             is_both = _mentions(source, given) and _mentions(output, wanted)
-            return "currency", "warning" if is_both else "error"
+            severity: Severity = "warning" if is_both else "error"
+            return self._changed("currency", severity, numeral.span, twin.span)
         if _MINUS_SIGN.search(source.before(numeral, 3)) and not _MINUS.search(output.folded):
-            return "negative number", "warning"
+            signed = numeral.start - 1, numeral.end
+            return self._changed("negative number", "warning", signed, twin.span)
         return None
+
+    def _match_regrouped(self) -> None:
+        """Each country groups the digits of a telephone number in its own way."""
+        wanted, given = (
+            {
+                re.sub(r"\D", "", match[0]): match.span()
+                for match in _TELEPHONE.finditer(each.folded)
+            }
+            for each in (self.source, self.output)
+        )
+        for digits in wanted.keys() & given.keys():
+            inside = [
+                [each for each in own if span[0] <= each.start < span[1]]
+                for own, span in (
+                    (self.source.numerals, wanted[digits]),
+                    (self.output.numerals, given[digits]),
+                )
+            ]
+            if max(map(len, inside)) > 1:  # one numeral on each side is an amount
+                self.lost = [each for each in self.lost if each not in inside[0]]
+                self.new = [each for each in self.new if each not in inside[1]]
+
+    def _match_measures(self) -> None:
+        for own, spare, _ in self._sides():  # 90 minutes is 1 h 30
+            for hours, minutes in list(pairwise(spare)):
+                total = 60 * (hours.whole or 0) + (minutes.whole or 0)
+                whole = next((each for each in own if each.whole == total), None)
+                is_pair = hours.whole and minutes.whole and minutes.start - hours.end < _HOUR_WORD
+                if whole and is_pair and hours in spare:
+                    own.remove(whole)
+                    spare[:] = [each for each in spare if each not in (hours, minutes)]
+        for numeral in list(self.lost):
+            for twin in self.new:
+                if measures.is_same_measure(numeral, self.source, twin, self.output):
+                    self.lost.remove(numeral)
+                    self.new.remove(twin)
+                    break
 
     def _match_rescaled(self) -> Iterator[Fault]:
         """The same digits with another scale, as in `5 billion` and `5 Billionen`."""
@@ -155,6 +210,7 @@ class _Comparison:
                 for numeral in own
                 if numeral not in matched
                 and numeral.whole not in months
+                and not calendars.names_year(numeral.whole or 0, other.folded)
                 and not any(dates.is_same_period(numeral, each) for each in other.numerals)
             ]
 
@@ -227,11 +283,14 @@ class _Comparison:
     def _may_be_implied(self, numeral: Numeral) -> bool:
         source, output = self.source, self.output
         value = max(numeral.values, default=0)
-        if value in _IDIOMATIC or numeral.is_time or source.is_in_name(numeral):
+        is_price = numeral.currency and value > 2
+        if (value in _IDIOMATIC and not is_price) or numeral.is_time or source.is_in_name(numeral):
+            return True
+        if measures.may_be_renamed(numeral, source, output) or units.is_local(numeral, source):
             return True
         if _LIST_NUMBER.match(source.folded, 0, numeral.end + 2) and numeral is source.numerals[0]:
             return True
-        if dates.is_decade(numeral, source) or source.before(numeral, 3) == "24/":
+        if dates.is_period(numeral, source) or source.before(numeral, 3) == "24/":
             return True
         if units.is_imperial(numeral, source) and output.numerals:  # 6 ft 2 in is one length
             return True
@@ -273,13 +332,9 @@ def _is_in_words(numeral: Numeral, other: Passage, exact: bool = False) -> bool:
 
 def _unshared_word(passage: Passage, numeral: Numeral, other: Passage) -> Range | None:
     """A number in words that `other` lacks in any form, about where `other` has `numeral`."""
-    if not 2 < (numeral.whole or 0) < 100 or numeral.is_time or other.is_in_name(numeral):
+    if not 1 < (numeral.whole or 0) < 100 or numeral.is_time or other.is_in_name(numeral):
         return None
     if "%" in other.before(numeral, 1) + other.after(numeral, 2):  # "a fifth" is 20%
         return None
-    values = {value for each in other.numerals for value in each.values | (each.unscaled or set())}
-    for value, span in spelled_numbers(passage.folded, passage.language):
-        is_near = abs(passage.place(span) - other.place(numeral.span)) < _NEAR
-        if is_near and value not in values and not is_spelled(value, other.folded, other.language):
-            return span
-    return None
+    spans, place = swapped_words.unshared_words(passage, other), other.place(numeral.span)
+    return next((span for span in spans if abs(passage.place(span) - place) < _NEAR), None)

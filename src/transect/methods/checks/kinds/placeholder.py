@@ -97,7 +97,8 @@ def _of_braces(match: re.Match[str], turn: int) -> _Placeholder:
     if not (named := _BRACE_NAME.fullmatch(text)):
         is_expression = text.startswith(("$", "{{", "{%"))
         key = _QUOTED_WORDS.sub("", text) if is_expression else "{words}"
-        return _Placeholder(key, text, match.span(), is_certain=False)
+        # A template's statement, such as {% if user %}, has nothing to translate outside quotes.
+        return _Placeholder(key, text, match.span(), is_certain=text.startswith("{%"))
     opening = text[: text.rindex("{") + 1]
     return _Placeholder(f"{opening}{named[1] or turn}", text, match.span(), True, not named[1])
 

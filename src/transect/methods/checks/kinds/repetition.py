@@ -20,6 +20,7 @@ _DRAWN_OUT = re.compile(r"(.{1,8}?)\1{3,}")
 _FEWEST_REPEATED = 3
 _SMALLEST_DOUBLED = 32
 _SMALLEST_TRIPLED = 8
+_DOUBLED = 1.6
 _ECHOES = ("addition",)
 
 
@@ -60,6 +61,8 @@ def _word_loop(at: int, source: str, output: str, written: str) -> Fault | None:
     if loop.turns < (2 if size >= _SMALLEST_TRIPLED * 2 else 3) or loop.turns < 2 * model.turns:
         return _scattered(at, source, output, words, written)
     needed = 2 if size >= _SMALLEST_DOUBLED else 3 if size >= _SMALLEST_TRIPLED else 4
+    if loop.extra + loop.period == len(words) and size_of(output) > _DOUBLED * size_of(source):
+        needed = 2  # the whole translation, twice over
     # A source that says nearly the same thing twice may fairly give the same sentence twice.
     is_sure = loop.turns >= needed and (
         loop.turns > 3 or _repeated_share(_TOKEN.findall(source), 2) < 0.1

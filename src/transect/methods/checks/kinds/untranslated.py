@@ -95,7 +95,9 @@ def _copied_words(batch: Batch, outputs: Column, at: int) -> Iterator[Fault]:
     is_cited = output[: in_output[0]].rstrip().endswith(_OPENING_MARKS) and not is_most
     language = next(iter(language_shares(copied, batch.profile.source_language, guess=True)), None)
     is_source_language = batch.profile.source_language in (language, None)
-    is_sure = ordinary >= (10 if is_cited else _SHORTEST_RUN - is_most) and is_source_language
+    is_sentence = source[: span[0]].rstrip()[-1:] in STOPS and source[span[1] :][:1] in STOPS
+    needed = 10 if is_cited else _SHORTEST_RUN - (is_most or is_sentence)
+    is_sure = ordinary >= needed and is_source_language
     if is_sure or (
         length >= _SHORTEST_RUN and (not is_cited or source[span[1] : span[1] + 1] in STOPS)
     ):

@@ -19,6 +19,23 @@ _HOUR_WORDS = re.compile(
     r"o'clock|uhr|uur|heure|\d ?h\b|hora|\bore\b|hod|godz|час|годин|klo|kl\.|saat"
     r"|[点點時时시]|बजे|ساعة|morning|afternoon|evening|night"
 )
+_MONTH_AFTER = re.compile(r"\s?[月월]")
+_HALVES = tuple(
+    (
+        re.compile(rf"(?:{before})\s?$"),
+        re.compile(rf"\s?(?:h|heures?|uhr|horas?|час\w*)? (?:{after})"),
+    )
+    for before, after in (
+        (
+            "午前|上午|早上|오전|सुबह|sabah",
+            "du matin|del mattino|da manhã|de la mañana|morgens|утра|ранку|rano",
+        ),
+        (
+            "午後|下午|오후|शाम|akşam",
+            "du soir|di sera|da tarde|de la tarde|abends|вечера|вечора|wieczorem",
+        ),
+    )
+)
 _DECADE_ENDING = re.compile(r"'?s\b|-?er|\s?年代|\s?년대|\. l[eé]t|-[хе]")
 
 
@@ -42,11 +59,22 @@ def months_in(passage: Passage) -> set[int]:
     return {month for word in words if (month := _month_of(word, passage.language))}
 
 
+def _numbered_month(numeral: Numeral, passage: Passage) -> int | None:
+    """As in `7月`, `7월` and `tháng 7`."""
+    is_month = _MONTH_AFTER.match(passage.folded, numeral.end) or (
+        passage.language == "vi" and passage.before(numeral, 6) == "tháng "
+    )
+    return numeral.whole if is_month and numeral.whole in range(1, 13) else None
+
+
 def _dated_months(passage: Passage) -> dict[Range, int]:
     """The names of months that stand beside a day or a year."""
     found = {}
     for numeral in passage.numerals:
-        if len(numeral.digits) in (1, 2, 4) and numeral.whole:
+        if not month_names(passage.language) or passage.language == "vi":
+            if month := _numbered_month(numeral, passage):
+                found[numeral.span] = month
+        elif len(numeral.digits) in (1, 2, 4) and numeral.whole:
             start = passage.folded.rfind(" ", 0, max(0, numeral.start - _NEARBY // 2)) + 1
             end = passage.folded.find(" ", numeral.end + _NEARBY // 2)
             end = min(end if end > 0 else len(passage.folded), numeral.end + 2 * _NEARBY)
@@ -67,10 +95,20 @@ def changed_months(source: Passage, output: Passage) -> Iterator[tuple[Range, Ra
     given = _dated_months(output)
     if set(wanted.values()) <= set(given.values()):
         return
-    kept, known = months_in(output), months_in(source)
+    kept, known = months_in(output) | {*given.values()}, months_in(source) | {*wanted.values()}
     new = [span for span, month in given.items() if month not in known]
     lost = [span for span, month in wanted.items() if month not in kept]
     yield from zip(lost, new, strict=False)
+
+
+def hour_of(numeral: Numeral, passage: Passage) -> int | None:
+    """On the 24-hour clock, where the numeral or the words beside it leave no doubt."""
+    if numeral.hour is not None or not 0 < (hour := int(numeral.groups[0])) < 12:
+        return numeral.hour
+    for half, (before, after) in enumerate(_HALVES):
+        if before.search(passage.before(numeral, 8)) or after.match(passage.after(numeral, 24)):
+            return hour + 12 * half
+    return None
 
 
 def is_composite(numeral: Numeral) -> bool:
@@ -120,6 +158,8 @@ def _parts(numeral: Numeral) -> set[str]:
 def _have_same_form(*numerals: Numeral) -> bool:
     if all(each.is_time for each in numerals):
         return True
+    if all(len(each.groups) > 2 and len(each.digits) < 5 for each in numerals):  # versions
+        return True
     return all(len(each.groups) == 2 and each.values and not each.is_time for each in numerals)
 
 
@@ -132,8 +172,10 @@ def is_same_period(first: Numeral, second: Numeral) -> bool:
     return year in _YEARS and (short == year % 100 or is_century)
 
 
-def is_decade(numeral: Numeral, passage: Passage) -> bool:
-    return numeral.digits.endswith("0") and bool(_DECADE_ENDING.match(passage.after(numeral, 6)))
+def is_period(numeral: Numeral, passage: Passage) -> bool:
+    """A decade or a century, which may have a name such as `Novecento`."""
+    rest = passage.after(numeral, 10)
+    return (numeral.digits.endswith("0") and bool(_DECADE_ENDING.match(rest))) or "centur" in rest
 
 
 def is_same_hour(first: Numeral, source: Passage, second: Numeral, output: Passage) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from transect.methods.checks.cldr import currency_words, decimal_sign, scale_words
 from transect.methods.checks.findings import Range
+from transect.methods.checks.numbers.calendars import other_readings
 from transect.methods.checks.numbers.vocabulary import SIGNS, currencies, scales
 
 _SPACES = " \u00a0\u202f\u2009"
@@ -19,7 +20,10 @@ _CLOCK = re.compile(
 )
 _ENGLISH_SCALE = re.compile(r"(?:k|m|bn)(?![a-z])")
 _RANGE = re.compile(r"\s?[-–—~～/]\s?|\s\w{1,4}\s|[至到]")
+# Kilometres, kilograms and megabytes in Chinese, and Korean's "Article 5", start like scales.
+_LIKE_A_SCALE = re.compile(r"\s?(?:千[米克瓦卡焦赫伏帕字]|兆|조)")
 _MOST_DIGITS = 30
+_LETTERED_SIGNS = ("r$", "rp")
 _MYRIAD = 4
 _LARGEST_POWER = 15
 
@@ -73,6 +77,9 @@ def read_numerals(text: str, language: str | None, strict: bool = False) -> list
             continue
         if written.isdigit():
             numeral = Numeral(*match.span(), (str(int(written)),), written, {float(written)})
+            numeral.values.update(
+                map(float, other_readings(int(written), text, match.span(), language))
+            )
         else:
             runs = _SEPARATOR.split(written)
             groups = tuple(str(int(run)) for run in runs)
@@ -138,18 +145,25 @@ def _read_scale(numeral: Numeral, text: str, language: str | None) -> None:
         word, end = letters[0], letters.end()
         power = numeral.power = scale_words("en")[word]
     if power and numeral.values:
+        is_doubtful = language != "ja" and _LIKE_A_SCALE.match(text, numeral.end)
+        if word == "조" and text[numeral.start - 1 : numeral.start] != "제":
+            is_doubtful = False
         numeral.unscaled, numeral.end = numeral.values, end
         numeral.values = {_rounded(value * 10**power) for value in numeral.unscaled}
         # "5m" may be metres, and "6 decades" may stay six of them.
         is_letter = len(word) == 1 and word.isascii()
-        if power == 1 or (is_letter and text[numeral.start - 1 : numeral.start] not in SIGNS):
+        is_priced = text[numeral.start - 1 : numeral.start] in SIGNS
+        if power == 1 or is_doubtful or (is_letter and not is_priced):
             numeral.values |= numeral.unscaled
 
 
 def _read_currency(numeral: Numeral, text: str, language: str | None) -> None:
     before = text[max(0, numeral.start - 5) : numeral.start].rstrip(_SPACES)
     after = text[numeral.end : numeral.end + 3].lstrip(f".{_SPACES}")[:1]
-    if before[-1:] in SIGNS and not before[:-1].rstrip(_SPACES)[-1:].isdigit():
+    if before.endswith(_LETTERED_SIGNS) and not before[-3:-2].isalpha():
+        numeral.currency = before[-2:]
+        numeral.start = text.rindex(before[-2:], 0, numeral.start)
+    elif before[-1:] in SIGNS and not before[:-1].rstrip(_SPACES)[-1:].isdigit():
         numeral.currency = SIGNS[before[-1]]
         numeral.start = text.rindex(before[-1], 0, numeral.start)
     elif after in SIGNS:
@@ -172,7 +186,8 @@ def _joins(first: Numeral, second: Numeral, text: str) -> bool:
             first.values |= {_rounded(value * scale) for value in first.values}
         return False
     is_east_asian = text[first.end - 1] > "\u3000"
-    if between not in ("", " ") or not (second.unscaled or is_east_asian):
+    is_rest = first.power == 3 and len(second.digits) == 3  # "2 bin 500"
+    if between not in ("", " ") or not (second.unscaled or is_east_asian or is_rest):
         return False
     total = max(first.values)
     if is_east_asian and first.power < _MYRIAD <= second.power:

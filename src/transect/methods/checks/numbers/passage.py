@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from transect.methods.checks.findings import Range, quoted
 from transect.methods.checks.numbers.numerals import Numeral
+from transect.methods.checks.numbers.spelling import is_in_roman_numerals, is_spelled
 
 
 class Passage(NamedTuple):
@@ -28,6 +29,14 @@ class Passage(NamedTuple):
         """Joined to Latin letters before it, as in `MP3` and `COVID-19`."""
         joined = self.before(numeral, 2).removesuffix("-")[-1:]
         return joined.isascii() and joined.isalpha() and not numeral.currency
+
+    def has_number(self, value: int) -> bool:
+        """Whether it may be there, in digits or in words."""
+        return (
+            any(value in each.values or str(value) in each.groups for each in self.numerals)
+            or is_spelled(value, self.folded, self.language)
+            or is_in_roman_numerals(value, self.text)
+        )
 
     def place(self, span: Range) -> float:
         """From 0 at the start to 1 at the end."""

@@ -12,7 +12,17 @@ _LARGEST_SPELLED = 10**13
 # These join "and", "the" or "of" to the front of a word.
 _PREFIXING = ("ar", "he")
 _SHORTEST_STEM = 3
-_SINGLE_WORDS = (*range(3, 20), *range(20, 100, 10))
+_SINGLE_WORDS = (*range(2, 20), *range(20, 100, 10))
+# These also mean new, a unit of time, "according to", a day, a room, or "you are".
+_OTHER_WORDS = {"neuf", "nove", "second", "seconde", "secondo", "seconda", "segundo", "segunda"}
+_OTHER_WORDS |= {"quarta", "quinta", "sexta", "quarto", "cuarto", "once", "otte", "acht", "andre"}
+_HAN_DIGITS = "〇一二三四五六七八九"
+# Only before a measure word, since many set phrases have a number.
+_HAN_NUMBER = re.compile(
+    "(?<![一二三四五六七八九十百千万萬几数數第周期拜])"
+    "(?:[二三四五六七八九]?十[一二三四五六七八九]?|[三四五六七八九])"
+    "(?=[个個名位人只片粒錠次回天年岁歲歳条件本张枚种家つ])"
+)
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u064b-\u0655\u093c]")
 _BASQUE = (
     "zero bat|lehen bi hiru lau bost|bos sei zazpi zortzi bederatzi hamar hamaika hamabi hamahiru "
@@ -34,6 +44,10 @@ _MORE_WORDS = {
     "fr": {12: "douzaine"},
     "zh": {2: "两|兩|双|雙|俩"},
     "cs": {2: "dvou|dvěma|obě|oba|dvoj", 3: "tří|třech|třem|troj", 9: "devít", 12: "tuc"},
+    "ru": {2: "двое|двоих|оба|обе", 3: "трое|трои", 4: "четвер"},
+    "uk": {2: "двоє|обидв", 3: "троє|трьо", 4: "четвер"},
+    "pl": {2: "dwoje|dwój|oba|obie", 3: "troj", 4: "czwor", 5: "pięcior"},
+    "ko": {1: "하루", 2: "이틀", 3: "사흘", 4: "나흘", 5: "닷새", 10: "열흘", 15: "보름"},
     "eu": dict(enumerate(_BASQUE.split())),
 }
 _ROMAN = (("X", 10), ("IX", 9), ("V", 5), ("IV", 4), ("I", 1))
@@ -59,6 +73,8 @@ def _pattern(
             forms += [re.escape(spelling)] if len(spelling) > 1 else []
         else:
             forms.append(rf"{re.escape(' '.join(words))}(?!\w)")
+    if language in ("zh", "ja") and number > 100:  # digit by digit, as years are
+        forms.append("".join(_HAN_DIGITS[int(digit)] for digit in str(number)))
     if more := _MORE_WORDS.get(language or "", {}).get(number):
         forms.append(_plain(more))
     start = "" if inside or language in (*UNSPACED_LANGUAGES, *_PREFIXING) else r"(?<![^\W\d])"
@@ -106,14 +122,20 @@ def is_in_roman_numerals(number: int, text: str) -> bool:
 
 
 @cache
-def _values_of_words(language: str | None) -> dict[str, int]:
-    numbers = () if language in UNSPACED_LANGUAGES else _SINGLE_WORDS
-    return {word: n for n in numbers for word in spellings(n, language) if len(word) > 3}
+def number_words(language: str | None) -> dict[str, int]:
+    """Those for 2 to 19 and the tens. Most short ones are other words too."""
+    if language in UNSPACED_LANGUAGES:
+        return {}
+    shortest = 3 if language == "en" else 4
+    words = {w: n for n in _SINGLE_WORDS for w in spellings(n, language) if len(w) >= shortest}
+    return {word: n for word, n in words.items() if word not in _OTHER_WORDS and " " not in word}
 
 
 def spelled_numbers(text: str, language: str | None) -> list[tuple[int, Range]]:
-    """The numbers from 3 to 19, and the tens, that stand alone as one word."""
-    values = _values_of_words(language)
+    """The numbers that stand alone as one word."""
+    if language in ("zh", "ja"):
+        return [(_han_value(match[0]), match.span()) for match in _HAN_NUMBER.finditer(text)]
+    values = number_words(language)
     words = list(re.finditer(r"\w+(?:-\w+)*", text))
     known = [values.get(word[0]) for word in words]
     return [
@@ -121,3 +143,8 @@ def spelled_numbers(text: str, language: str | None) -> list[tuple[int, Range]]:
         for at, (word, value) in enumerate(zip(words, known, strict=True))
         if value and not any(known[max(0, at - 2) : at] + known[at + 1 : at + 3])
     ]
+
+
+def _han_value(written: str) -> int:
+    tens, ten, ones = written.rpartition("十")
+    return 10 * (_HAN_DIGITS.index(tens or "一") if ten else 0) + _HAN_DIGITS.index(ones or "〇")

@@ -23,6 +23,13 @@ _FACTORS = {
 _BETWEEN = r"(?:\s?(?:to|and|or|x|by|[-–×])\s?[\d.,]+)*[\s-]?(?:(?:square|sq\.?|fl\.?)[\s-]?)?"
 _UNITS = [(re.compile(rf"{_BETWEEN}(?:{unit})(?!\w)"), sizes) for unit, sizes in _FACTORS.items()]
 _TEMPERATURE = re.compile(r"[°º℉℃]|degree|fahrenheit|celsius|temperatur")
+# A discount in tenths, and East Asian weights, areas and distances.
+_LOCAL_UNIT = re.compile(r"\s?[多余]?[折割斤亩畝坪평里尺寸畳]")
+# Schools and buildings number these from another start in each country.
+_RENUMBERED = re.compile(r"(?:st|nd|rd|th)[ -](?:grade|form\b)")
+_FLOOR = re.compile(r"(?:st|nd|rd|th)[ -]floor")
+_NEAR_PARITY = {"$", "€", "£", "fr"}
+_LARGEST_RATE = 2.5
 _NEARBY = 150
 _ROUNDING = 0.13
 
@@ -30,16 +37,26 @@ _ROUNDING = 0.13
 def is_conversion(first: Numeral, source: Passage, second: Numeral, output: Passage) -> bool:
     """Whether one is the other in metric units, or in another currency."""
     if first.currency and second.currency and first.currency != second.currency:
-        return True
-    if source.after(first, 1) == "折" or output.after(second, 1) == "折":  # 8折 is 20% off
-        return True
+        low, high = sorted(max(each.values, default=0) for each in (first, second))
+        return not {first.currency, second.currency} <= _NEAR_PARITY or high <= _LARGEST_RATE * low
+    is_next = abs((first.whole or 0) - (second.whole or 0)) == 1
     sides = ((first, source, second), (second, output, first))
+    for numeral, passage, _ in sides:
+        is_floor = is_next and _FLOOR.match(passage.folded, numeral.end)
+        if is_floor or is_local(numeral, passage):
+            return True
     return any(
         abs(converted - value) <= max(_ROUNDING * abs(converted), 0.5)
         for numeral, passage, other in sides
         for converted in _in_metric_units(numeral, passage)
         for value in other.values
     )
+
+
+def is_local(numeral: Numeral, passage: Passage) -> bool:
+    """Whether it counts something that another country counts in its own way."""
+    rest = passage.after(numeral, 12)
+    return bool(_LOCAL_UNIT.match(rest) or _RENUMBERED.match(rest))
 
 
 def is_imperial(numeral: Numeral, passage: Passage) -> bool:
