@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from transect import TransectError, check_pair
+from transect import TransectError, check_pair, translate
 from transect.authoring.dictionaries.compiled import compiled_vocabulary
 from transect.authoring.dictionaries.language import Language
 
@@ -27,6 +27,14 @@ def pair_of(left, right):
 def rule(*categories, action=""):
     items = "".join(f'<pattern-item n="{name}"/>' for name in categories)
     return f"<rule><pattern>{items}</pattern><action>{action}</action></rule>"
+
+
+@pytest.fixture
+def tiny_pair(tiny_pair):
+    """The example's mass nouns get a plural, so that one missing entry is its only fault."""
+    path = tiny_pair / ENGLISH
+    path.write_text(path.read_text().replace('<par n="water__n"/>', '<par n="house__n"/>'))
+    return tiny_pair
 
 
 @pytest.fixture
@@ -71,7 +79,7 @@ def test_the_exit_status_follows_the_faults(tiny_pair, transect):
             '<append n="lost"><lit v="a"/></append>',
             "undefined-name",
         ),
-        (BILINGUAL, "</section>", pair_of(f"buru{NOUN}", f"chief{NOUN}"), "not-generated"),
+        (BILINGUAL, "</section>", pair_of(f"buru{NOUN}", f"chief{NOUN}"), "may-not-generate"),
         (BILINGUAL, "</section>", pair_of(f"su{NOUN}", f"cat{NOUN}"), "unused-entry"),
         (ENGLISH, "</section>", pair_of("catz", f'cat{NOUN}<s n="pl"/>'), "competing"),
         (RULES, "</section-rules>", rule("lost"), "undefined-name"),
@@ -119,6 +127,54 @@ def test_a_corpus_ranks_the_findings(tiny_pair):
     ):
         findings = check_pair(tiny_pair, corpus=corpus).findings
         assert [(finding.subject, finding.frequency) for finding in findings] == expected
+
+
+def test_a_duplicate_fails_nothing(clean_pair, transect):
+    plant(clean_pair / BILINGUAL, "</section>", pair_of(f"etxe{NOUN}", f"house{NOUN}"))
+    assert "In all: 1 warning." in transect("pair", "check", clean_pair).stdout
+
+
+@pytest.mark.parametrize("every_form", [False, True])
+def test_testvoc_finds_a_form_that_only_the_rules_ask_for(clean_pair, every_form):
+    """The dictionaries agree on these words, but the generator has no plural for them."""
+    lines = set()
+    for basque, english in (("ogi", "bread"), ("mendi", "mountain")):
+        path = clean_pair / BILINGUAL
+        head, _, tail = path.read_text().partition(f"{basque}{NOUN}</l><r>{english}<")
+        path.write_text(f"{head}{basque}{NOUN}</l><r>x{english}<{tail}")
+        lines.add(head.count("\n") + 1)
+        plant(clean_pair / ENGLISH, "</section>", pair_of("x", f'x{english}{NOUN}<s n="sg"/>'))
+    findings = check_pair(clean_pair, testvoc=every_form).findings
+    assert {(f.kind, f.line) for f in findings} == {("not-generated", line) for line in lines}
+    for finding in findings:
+        assert "#x" in finding.output == translate(clean_pair, finding.input, marks=True)
+
+
+def test_what_the_rules_mend_is_not_reported(clean_pair):
+    path, tag = clean_pair / BILINGUAL, '<s n="ij"/>'
+    path.write_text(path.read_text().replace(f"<r>hello{tag}", f'<r>hello{tag}<s n="ind"/>'))
+    (finding,) = check_pair(clean_pair).findings
+    assert (finding.input, finding.output) == ("kaixo", "#hello")
+    word = '<lu><clip pos="1" side="tl" part="lem"/><lit-tag v="ij"/></lu>'
+    chunk = f'<out><chunk name="x"><tags><tag><lit-tag v="x"/></tag></tags>{word}</chunk></out>'
+    category = '<def-cat n="greeting"><cat-item lemma="kaixo" tags="ij"/></def-cat>'
+    plant(clean_pair / RULES, "</section-def-cats>", category)
+    plant(clean_pair / RULES, "</section-rules>", rule("greeting", action=chunk))
+    assert check_pair(clean_pair).findings == []
+
+
+def test_a_semantic_pair_is_checked(write, transect):
+    folder = write("mine/pair.toml", 'extends = "eng-zho"').parent
+    rules = write("mine/my.rules", ["zorb = 甲", "zorb = 乙", "zorb = 甲"])
+    found = check_pair(folder, corpus=["The blorf met Ann and a blorf."]).findings
+    assert [(f.kind, f.line, f.fault, f.frequency) for f in found] == [
+        ("untranslated", None, False, 2),
+        ("competing", 2, False, 0),
+        ("duplicate", 3, False, 0),
+    ]
+    rules.write_text('a = "\nzorb = 甲\nb( = x\n')
+    findings = transect("pair", "check", folder, "--json", status=1).json["findings"]
+    assert [(each["kind"], each["line"]) for each in findings] == [("invalid", 1), ("invalid", 3)]
 
 
 def test_an_installed_pair_needs_its_sources():

@@ -45,6 +45,13 @@ class PairSettings(SourceSettings):
 
 
 @dataclass(frozen=True)
+class PairCheckSettings(PairSettings):
+    testvoc: Annotated[
+        bool, Option("Try every form of every word, not one word of each kind. Slower.")
+    ] = False
+
+
+@dataclass(frozen=True)
 class TaggerSettings(PairSettings):
     tagged: Annotated[
         PathLike | None, Option("Text with words as in ^dogs/dog<n><pl>$.", "FILE")

@@ -4,9 +4,7 @@ from typing import Annotated
 
 import typer
 
-from transect.authoring.settings import (
-    PairSettings,
-)
+from transect.authoring.settings import PairCheckSettings
 from transect.cli.file_options import reads_files
 from transect.cli.groups import option_groups
 from transect.cli.options import CHECK_FAILED, AsJson, valued
@@ -15,9 +13,9 @@ from transect.corpus.formats.plain import read_plain
 
 
 @reads_files
-@option_groups(settings=PairSettings)
+@option_groups(settings=PairCheckSettings)
 def check(
-    settings: PairSettings,
+    settings: PairCheckSettings,
     pair: Annotated[
         str, typer.Argument(metavar="PAIR", help="A pair's folder, or a direction with --sources.")
     ],
@@ -30,7 +28,7 @@ def check(
     ] = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Find the faults in an Apertium pair. Exits with 1 if it has any."""
+    """Find the faults in a pair. Exits with 1 if it has any; warnings do not count."""
     from transect.authoring.checking.api import check_pair
 
     text = [line for path in corpus for line in read_plain(path)] if corpus else None

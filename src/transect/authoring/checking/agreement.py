@@ -6,7 +6,7 @@ from functools import lru_cache
 from transect.authoring.checking.findings import Finding, Kind
 from transect.authoring.dictionaries.expansion import Link
 from transect.authoring.dictionaries.features import FEATURE, begins
-from transect.authoring.dictionaries.fitting import kind_of, kinds_in
+from transect.authoring.dictionaries.fitting import kinds_in
 from transect.authoring.dictionaries.patterns import PatternSet, example
 from transect.authoring.dictionaries.units import PATTERN_MARK, Tags, Unit, readable, spell_tags
 from transect.authoring.dictionaries.vocabulary import Forms, Vocabulary
@@ -70,9 +70,9 @@ def against_dictionaries(
                 Kind.UNUSED_ENTRY, bilingual.path, entry.line, readable(source), cause, False
             )
         elif following and generator and (flaw := why_not_generated(generator, target, following)):
-            cause = f"(for {readable(source)}) {flaw[0]}"
+            cause = f"(for {readable(source)}) {flaw}"
             found = Finding(
-                Kind.NOT_GENERATED, bilingual.path, entry.line, readable(target), cause, flaw[1]
+                Kind.MAY_NOT_GENERATE, bilingual.path, entry.line, readable(target), cause, False
             )
         else:
             continue
@@ -80,8 +80,8 @@ def against_dictionaries(
         yield found, link
 
 
-def why_not_generated(generator: Vocabulary, unit: Unit, tails: Forms) -> tuple[str, bool] | None:
-    """The cause, and whether no rule is likely to make up for it."""
+def why_not_generated(generator: Vocabulary, unit: Unit, tails: Forms) -> str | None:
+    """What the dictionaries suggest. Rules may make up for it."""
     if not unit.lemma or not unit.tags:
         return None
     forms = generator.forms(unit.lemma, unit.pos)
@@ -91,25 +91,19 @@ def why_not_generated(generator: Vocabulary, unit: Unit, tails: Forms) -> tuple[
             for lemma in generator.spellings(unit.lemma)
             for pos in generator.parts_of_speech(lemma)
         ]
-        return "is not in the generator" + (
-            f", which has {', '.join(others)}" if others else ""
-        ), True
+        return "is not in the generator" + (f", which has {', '.join(others)}" if others else "")
     return _tag_flaw(forms, unit.tags, kinds_in(tails))
 
 
 @lru_cache(maxsize=1 << 16)
-def _tag_flaw(forms: Forms, tags: Tags, passed: frozenset[str]) -> tuple[str, bool] | None:
+def _tag_flaw(forms: Forms, tags: Tags, passed: frozenset[str]) -> str | None:
     known = f"the generator has {spell_tags(forms[0])}" + (" and others" if len(forms) > 1 else "")
     if fitting := [form for form in forms if begins(form, tags)]:
         following = {form[len(tags) : len(tags) + 1] for form in fitting}
         if all(tag and tag[0] not in FEATURE and tag[0] not in passed for tag in following):
-            return f"lacks a tag: {known}", False
+            return f"lacks a tag: {known}"
         return None
-    # Rules often read a tag that the language lacks and then leave it out.
-    kinds = kinds_in(forms)
-    usable = {tag for tag in tags if kind_of(tag) in kinds}
-    possible = any(all(any(begins((v,), (tag,)) for v in form) for tag in usable) for form in forms)
-    return f"has tags that do not generate: {known}", not possible
+    return f"has tags that do not generate: {known}"
 
 
 def _tails(analyser: Vocabulary | None, source: Unit) -> Forms:

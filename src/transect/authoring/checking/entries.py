@@ -58,7 +58,8 @@ def duplicates(dictionary: Dictionary, build: Build) -> Iterator[Finding]:
             key = (*_joined(entry.parts), weight_of(entry))
             if key in first:
                 cause = f"repeats the entry at line {first[key]}"
-                yield Finding(Kind.DUPLICATE, str(dictionary.path), entry.line, _name(entry), cause)
+                path = str(dictionary.path)
+                yield Finding(Kind.DUPLICATE, path, entry.line, _name(entry), cause, False)
             first.setdefault(key, entry.line)
 
 

@@ -1,7 +1,7 @@
 """The result of `check_pair`, and its report."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -34,8 +34,9 @@ class Kind(StrEnum):
     UNTRANSLATED = "untranslated"
     NOT_GENERATED = "not-generated"
     COMPETING = "competing"
-    DUPLICATE = "duplicate"
     UNREACHABLE_RULE = "unreachable-rule"
+    MAY_NOT_GENERATE = "may-not-generate"
+    DUPLICATE = "duplicate"
     UNUSED_ENTRY = "unused-entry"
 
 
@@ -51,6 +52,20 @@ class Finding:
     """Otherwise a warning: it may be meant, or the rules may make up for it."""
     frequency: int = 0
     """How often the corpus runs into it."""
+    input: str | None = None
+    """For `not-generated`, a text that shows it."""
+    output: str | None = None
+    """What the pair makes of that, with its marks."""
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """Each once. Faults come first, then the commonest in the corpus, then by kind and place."""
+    kinds = list(Kind)
+    distinct = {(f.kind, f.file, f.line, f.subject, f.message): f for f in findings}
+    return sorted(
+        distinct.values(),
+        key=lambda f: (not f.fault, -f.frequency, kinds.index(f.kind), f.file, f.line or 0),
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +87,9 @@ class PairCheck(Result):
     """In the stages from bilingual transfer on."""
     corpus_words: int | None
     findings: list[Finding]
-    """The commonest in the corpus first, and then by kind and place."""
     not_checked: list[str]
+    forms_tried: int = 0
+    """How many analyses testvoc sent through the pair."""
 
     @property
     def faults(self) -> int:
@@ -109,6 +125,7 @@ class PairCheck(Result):
             f"{self.direction}: {self.bilingual_entries:,} bilingual entries and "
             f"{self.transfer_rules:,} transfer rules."
         )
+        size += f" Testvoc tried {counted(self.forms_tried, 'form')}." if self.forms_tried else ""
         return Document(
             f"A check of {self.direction}",
             [Section("findings", "Findings", tables), Section("files", "Files", [files])],
@@ -127,4 +144,8 @@ def _line(finding: Finding) -> Text:
     place = finding.file if finding.line is None else f"{finding.file}:{finding.line}"
     met = f" [{finding.frequency:,} in the corpus]" if finding.frequency else ""
     label = "" if finding.fault else "warning: "
-    return [Code(place), f": {label}", Quote(finding.subject), f" {finding.message}.{met}"]
+    shown: Text = ""
+    if finding.input is not None and finding.output is not None:
+        gives = "gives" if "#" in finding.output else "is partly generated, as"
+        shown = [' "', Quote(finding.input), f'" {gives} "', Quote(finding.output), '".']
+    return [Code(place), f": {label}", Quote(finding.subject), f" {finding.message}.", shown, met]

@@ -1,19 +1,20 @@
 """Run every check on one direction of a pair."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from transect.authoring.checking import agreement, entries
 from transect.authoring.checking.corpus import CorpusRun
-from transect.authoring.checking.findings import FileCount, Finding, Kind, PairCheck
+from transect.authoring.checking.findings import FileCount, Finding, Kind, PairCheck, in_order
+from transect.authoring.checking.not_generated import NotGenerated
 from transect.authoring.checking.rules import Arriving, RuleFile, idle_selections, selected_lemmas
+from transect.authoring.checking.testvoc import GenerationTest, Testvoc
 from transect.authoring.dictionaries.compiled import compiled_vocabulary
 from transect.authoring.dictionaries.expansion import Expander, resolve
 from transect.authoring.dictionaries.monolingual import vocabulary_of
 from transect.authoring.dictionaries.patterns import example
-from transect.authoring.dictionaries.units import Unit, parse_unit, plain_text, readable, spell_tags
+from transect.authoring.dictionaries.units import Unit, parse_unit, plain_text, spell_tags
 from transect.authoring.dictionaries.vocabulary import Vocabulary
-from transect.corpus.xml import line_of
 from transect.engine.shallow.modes import Command
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.dix import Dictionary, parse_dictionary
@@ -31,13 +32,15 @@ _ROLES = {
 }
 
 
-def check(pair: ShallowPair, corpus: Sequence[str] | None) -> PairCheck:
-    return _Checker(pair).run(corpus)
+def check(pair: ShallowPair, corpus: Sequence[str] | None, every_form: bool) -> PairCheck:
+    return _Checker(pair, every_form).run(corpus)
 
 
 class _Checker:
-    def __init__(self, pair: ShallowPair) -> None:
-        self._pair = pair
+    def __init__(self, pair: ShallowPair, every_form: bool) -> None:
+        self._pair, self._every_form = pair, every_form
+        self._forms_tried = 0
+        self._lemmas_named: set[str] = set()
         self._stages = [(native_stage(command), command) for command in pair.mode.commands]
         self._findings: list[Finding] = []
         self._words: list[tuple[Finding, Unit]] = []
@@ -58,26 +61,24 @@ class _Checker:
         self._check_agreement(selected)
         self._check_rules()
         size = None
-        if loads := self._loads():
+        if self._loads():
             self._drop_translated()
-        if loads and corpus is not None:
-            size = self._rank(CorpusRun(self._pair, corpus))
-        elif corpus is not None:
-            self._not_checked.append("The corpus was not used, because the pair does not load.")
-        kinds = list(Kind)
-        distinct = {(f.kind, f.file, f.line, f.subject, f.message): f for f in self._findings}
-        findings = sorted(
-            distinct.values(),
-            key=lambda f: (-f.frequency, not f.fault, kinds.index(f.kind), f.file, f.line or 0),
-        )
+            test = GenerationTest(self._pair) if "generation" in self._pair.stage_names else None
+            run = None if corpus is None else CorpusRun(self._pair, corpus, test)
+            size = run and self._rank(run)
+            if test:
+                self._check_generation(test, run)
+        else:
+            self._not_checked.append("Testvoc and the corpus, because the pair does not load.")
         return PairCheck(
             self._pair.name,
             self._files,
             sum(count.entries or 0 for count in self._files if count.role == "bilingual"),
             sum(len(file.rules) for file in self._rule_files),
             size,
-            findings,
+            in_order(self._findings),
             self._not_checked,
+            self._forms_tried,
         )
 
     def _source(self, command: Command) -> Source | None:
@@ -175,6 +176,7 @@ class _Checker:
             role = kind if translated else "before transfer"
             self._files.append(FileCount(file.path, role, rules=len(file.rules)))
             self._findings += (*file.undefined(), *file.unreachable(arriving))
+            self._lemmas_named |= file.lemmas_named()
             if arriving:
                 arriving.add_output_of(file.root)
             if translated:
@@ -229,42 +231,24 @@ class _Checker:
             forms = run.forms_of(word)
             if finding.kind is Kind.UNTRANSLATED:
                 forms = [form for form in forms if not self._bilingual.look_up(form)]
-            if finding.kind is not Kind.NOT_GENERATED:
+            if finding.kind is not Kind.MAY_NOT_GENERATE:
                 finding.frequency = sum(run.words[form] for form in forms)
         for finding in self._findings:
             if finding.kind is Kind.DUPLICATE and finding.file == self._bilingual.path:
                 finding.frequency = run.frequency(parse_unit(finding.subject.partition(":")[0]))
-        self._findings += self._failures(run)
         return run.size
 
-    def _failures(self, run: CorpusRun) -> Iterator[Finding]:
-        """Each word that failed to generate is laid to the entry or the rule that wrote it."""
-        uses: dict[tuple[str, str], dict[int, int]] = {}
-        for word, count in run.words.items():
-            for link in self._bilingual.look_up(word):
-                lines = uses.setdefault((link.target.lemma.lower(), link.target.pos), {})
-                lines[link.entry.line] = lines.get(link.entry.line, 0) + count
-        places: dict[tuple[str, str], tuple[str, int | None]] = {}
-        for file in self._rule_files[::-1]:
-            places.update({(u.lemma.lower(), u.pos): (file.path, n) for u, n in file.literals()})
-        for key, lines in uses.items():
-            places[key] = (self._bilingual.path, max(lines, key=lines.__getitem__))
-        by_lemma = {
-            literal.get("v", "").lower(): (file.path, line_of(literal))
-            for file in self._rule_files[::-1]
-            for literal in file.root.iterfind(".//lit")
-        }
-        by_lemma |= {lemma: place for (lemma, _), place in places.items()}
-        known = {(f.file, f.line): f for f in self._findings if f.kind is Kind.NOT_GENERATED}
-        unplaced = (self._rule_files[0].path if self._rule_files else self._bilingual.path, None)
-        for unit, count in run.failures.most_common():
-            lemma = unit.lemma.lower().partition("<")[0]
-            patterned = [link.entry.line for link in self._bilingual.of_lemma(unit.lemma)[-1:]]
-            place = places.get((lemma, unit.pos)) or by_lemma.get(lemma)
-            place = place or ((self._bilingual.path, patterned[0]) if patterned else unplaced)
-            if place not in known or place == unplaced:
-                cause = "reached the generator, which has no such form"
-                known[place] = Finding(Kind.NOT_GENERATED, *place, readable(unit), cause)
-                yield known[place]
-            known[place].frequency += count
-            known[place].fault = True
+    def _check_generation(self, test: GenerationTest, run: CorpusRun | None) -> None:
+        suspicions = [f for f in self._findings if f.kind is Kind.MAY_NOT_GENERATE]
+        failures = NotGenerated(self._bilingual, self._rule_files, suspicions)
+        tried: set[int] = set()
+        if analyser := self._vocabularies.get("analysis"):
+            testvoc = Testvoc(test, analyser, self._bilingual)
+            by_kind = testvoc.kind_in(self._vocabularies["generation"], self._lemmas_named)
+            failures.add_testvoc(testvoc.run((lambda word: word) if self._every_form else by_kind))
+            self._forms_tried = testvoc.forms_tried
+            tried = {link.entry.line for link in self._bilingual.links} - testvoc.doubtful_lines
+        if run:
+            failures.add_corpus(run)
+        self._findings = [f for f in self._findings if f.kind is not Kind.MAY_NOT_GENERATE]
+        self._findings += failures.findings(self._pair, tried)

@@ -87,13 +87,19 @@ class RuleFile:
                 tags = tuple(unit[1].get("v", "").split("."))
                 yield Unit(lemma_of(unit[0].get("v", "")), tags), line_of(unit[0])
 
+    def lemmas_named(self) -> set[str]:
+        named = self.root.iter("cat-item", "list-item", "lit")
+        return {
+            (each.get("lemma") or each.get("v", "")).lower().partition("#")[0] for each in named
+        }
+
     def not_generated(self, generator: Vocabulary) -> Iterator[Finding]:
         for (lemma, tags), line in self.literals():
             if flaw := why_not_generated(
                 generator, Unit(lemma, tags[:1]), generator.forms(lemma, tags[0])
             ):
-                word, cause = str(Unit(lemma, tags)), f"(written by a rule) {flaw[0]}"
-                yield Finding(Kind.NOT_GENERATED, self.path, line, word, cause, False)
+                word, cause = str(Unit(lemma, tags)), f"(written by a rule) {flaw}"
+                yield Finding(Kind.MAY_NOT_GENERATE, self.path, line, word, cause, False)
 
     def _witnesses(self, arriving: Arriving | None) -> dict[int, set[int]]:
         """For each category, the sets of categories that the most general words in it belong to."""
@@ -147,4 +153,5 @@ def idle_selections(path: str, rules: list[SelectionRule], words: Bilingual) -> 
         ):
             source, wanted = acts[0]
             cause = f'can never apply: the dictionary does not translate it as "{wanted.value}"'
-            yield Finding(Kind.UNREACHABLE_RULE, path, rule.place.line, source.value, cause)
+            # Such a rule is often there for another variety of the language.
+            yield Finding(Kind.UNREACHABLE_RULE, path, rule.place.line, source.value, cause, False)

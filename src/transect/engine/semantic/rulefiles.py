@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -48,16 +48,31 @@ def read_rule_file(path: Path) -> list[tuple[int, str, Line]]:
     return parse_rules(read_text(path, "utf-8"), path, cached=True)
 
 
+def faults_in(path: Path) -> list[InputError]:
+    """Every line that cannot be read, where reading the file stops at the first."""
+    faults, known = [], _load_cache(path)
+    for number, written in _statements(read_text(path, "utf-8")):
+        try:
+            known.get(written) or _parse(written, path, number)
+        except InputError as error:
+            faults.append(error)
+    return faults
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    for number, written in enumerate(map(str.rstrip, re.split("[\r\n]", text)), start=1):
+        if written and written.lstrip()[0] != "#":
+            yield number, written
+
+
 def parse_rules(text: str, path: Path, cached: bool = False) -> list[tuple[int, str, Line]]:
     known = _load_cache(path) if cached else {}
     lines, changed = [], False
-    for number, written in enumerate(re.split("[\r\n]", text), start=1):
-        written = written.rstrip()
-        if written and written.lstrip()[0] != "#":
-            line = known.get(written)
-            if line is None:
-                line, changed = _parse(written, path, number), True
-            lines.append((number, written, line))
+    for number, written in _statements(text):
+        line = known.get(written)
+        if line is None:
+            line, changed = _parse(written, path, number), True
+        lines.append((number, written, line))
     if cached and changed:
         _save_cache(path, {text: line for _, text, line in lines})
     return lines
