@@ -108,7 +108,9 @@ def test_a_mistake_shows_before_a_system_is_paid(mistake, tmp_path, monkeypatch)
 
 
 def test_a_pair_with_no_references_and_no_parser_names_its_unknown_words(tmp_path):
-    found = evaluate([f"pair:{PAIR}"], sources=["etxea zzz Yyy zzz", "xxx"], out=tmp_path)
+    found = evaluate(
+        [f"pair:{PAIR}"], sources=["etxea zzz Yyy zzz", "xxx zzz Yyy-ek"], out=tmp_path
+    )
     assert found.ranking is None and found.coverage is None
     assert list(found.unknown_words.values()) == [["zzz", "xxx"]]
     assert "zzz" in (tmp_path / "report.html").read_text()

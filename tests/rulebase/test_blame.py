@@ -93,12 +93,11 @@ def test_a_remedy_in_a_later_stage_is_found():
     assert found.gain_with_remedy > 0
 
 
-def test_names_that_the_reference_keeps_are_counted():
-    result = blame(ToyEngine(WORDS), ["Ann pans", "ann Annex"], ["Ann panzi", "Annexes"])
-    assert [(w.word, w.occurrences, w.in_reference) for w in result.missing_words] == [
-        ("Ann", 2, 1),
-        ("Annex", 1, 0),
-    ]
+def test_names_and_endings_are_not_words_to_add():
+    sources = ["Ann pans Ann", "pans AEB-ek 2018an ek", "Quake pans quake", "quake @zorb", "tweet"]
+    result = blame(ToyEngine(WORDS), sources, ["Ann panzi", "x", "x", "x", "tweet"])
+    assert [(w.word, w.occurrences) for w in result.missing_words] == [("quake", 3)]
+    assert {"Ann", "ek", "tweet", "@zorb"} <= {w.word for w in result.names_and_endings}
 
 
 def test_kinds_limit_the_rules():

@@ -5,14 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
 
 from transect.engine.rule_ids import rules_by_file
 from transect.engine.rules import Engine, PartlyRead, Rule, RuleNumber, Trace, UnlistedRules
+from transect.methods.rulebase.effects import usual_rewording
+from transect.methods.rulebase.intended import read_intentions
 from transect.methods.rulebase.interactions import Interactions, find_interactions
 from transect.methods.rulebase.missing_words import MissingWord, MissingWords
+from transect.methods.rulebase.problems import Group, group_rules
+from transect.methods.rulebase.remedies.pricing import Remedy, find_remedies
 from transect.methods.rulebase.rescoring import Effect, Rescorer
 from transect.methods.rulebase.sample import Sample, texts_of
 from transect.methods.rulebase.settings import BlameSettings
@@ -28,6 +33,10 @@ class Verdict(StrEnum):
     HARMFUL = "harmful"
     UNPROVEN = "unproven"
     """Worsens the score, on too little evidence to call it harmful."""
+    INTENDED = "intended"
+    """Worsens the score, and the pair's authors have recorded that they want it."""
+    INDIRECT = "indirect"
+    """Worsens the score without ever applying: its presence changes which other rules do."""
     HELPFUL = "helpful"
     NEUTRAL = "neutral"
     SHADOWED = "shadowed"
@@ -73,6 +82,27 @@ class PricedRule:
 
 
 @dataclass(frozen=True)
+class Problem:
+    """Rules that lower the score in the same way."""
+
+    effect: str | None
+    """Their usual rewording, as `without them -> with them`, if they have one."""
+    summary: str
+    """That of the first rule."""
+    rules: tuple[str, ...]
+    verdict: Verdict
+    """Harmful if one of the rules is, and otherwise unproven."""
+    gain: float
+    """The score with them all against the score with none."""
+    helped: int
+    hurt: int
+    examples: tuple[Example, ...]
+    remedies: tuple[Remedy, ...]
+    lines: tuple[int, ...]
+    outputs_without: tuple[str, ...] = not_in_json()
+
+
+@dataclass(frozen=True)
 class Prices:
     pair: str
     metric: str
@@ -88,8 +118,15 @@ class Prices:
     """How many rules of each kind were priced."""
     not_priced: tuple[UnlistedRules, ...]
     """The files that have other rules, each with the reason."""
+    problems: tuple[Problem, ...]
+    """The harmful ones first, and then by their loss."""
+    intended: dict[str, str]
+    """The reason that the pair gives for each intended rule, by its id."""
     interactions: Interactions
     missing_words: tuple[MissingWord, ...]
+    """The words to add."""
+    names_and_endings: tuple[MissingWord, ...]
+    """The other unknown or untranslated words."""
     rules: tuple[PricedRule, ...]
     """From the lowest gain to the highest."""
     texts: Texts = not_in_json()
@@ -103,7 +140,8 @@ def price_rules(
     engine: Engine, sample: Sample, priced: frozenset[RuleNumber], settings: BlameSettings
 ) -> Prices:
     rules, false_discovery_rate = engine.rules, settings.false_discovery_rate
-    survey = _Survey(sample)
+    intentions = read_intentions(engine)
+    survey = _Survey(sample, engine)
     text = engine.prepare(sample.sources, priced)
     rescorer = Rescorer(
         text, len(sample.sources), sample.metric, jobs=settings.jobs, observe=survey.add
@@ -119,23 +157,58 @@ def price_rules(
     }
     gains = {rule: effects[rule].gain if rule in effects else 0.0 for rule in sorted(priced)}
     ranked = sorted(gains, key=gains.__getitem__)
+    usual = {
+        rule: usual_rewording([(v.output, outputs[v.segment]) for v in effects[rule].changed])
+        for rule in ranked
+        if verdicts[rule] in (Verdict.HARMFUL, Verdict.UNPROVEN)
+    }
+    intended = {
+        rule: intention.why
+        for intention in intentions
+        for rule in usual
+        if intention.covers(rules[rule], usual[rule])
+    }
+    verdicts |= dict.fromkeys(intended, Verdict.INTENDED)
+    groups = group_rules([rule for rule in usual if rule not in intended], effects, usual, rescorer)
     harmful = [rule for rule in ranked if verdicts[rule] == Verdict.HARMFUL]
+    groups.sort(key=lambda group: set(harmful).isdisjoint(group.rules))
+    tried = groups[: settings.remedies]
+    remedies = find_remedies(engine, sample, outputs, tried, effects, settings.jobs)
     illustrated = {
         *harmful,
         *[rule for rule in ranked if verdicts[rule] == Verdict.UNPROVEN][:_RULES_WITH_EXAMPLES],
         *sorted((r for r in gains if gains[r] > 0), key=lambda r: -gains[r])[:_RULES_WITH_EXAMPLES],
     }
 
+    def illustrate(changes: Sequence[tuple[int, str, float]], whole: float) -> tuple[Example, ...]:
+        return tuple(
+            Example(*sample.context(segment), outputs[segment], without, gain)
+            for segment, without, gain in changes[:_EXAMPLES_PER_RULE]
+            if gain * whole > 0
+        )
+
+    def describe(group: Group, found: Sequence[Remedy]) -> Problem:
+        changes, first = _clearest_first(sample, group.effect), rules[group.rules[0]]
+        return Problem(
+            group.rewording and str(group.rewording),
+            first.summary or first.text,
+            tuple(rules[number].id for number in group.rules),
+            Verdict.UNPROVEN if set(harmful).isdisjoint(group.rules) else Verdict.HARMFUL,
+            group.effect.gain,
+            sum(gain > 0 for _, _, gain in changes),
+            sum(gain < 0 for _, _, gain in changes),
+            illustrate(changes, group.effect.gain),
+            tuple(found),
+            tuple(segment + 1 for segment, _, _ in changes),
+            tuple(without for _, without, _ in changes),
+        )
+
     def price(number: RuleNumber) -> PricedRule:
         rule, effect = rules[number], effects.get(number)
         changes = _clearest_first(sample, effect) if effect else []
         helped = tuple(segment + 1 for segment, _, gain in changes if gain > 0)
         hurt = tuple(segment + 1 for segment, _, gain in changes if gain < 0)
-        examples = [
-            Example(*sample.context(segment), outputs[segment], without, gain)
-            for segment, without, gain in changes[:_EXAMPLES_PER_RULE]
-            if number in illustrated and gain * gains[number] > 0
-        ]
+        examples = illustrate(changes, gains[number]) if number in illustrated else ()
         p, q = tests.get(number, (None, None))
         winners = survey.winners[number] if verdicts[number] == Verdict.SHADOWED else Counter()
         return PricedRule(
@@ -153,7 +226,7 @@ def price_rules(
             p=p,
             q=q,
             shadowed_by=tuple(rules[winner].id for winner, _ in winners.most_common()),
-            examples=tuple(examples),
+            examples=examples,
             lines=tuple(segment + 1 for segment, _, _ in changes),
             helped_lines=helped,
             hurt_lines=hurt,
@@ -172,10 +245,12 @@ def price_rules(
         len(tests),
         dict(Counter(rules[number].kind for number in gains)),
         _not_priced(engine, priced),
+        tuple(map(describe, groups, chain(remedies, repeat(())))),
+        {rules[number].id: why for number, why in intended.items()},
         find_interactions(
             rules, sample, rescorer, effects, priced, survey.together, settings.pair_translations
         ),
-        survey.missing_words.ranked(),
+        *survey.missing_words.ranked(),
         tuple(map(price, ranked)),
         texts_of(engine, sample.sources, sample.references, {engine.name: outputs}),
     )
@@ -193,11 +268,11 @@ def _not_priced(engine: Engine, priced: frozenset[RuleNumber]) -> tuple[Unlisted
 class _Survey:
     """What the traces of the whole rule base show."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, engine: Engine) -> None:
         self.fired: Counter[RuleNumber] = Counter()
         self.winners: dict[RuleNumber, Counter[RuleNumber]] = defaultdict(Counter)
         self.together: list[set[Sequence[RuleNumber]]] = []
-        self.missing_words = MissingWords(sample)
+        self.missing_words = MissingWords(engine, sample.sources, sample.references)
 
     def add(self, segment: int, trace: Trace) -> None:
         self.fired.update(trace.applied)
@@ -217,6 +292,8 @@ class _Survey:
     def verdict(
         self, rule: RuleNumber, effect: Effect | None, test: tuple[float, float] | None, rate: float
     ) -> Verdict:
+        if effect and effect.gain < 0 and not self.fired[rule]:
+            return Verdict.INDIRECT
         if effect and effect.gain < 0:
             return Verdict.HARMFUL if test and test[1] <= rate else Verdict.UNPROVEN
         if effect and effect.gain > 0:

@@ -8,8 +8,15 @@ from itertools import islice
 from transect.corpus.tables import write_table
 from transect.corpus.text import PathLike
 from transect.methods.rulebase.blame import PricedRule, Prices, Verdict
+from transect.methods.rulebase.intended import FILE_NAME
 from transect.methods.rulebase.interactions import Interaction
-from transect.methods.rulebase.missing_words import MissingWord, is_worth_adding
+from transect.methods.rulebase.missing_words import MissingWord, segments_with, word_fixes
+from transect.methods.rulebase.problem_wording import (
+    problem_counts,
+    problem_example,
+    problem_segments,
+    problem_title,
+)
 from transect.methods.rulebase.rule_wording import (
     example,
     format_gain,
@@ -28,6 +35,7 @@ from transect.report.document import (
     Fix,
     Link,
     PageOnly,
+    Paragraph,
     Quote,
     Rows,
     Section,
@@ -43,8 +51,8 @@ from transect.report.segments import Annotation, Selection
 
 _ROWS_AT_FIRST = 25
 _RULES_AT_EACH_END = 5
-_RULES_WITH_EXAMPLES = 3
-_WORDS_TO_FIX = 5
+_PROBLEMS_AT_FIRST = 5
+_PROBLEMS_SHOWN = 25
 _MOST_IDLE_RULES = 2000
 _CHANGING = Verdict.HARMFUL, Verdict.UNPROVEN, Verdict.HELPFUL, Verdict.NEUTRAL
 
@@ -78,8 +86,9 @@ class _Report:
         self.prices, self.metric = prices, metric_label(prices.metric)
         self.by_verdict = {verdict: prices.with_verdict(verdict) for verdict in Verdict}
         self.harmful = self.by_verdict[Verdict.HARMFUL]
+        self.problems = [each for each in prices.problems if each.verdict == Verdict.HARMFUL]
         self.changed = {r.id: self._changed_by(r) for r in prices.rules if r.segments}
-        self.words = {word: _segments_with(word) for word in prices.missing_words}
+        self.words = {word: segments_with(word) for word in prices.missing_words}
 
     def document(self) -> Document:
         prices = self.prices
@@ -113,16 +122,14 @@ class _Report:
         prices, harmful = self.prices, len(self.harmful)
         tested = f"{agreeing(prices.rules_tested, 'rule changes', 'rules change')} enough segments"
         if harmful:
-            yield (
-                f"{agreeing(harmful, 'rule does', 'rules do')} harm: without "
-                f"{'it' if harmful == 1 else 'them'}, {self.metric} on this text goes from "
-                f"{prices.score:.4f} to {prices.score_without_harmful:.4f}."
-            )
+            ways = f", in {counted(len(self.problems), 'way')}" if harmful > 1 else ""
+            mended = sum(bool(each.remedies) for each in self.problems)
+            edits = f" An edit was found for {mended}." if mended else ""
+            yield f"{agreeing(harmful, 'rule does', 'rules do')} harm on this text{ways}.{edits}"
             yield (
                 f"{tested} to be tested. On average, at most "
                 f"{prices.false_discovery_rate * 100:g}% of those called harmful are so by chance. "
-                "A metric rewards likeness to the reference, so read a rule's segments before you "
-                "delete it."
+                "A metric rewards likeness to the reference, so read the examples first."
             )
         else:
             yield "No rule is shown to do harm on this text."
@@ -148,6 +155,9 @@ class _Report:
         if unproven := len(self.by_verdict[Verdict.UNPROVEN]):
             worsen = agreeing(unproven, "rule worsens", "rules worsen")
             yield [self._to("losses", worsen), " the score on too little evidence."]
+        if prices.intended:
+            wanted = agreeing(len(prices.intended), "rule lowers", "rules lower")
+            yield [self._to("losses", wanted), f" the score on purpose, as {FILE_NAME} says."]
         for first in prices.interactions.found[:1]:
             meetings = Link(counted(first.segments, "segment"), _meetings(first), prices.pair)
             rule, remedy = self._name(first.rule), self._name(first.remedy)
@@ -156,24 +166,23 @@ class _Report:
         if words := prices.missing_words:
             places = counted(sum(word.occurrences for word in words), "place")
             missing = self._to("words", counted(len(words), "word"))
-            yield [missing, f" had no analysis or no translation, in {places}."]
+            yield [missing, f" had no analysis or no translation, in {places}, names aside."]
 
     def _fixes(self) -> Iterator[Fix]:
-        pair = self.prices.pair
-        for rule in self.harmful:
-            evidence = f"hurts {counted(rule.hurt, 'segment')}, helps {rule.helped:,}"
-            summary = Quote(shortened(rule.summary, 120))
-            yield Fix("Rules", Code(rule.id), evidence, self.changed[rule.id], pair, summary)
-        needed = (
-            word for word in self.words if is_worth_adding(word, self.prices.texts.sources or ())
-        )
-        for word in islice(needed, _WORDS_TO_FIX):
-            evidence = f"{word.cause} in {counted(word.segments, 'segment')}"
-            yield Fix("Words", self._quote(word), evidence, self.words[word], pair)
+        prices = self.prices
+        for each in self.problems:
+            first, *others = each.rules
+            name = [Code(first), f" and {len(others)} more"] if others else Code(first)
+            edits = "".join(f". Try: {remedy.advice}" for remedy in each.remedies[:1])
+            segments = problem_segments(prices, each) if others else self.changed[first]
+            evidence = problem_counts(each) + edits
+            yield Fix("Rules", name, evidence, segments, prices.pair, problem_title(each))
+        yield from word_fixes(prices.missing_words, prices.pair, prices.texts.languages[0])
 
     def _chart(self) -> Table | None:
         rules = self.prices.rules
-        ends = [rule for rule in rules[:_RULES_AT_EACH_END] if rule.gain < 0]
+        losses = (rule for rule in rules if rule.verdict in (Verdict.HARMFUL, Verdict.UNPROVEN))
+        ends = list(islice(losses, _RULES_AT_EACH_END))
         ends += [rule for rule in rules[-_RULES_AT_EACH_END:] if rule.gain > 0]
         rows: Rows = [[self._name(rule.id), _bar(rule), gain_cell(rule.gain)] for rule in ends]
         columns: Columns = [Column("Rule"), Column("", from_zero=True), *numbers("Gain")]
@@ -181,16 +190,30 @@ class _Report:
         return Table(columns, rows, "The largest losses and gains", note) if rows else None
 
     def _losses(self) -> Iterator[Block]:
+        problems = [each for each in self.prices.problems if each.examples][:_PROBLEMS_SHOWN]
+        examples = [problem_example(self.prices, each, self._name) for each in problems]
+        yield from examples[:_PROBLEMS_AT_FIRST]
+        if others := examples[_PROBLEMS_AT_FIRST:]:
+            yield PageOnly(others, f"The next {counted(len(others), 'problem')}")
+        if examples:
+            yield Paragraph(
+                "An edit is proposed from half of a problem's segments, and shown only if in each "
+                "half it helps three for one that it hurts. What deleting gains here may not hold "
+                "on other text. To record an intention, put its line under [[intended]] in the "
+                f"pair's {FILE_NAME}.",
+                "muted",
+            )
         if self.harmful:
             yield self._rule_table("Harmful rules", self.harmful)
-        for rule in self.harmful[:_RULES_WITH_EXAMPLES]:
-            for case in rule.examples[:1]:
-                outputs = {"With it": case.with_rule, "Without it": case.without_rule}
-                caption = [self._name(rule.id), f" on line {case.line}"]
-                yield example(self.prices.texts, case.line, caption, outputs)
         if unproven := self.by_verdict[Verdict.UNPROVEN]:
             note = "They act on too few segments, or too unevenly, to say the same of other text."
             yield self._rule_table("Losses with too little evidence", unproven, note, first=10)
+        if intended := self.by_verdict[Verdict.INTENDED]:
+            rows: Rows = [
+                [self._name(r.id), gain_cell(r.gain), Quote(self.prices.intended[r.id])]
+                for r in intended
+            ]
+            yield PageOnly([Table(["Rule", *numbers("Gain"), "Why"], rows, "Intended", first=10)])
 
     def _gains(self) -> Iterator[Block]:
         if fired := [rule for rule in self.prices.rules if rule.segments]:
@@ -300,7 +323,7 @@ class _Report:
                 rows,
                 "Words to add next",
                 "An unknown word has no analysis; an untranslated one lacks only its bilingual "
-                "entry. A word that the reference keeps as it is, is probably a name.",
+                f"entry. Left out as names or endings: {len(self.prices.names_and_endings):,}.",
                 _ROWS_AT_FIRST,
                 searchable=True,
             )
@@ -355,13 +378,9 @@ class _Report:
 
 
 def _bar(rule: PricedRule) -> Bar:
-    if rule.verdict == Verdict.UNPROVEN:
+    if rule.gain < 0 and rule.verdict != Verdict.HARMFUL:
         return Bar(rule.gain, tone="muted")
     return Bar(rule.gain, tone="bad" if rule.gain < 0 else "good")
-
-
-def _segments_with(word: MissingWord) -> Selection:
-    return Selection(f"{word.cause.capitalize()}: {word.word}", word.lines, word.forms)
 
 
 def _meetings(found: Interaction) -> Selection:

@@ -1,15 +1,29 @@
-"""List the words that a pair could not analyse or translate."""
+"""The one list of words to add: those that a pair could not analyse or translate."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, islice
+from operator import not_
 
-from transect.engine.rules import Trace
-from transect.language.words import COMMON_WORD, whole_words
-from transect.methods.rulebase.sample import Sample
+from transect.engine.rules import Engine, Trace
+from transect.language.codes import canonical_code
+from transect.language.words import whole_words
+from transect.methods.rulebase.rescoring import translate_all
+from transect.report.document import Fix, Quote
+from transect.report.numbers import counted
+from transect.report.segments import Selection
 
 UNKNOWN = "unknown"
 UNTRANSLATED = "untranslated"
+
+_WORDS_TO_FIX = 5
+_CAPITALISING_NOUNS = ("de", "lb")
+_LONGEST_ELISION = _LONGEST_ENDING = 4
+_ADDRESS = re.compile(r"[@#]\w|://|\w\.[a-z]{2}")
+_SENTENCE_START = re.compile(r"(?:^|[.!?:])\W*$")
+_WORD_AND_HYPHEN = re.compile(r"\W*(?:[^\W\d]+-)+")
 
 
 @dataclass(frozen=True)
@@ -38,8 +52,12 @@ class _Sightings:
 class MissingWords:
     """Gathers the words from traces, whatever their letter case."""
 
-    def __init__(self, sample: Sample) -> None:
-        self._sample = sample
+    def __init__(
+        self, engine: Engine, sources: Sequence[str], references: Sequence[Sequence[str]]
+    ) -> None:
+        self._sources, self._references = sources, references
+        language = canonical_code(engine.languages.source) if engine.languages else ""
+        self._capitals_mark_names = language not in _CAPITALISING_NOUNS
         self._seen: dict[tuple[str, str], _Sightings] = defaultdict(_Sightings)
 
     def add(self, segment: int, trace: Trace) -> None:
@@ -50,14 +68,44 @@ class MissingWords:
                 sightings.segments.add(segment)
                 sightings.forms.update([word] if cause == UNKNOWN else _forms_of(word, trace))
 
-    def ranked(self) -> tuple[MissingWord, ...]:
-        words = (self._word(cause, sightings) for (_, cause), sightings in self._seen.items())
-        return tuple(sorted(words, key=lambda w: (-w.occurrences, -w.segments, w.word, w.cause)))
+    def ranked(self) -> tuple[tuple[MissingWord, ...], tuple[MissingWord, ...]]:
+        """The words to add, and then the names, endings and the like. The commonest come first."""
+        found = (self._word(cause, sightings) for (_, cause), sightings in self._seen.items())
+        words = sorted(found, key=lambda w: (-w.occurrences, -w.segments, w.word, w.cause))
+        is_word = list(map(self._is_dictionary_word, words))
+        return tuple(compress(words, is_word)), tuple(compress(words, map(not_, is_word)))
+
+    def _is_dictionary_word(self, word: MissingWord) -> bool:
+        """Whether it mostly stands alone in small letters, and references mostly translate it."""
+        votes = [
+            self._vote(source, start, end)
+            for source in (self._sources[line - 1] for line in word.lines)
+            for form in word.forms
+            for start, end in whole_words(source, form)
+        ]
+        return sum(votes) > 0 and 2 * word.in_reference <= word.segments
+
+    def _vote(self, source: str, start: int, end: int) -> int:
+        """1 for an ordinary word, -1 for a name or a piece, and 0 where one cannot tell."""
+        form = source[start:end]
+        host, rest = re.split(r"\s", source[:start])[-1], re.split(r"\s", source[end:])[0]
+        if len(form) < 2 or not form[0].isalpha() or _ADDRESS.search(host + form + rest):
+            return -1
+        if form[0].isupper() and self._capitals_mark_names:
+            return 0 if form.istitle() and _SENTENCE_START.search(source[:start]) else -1
+        if not any(map(str.isalnum, host)):
+            return 1
+        if host[-1] in "'’":  # l'homme is a word, and the end of dog's is not
+            return 1 if len(host) <= min(len(form), _LONGEST_ELISION) else -1
+        # Endings are joined to names and numbers, as in Basque AEB-ek and 2018an.
+        is_compound = host.islower() and _WORD_AND_HYPHEN.fullmatch(host)
+        return 1 if is_compound and len(form) > _LONGEST_ENDING else -1
 
     def _word(self, cause: str, sightings: _Sightings) -> MissingWord:
-        word = sightings.spellings.most_common(1)[0][0]
-        shortest = min(sorted(sightings.segments), key=lambda s: len(self._sample.sources[s]))
-        line, source, _ = self._sample.context(shortest)
+        spellings = [spelling for spelling, _ in sightings.spellings.most_common()]
+        word = next(filter(str.islower, spellings), spellings[0])
+        shortest = min(sorted(sightings.segments), key=lambda s: len(self._sources[s]))
+        line, source = shortest + 1, self._sources[shortest]
         copied = self._count_in_references(word.partition("<")[0], sightings.segments)
         occurrences, segments = sightings.spellings.total(), len(sightings.segments)
         lines = tuple(sorted(segment + 1 for segment in sightings.segments))
@@ -65,16 +113,35 @@ class MissingWords:
         return MissingWord(word, cause, occurrences, segments, copied, line, source, lines, forms)
 
     def _count_in_references(self, word: str, segments: Iterable[int]) -> int:
-        references = self._sample.references
+        references = self._references
         return sum(any(whole_words(each[s], word) for each in references) for s in segments)
 
 
-def is_worth_adding(word: MissingWord, sources: Sequence[str]) -> bool:
-    """Whether it is a common word in two or more segments, and mostly translated."""
-    if 2 * word.in_reference >= word.segments:
-        return False
-    forms = set(word.forms)
-    return sum(not forms.isdisjoint(COMMON_WORD.findall(sources[n - 1])) for n in word.lines) > 1
+def words_to_add(
+    engine: Engine, sources: Sequence[str], references: Sequence[Sequence[str]] = ()
+) -> tuple[MissingWord, ...]:
+    """The list that `blame` gives, for those who price no rules."""
+    found, text = MissingWords(engine, sources, references), engine.prepare(sources, frozenset())
+    translate_all(text, range(len(sources)), observe=found.add)
+    return found.ranked()[0]
+
+
+def word_fixes(words: Iterable[MissingWord], system: str, language: str | None) -> list[Fix]:
+    """The first few that are missed in more than one segment."""
+    return [
+        Fix(
+            "Words",
+            Quote(word.word, language),
+            f"{word.cause} in {counted(word.segments, 'segment')}",
+            segments_with(word),
+            system,
+        )
+        for word in islice((word for word in words if word.segments > 1), _WORDS_TO_FIX)
+    ]
+
+
+def segments_with(word: MissingWord) -> Selection:
+    return Selection(f"{word.cause.capitalize()}: {word.word}", word.lines, word.forms)
 
 
 def _forms_of(entry: str, trace: Trace) -> list[str]:

@@ -112,9 +112,15 @@ class Rescorer:
         outcomes = self.outcomes({Switch([rule]): where for rule, where in segments_of.items()})
         totals = self.totals
         return {
-            rule: self._effect(rule, outcomes[Switch([rule])], totals)
+            rule: self._effect(outcomes[Switch([rule])], totals, rule in self.off)
             for rule in sorted(segments_of)
         }
+
+    def joint_effects(self, switches: Iterable[Switch]) -> dict[Switch, Effect]:
+        """For each switch, the effect of leaving its rules as they are now."""
+        outcomes = self.outcomes({switch: self._dependents(switch) for switch in switches})
+        totals = self.totals
+        return {switch: self._effect(each, totals, False) for switch, each in outcomes.items()}
 
     def score_after(self, rules: Iterable[RuleNumber]) -> float:
         """The score if all these rules were switched together."""
@@ -170,11 +176,11 @@ class Rescorer:
         differences[changed] = rows - self._rows[segments]
         return differences
 
-    def _effect(self, rule: RuleNumber, outcome: Outcome, totals: Statistics) -> Effect:
+    def _effect(self, outcome: Outcome, totals: Statistics, is_added: bool) -> Effect:
         changed = self._changed(outcome.variants)
         differences = outcome.differences[changed]
         switched = totals + np.vstack([differences.sum(axis=0), differences])
-        without, with_rule = (totals, switched) if rule in self.off else (switched, totals)
+        without, with_rule = (totals, switched) if is_added else (switched, totals)
         gains = improvement(self.metric, without, with_rule)
         return Effect(float(gains[0]), [outcome.variants[i] for i in changed], gains[1:], outcome)
 

@@ -58,6 +58,9 @@ class BlameSettings(RuleSettings):
     pair_translations: Annotated[
         int, Option("Translations to spend on finding interactions.", "N", least=0)
     ] = 5000
+    remedies: Annotated[
+        int, Option("Problems for which edits are tried and priced.", "N", least=0)
+    ] = 10
 
 
 @dataclass(frozen=True)

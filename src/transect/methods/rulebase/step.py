@@ -1,21 +1,15 @@
 """What an evaluation can say of a rule-based pair alone: its rules' worth and its missing words."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import filterfalse, islice
 from typing import Any
 
-from transect.language.words import COMMON_WORD
 from transect.method import Context, Measure, Method
-from transect.report.document import Document, Fix, Quote, Section
-from transect.report.numbers import counted
+from transect.report.document import Document, Fix, Section
 from transect.report.result import Result
-from transect.report.segments import Selection
 from transect.settings import Jobs, Settings, Tokenize
 
 _WORDS_KEPT = 50
-_WORDS_TO_FIX = 5
 
 
 @dataclass(frozen=True)
@@ -81,31 +75,24 @@ def _price(
 
 
 class UnknownWords(dict[str, list[str]], Result):
-    """Each pair's commonest unknown words, by its own analyser, so no parser is needed."""
+    """Each pair's words to add, by its own analyser, so no parser is needed."""
 
     def __init__(self, context: Context) -> None:
-        self._language = context.test_set.source_language
-        self._segments: dict[str, list[int]] = defaultdict(list)
-        for number, text in enumerate(context.test_set.sources or (), start=1):
-            for word in COMMON_WORD.findall(text):
-                self._segments[word].append(number)
-        words = sorted(self._segments, key=lambda word: -len(self._segments[word]))
+        from transect.methods.rulebase.missing_words import word_fixes, words_to_add
+
+        test_set, references = context.test_set, list(context.test_set.references.values())
+        self._fixes: list[Fix] = []
         for system in context.systems:
-            if knows := getattr(system.engine, "knows", None):
-                self[system.name] = list(islice(filterfalse(knows, words), _WORDS_KEPT))
+            if system.engine:
+                words = words_to_add(system.engine, test_set.sources or (), references)
+                self[system.name] = [word.word for word in words[:_WORDS_KEPT]]
+                self._fixes += word_fixes(words, system.name, test_set.source_language)
 
     def rows(self) -> Iterator[dict[str, Any]]:
         return ({"system": name, "word": word} for name in self for word in self[name])
 
     def document(self) -> Document:
-        fixes = [self._fix(name, word) for name in self for word in self[name][:_WORDS_TO_FIX]]
-        return Document("Unknown words", fixes=fixes)
-
-    def _fix(self, system: str, word: str) -> Fix:
-        numbers = self._segments[word]
-        segments = Selection(f"Unknown word: {word}", sorted(set(numbers)), [word])
-        evidence = f"unknown word, {counted(len(numbers), 'time')}"
-        return Fix("Words", Quote(word, self._language), evidence, segments, system)
+        return Document("Unknown words", fixes=self._fixes)
 
 
 def _plan_unknown_words(context: Context, _: Settings) -> Measure | None:

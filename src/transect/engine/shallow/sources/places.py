@@ -50,20 +50,23 @@ class Document:
 
     def without(self, places: Iterable[Place]) -> "Document":
         """With some elements blanked out, so that all others keep their lines and columns."""
-        lines = self._text.split("\n")
+        lines = self.text.split("\n")
         for line, column, last_line, text in places:
             whole = "\n".join(lines[line - 1 : last_line])
             blanked = (
                 whole[: column - 1] + _NOT_NEWLINE.sub(" ", text) + whole[column - 1 + len(text) :]
             )
             lines[line - 1 : last_line] = blanked.split("\n")
-        return Document(self.path, _DECLARATION.sub("", "\n".join(lines)).encode())
+        return self.with_text("\n".join(lines))
+
+    def with_text(self, text: str) -> "Document":
+        return Document(self.path, _DECLARATION.sub("", text).encode())
 
     def parse(self) -> Element:
         return parse_xml(self.content, self.path)
 
     @cached_property
-    def _text(self) -> str:
+    def text(self) -> str:
         declared = _DECLARED_ENCODING.match(self.content)
         encoding = declared[1].decode() if declared else "utf-8"
         text, _ = webencodings.decode(self.content, webencodings.lookup(encoding) or "utf-8")
@@ -72,10 +75,10 @@ class Document:
     @cached_property
     def _markup(self) -> str:
         """The text, with what only looks like an element blanked out."""
-        return _NOT_ELEMENTS.sub(lambda match: match[0].replace("<", " "), self._text)
+        return _NOT_ELEMENTS.sub(lambda match: match[0].replace("<", " "), self.text)
 
     def contains(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.search(self._text))
+        return bool(pattern.search(self.text))
 
     def lines(self, name: str) -> list[int]:
         """The line on which each element of this name starts, in document order."""
@@ -90,9 +93,9 @@ class Document:
         ):
             depth += -1 if tag[1] else not tag[2]
             if not depth:
-                text = self._text[offsets[index] : tag.end()]
+                text = self.text[offsets[index] : tag.end()]
                 break
-        column = offsets[index] - self._text.rfind("\n", 0, offsets[index])
+        column = offsets[index] - self.text.rfind("\n", 0, offsets[index])
         return Place(lines[index], column, lines[index] + text.count("\n"), text)
 
     def _starts(self, name: str) -> tuple[list[int], list[int]]:

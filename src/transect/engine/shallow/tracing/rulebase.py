@@ -43,6 +43,10 @@ class RuleBase:
                 stages.append(traced)
         return stages
 
+    def numbers_of(self, stage: str) -> range:
+        """Those of the stage's rules, in the order of its file."""
+        return next(each.numbers for each in self._stages if each.name == stage)
+
     def unlisted(self) -> list[UnlistedRules]:
         """A tagger has a model in place of rules, and some anaphora files define no anaphor."""
         found = []

@@ -1,0 +1,56 @@
+"""Name what a rule does to the output, so that rules which do the same can be read as one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+ARROW = " -> "
+_TOKEN = re.compile(r"\d+(?:[:.,'’]\d+)*|[^\W\d\u2e80-\u9fff]+|\S")
+_DIGITS = re.compile(r"\d+")
+_MOST_COMPARED = 60
+
+
+class Rewording(NamedTuple):
+    without: str
+    with_rule: str
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Blind to capitals, spaces and the numbers' values: 9:30 -> 9.30 is 12:00 -> 12.00."""
+        sides = [_DIGITS.sub("0", "".join(side.split())).casefold() for side in self]
+        return tuple(self if sides[0] == sides[1] else sides)
+
+    def __str__(self) -> str:
+        return ARROW.join(self).strip()
+
+
+def rewordings(without: str, with_rule: str) -> list[Rewording]:
+    """The stretches in which two outputs differ by more than their order."""
+    old, new = (list(_TOKEN.finditer(text)) for text in (without, with_rule))
+    matcher = SequenceMatcher(None, [t[0] for t in old], [t[0] for t in new], autojunk=False)
+    found = [
+        Rewording(_spanned(old[i:j]), _spanned(new[k:m]))
+        for edit, i, j, k, m in matcher.get_opcodes()
+        if edit != "equal"
+    ]
+    # Words that only move are taken out in one place and put in at another.
+    gone, come = ({t for each in found for t in _TOKEN.findall(each[side])} for side in (0, 1))
+    return [each for each in found if not set(_TOKEN.findall(" ".join(each))) <= gone & come]
+
+
+def usual_rewording(outputs: list[tuple[str, str]]) -> Rewording | None:
+    """The one that more than half of these outputs show, each without a rule and with it."""
+    compared = outputs[:: 1 + len(outputs) // _MOST_COMPARED]
+    counts: Counter[tuple[str, ...]] = Counter()
+    first: dict[tuple[str, ...], Rewording] = {}
+    for found in (rewordings(*each) for each in compared):
+        counts.update(list(dict.fromkeys(each.key for each in found)))
+        first = {each.key: each for each in found} | first
+    return next((first[key] for key, n in counts.most_common(1) if 2 * n > len(compared)), None)
+
+
+def _spanned(tokens: Iterable[re.Match[str]]) -> str:
+    found = list(tokens)
+    return found[0].string[found[0].start() : found[-1].end()] if found else ""

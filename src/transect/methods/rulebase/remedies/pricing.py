@@ -1,0 +1,137 @@
+"""Try edits to the rules that lower the score, and keep those that hold up on other segments."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from transect.engine.rules import Engine, RuleNumber
+from transect.engine.shallow.pair import ShallowPair
+from transect.methods.rulebase.problems import Group
+from transect.methods.rulebase.remedies.candidates import Candidate, Case, RemedyKind
+from transect.methods.rulebase.remedies.patterns import grammar_exceptions, transfer_exceptions
+from transect.methods.rulebase.remedies.revised_pair import revise, stage_source
+from transect.methods.rulebase.remedies.translations import Translations
+from transect.methods.rulebase.rescoring import Effect, Rescorer
+from transect.methods.rulebase.sample import Sample
+from transect.report.jsondata import not_in_json
+
+_RULES_OF_A_GROUP = 3
+_MOST_CASES = 100
+_HELPED_FOR_EACH_HURT = 3
+
+
+@dataclass(frozen=True)
+class Remedy:
+    kind: RemedyKind
+    advice: str
+    file: str
+    replaces: str | None
+    """The id of the rule that `text` takes the place of. None for a new rule."""
+    text: str
+    gain: float
+    """The score with the edit against the score now."""
+    gain_held_out: float
+    """On the segments that had no part in proposing or choosing it."""
+    helped: int
+    hurt: int
+    lines: tuple[int, ...]
+    outputs: tuple[str, ...] = not_in_json()
+    """One for each of `lines`."""
+
+
+def find_remedies(
+    engine: Engine,
+    sample: Sample,
+    outputs: Sequence[str],
+    groups: Sequence[Group],
+    effects: Mapping[RuleNumber, Effect],
+    jobs: int,
+) -> list[list[Remedy]]:
+    """For each group, the best edit of each kind, if it also gains on the held-out segments."""
+    if not isinstance(engine, ShallowPair):
+        return [[] for _ in groups]
+    translations = Translations(engine)
+    seen = [{each.segment for each in g.effect.changed[::2][:_MOST_CASES]} for g in groups]
+    proposed = [
+        [
+            candidate
+            for rule in group.rules[:_RULES_OF_A_GROUP]
+            for cases in [list(_cases(sample, outputs, effects[rule], segments))]
+            for candidate in _candidates(engine, translations, rule, cases)
+        ]
+        for group, segments in zip(groups, seen, strict=True)
+    ]
+    if not any(proposed):
+        return [[] for _ in groups]
+    pair, added, switches = revise(engine, (each for own in proposed for each in own))
+    text = pair.prepare(sample.sources, added.union(*switches.values()))
+    rescorer = Rescorer(text, len(sample.sources), sample.metric, added, jobs)
+    priced = rescorer.joint_effects(list(switches.values()))
+    return [
+        _confirmed(engine, {c: priced[switches[c]] for c in own if c in switches}, segments)
+        for own, segments in zip(proposed, seen, strict=True)
+    ]
+
+
+def _cases(
+    sample: Sample, outputs: Sequence[str], effect: Effect, seen: set[int]
+) -> Iterator[Case]:
+    for (segment, _, _), gain in zip(effect.changed, effect.segment_gains.tolist(), strict=True):
+        if segment in seen:
+            references = [each[segment] for each in sample.references]
+            yield Case(sample.sources[segment], outputs[segment], references, gain)
+
+
+def _candidates(
+    pair: ShallowPair, translations: Translations, number: RuleNumber, cases: Sequence[Case]
+) -> Iterator[Candidate]:
+    rule = pair.rules[number]
+    if rule.kind in ("bilingual", "selection"):
+        yield from translations.candidates(number, cases)
+    elif rule.kind == "transfer":
+        yield from transfer_exceptions(pair, number, cases)
+    elif rule.kind == "grammar" and Path(rule.path).suffix != ".bin":
+        yield from grammar_exceptions(pair, number, cases)
+
+
+def _is_clear(gains: Sequence[float]) -> bool:
+    """A gain alone would let through an exception so wide that it deletes the rule."""
+    helped, hurt = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
+    return sum(gains) > 0 and helped >= _HELPED_FOR_EACH_HURT * hurt
+
+
+def _confirmed(
+    pair: ShallowPair, priced: Mapping[Candidate, Effect], seen: set[int]
+) -> list[Remedy]:
+    # An effect is that of things as they are against things switched, so an edit gains its loss.
+    gains = {
+        candidate: {
+            v.segment: -gain for v, gain in zip(e.changed, e.segment_gains.tolist(), strict=True)
+        }
+        for candidate, e in priced.items()
+    }
+    on_seen = {c: sum(own[segment] for segment in seen & own.keys()) for c, own in gains.items()}
+    promising = [c for c, own in gains.items() if _is_clear([own[n] for n in seen & own.keys()])]
+    promising.sort(key=lambda candidate: -on_seen[candidate])
+    remedies = []
+    for each in {c.kind: c for c in reversed(promising)}.values():
+        effect = priced[each]
+        held_out = [gain for segment, gain in gains[each].items() if segment not in seen]
+        if effect.gain < 0 and _is_clear(held_out):
+            old = None if each.replaces is None else pair.rules[each.replaces]
+            changed = sorted(effect.changed, key=lambda v: -gains[each][v.segment])
+            remedy = Remedy(
+                each.kind,
+                each.advice,
+                old.path if old else str(stage_source(pair, "selection")[1].path),
+                old.id if old else None,
+                each.text,
+                -effect.gain,
+                sum(held_out),
+                sum(gain > 0 for gain in gains[each].values()),
+                sum(gain < 0 for gain in gains[each].values()),
+                tuple(variant.segment + 1 for variant in changed),
+                tuple(variant.output for variant in changed),
+            )
+            remedies.append(remedy)
+    return sorted(remedies, key=lambda remedy: -remedy.gain)

@@ -1,0 +1,152 @@
+"""Propose another default translation, or a selection rule, for a word that is translated badly."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+from xml.sax.saxutils import escape, quoteattr
+
+from transect.engine.rules import RuleNumber
+from transect.engine.shallow.backwards import Backwards
+from transect.engine.shallow.pair import ShallowPair
+from transect.engine.shallow.plaintext import deformat
+from transect.engine.shallow.stream import readings, split_lemma, unescape
+from transect.language.words import WORD
+from transect.methods.rulebase.remedies.candidates import Candidate, Case, RemedyKind, hurting
+
+_MOST_TRIED = 3
+_GENDERS = {"m", "f", "nt", "mf"}
+_TAG = re.compile(r"<([^>]*)>")
+# Below a pair's usual rules with a context, and above them.
+_DEFAULT_WEIGHT, _CONTEXT_WEIGHT = 0.5, 2.0
+
+
+class _Use(NamedTuple):
+    """The word in one segment."""
+
+    case: Case
+    chosen: str
+    """The translation, with its tags."""
+    offered: list[str]
+    """The lemmas of all its translations."""
+    neighbours: list[tuple[int, str]]
+    """The source lemmas at -1 and 1."""
+
+
+class Translations:
+    def __init__(self, pair: ShallowPair) -> None:
+        self._pair = pair
+        names = pair.stage_names
+        self._look_up = names.index("bilingual") if "bilingual" in names else 0
+        selection = names.index("selection") if "selection" in names else self._look_up
+        self._choosing = slice(self._look_up + 1, selection + 1)
+        files = pair.mode.commands[selection].files
+        self._can_select = "selection" in names and bool(pair.rule_base.loader.source(files[0]))
+
+    def candidates(self, number: RuleNumber, cases: Sequence[Case]) -> Iterator[Candidate]:
+        rule = self._pair.rules[number]
+        uses = [use for case in cases for use in self._uses(rule.headword, case)]
+        if not uses:
+            return
+        word, ((chosen, _),) = rule.headword, Counter(use.chosen for use in uses).most_common(1)
+        offered = Counter(lemma for use in uses for lemma in use.offered)
+        others = [lemma for lemma in offered if lemma != _lemma(chosen)][:_MOST_TRIED]
+        for other in others:
+            yield from self._as_default(number, word, other)
+        contexts = hurting(((use.case.gain, use.neighbours) for use in uses), _MOST_TRIED)
+        for side, neighbour in contexts if self._can_select else ():
+            for other in others:
+                matches = [f"<match lemma={quoteattr(neighbour)}/>", _selecting(word, other)]
+                text = f'<rule weight="{_CONTEXT_WEIGHT}">{"".join(matches[::-side])}</rule>'
+                where = "after" if side < 0 else "before"
+                advice = f'Translate "{word}" as "{other}" {where} "{neighbour}"'
+                yield Candidate(RemedyKind.SELECTION, advice, text, None)
+        if rule.kind == "bilingual":
+            for analysis in self._in_references(uses, chosen):
+                text = self._rewritten(rule.text, chosen, analysis)
+                if text and _lemma(analysis) not in offered:
+                    advice = f'Translate "{word}" as "{_lemma(analysis)}"'
+                    yield Candidate(RemedyKind.TRANSLATION, advice, text, number)
+
+    def _uses(self, word: str, case: Case) -> Iterator[_Use]:
+        (offered,) = self._pair.run([deformat(case.source)], span=slice(self._look_up + 1))
+        (chosen,) = self._pair.run([offered], span=self._choosing)
+        units = [readings(unit) for unit in offered[1::2]]
+        for at, (source, *targets) in enumerate(units if len(offered) == len(chosen) else ()):
+            if word and _lemma(source) == word.lower() and targets:
+                near = [(s, _lemma(units[at + s][0])) for s in (-1, 1) if 0 <= at + s < len(units)]
+                near = [each for each in near if each[1].isalpha()]
+                lemmas = [lemma for lemma in map(_lemma, targets) if lemma]
+                yield _Use(case, readings(chosen[2 * at + 1])[1], lemmas, near)
+
+    def _as_default(self, number: RuleNumber, word: str, other: str) -> Iterator[Candidate]:
+        rule, kind = self._pair.rules[number], RemedyKind.TRANSLATION
+        advice = f'Make "{other}" the default translation of "{word}"'
+        if rule.kind == "selection":
+            select = f"<select lemma={quoteattr(other)}/>"
+            text, count = re.subn(r"<select\s[^>]*/>", lambda _: select, rule.text)
+            if count == 1:
+                yield Candidate(kind, f'Select "{other}" for "{word}" in this rule', text, number)
+        elif self._can_select:
+            text = f'<rule weight="{_DEFAULT_WEIGHT}">{_selecting(word, other)}</rule>'
+            yield Candidate(kind, advice, text, None)
+        elif not re.match(r"<e[^>]*\sr\s*=", rule.text):
+            text = f'<e r="{"LR" if self._is_reversed else "RL"}"{rule.text[2:]}'
+            advice = f'Keep this entry for the other direction, so that "{word}" takes its next one'
+            yield Candidate(kind, advice, text, number, is_switched_off=True)
+
+    def _in_references(self, uses: Sequence[_Use], chosen: str) -> list[str]:
+        """Words of the translation's part of speech that the references have, and outputs lack."""
+        found: dict[str, str] = {}
+
+        def lemmas(case: Case) -> Iterator[str]:
+            written = set(WORD.findall(case.output.lower()))
+            for word in WORD.findall(" ".join(case.references).lower()):
+                for analysis in () if word in written else self._analyses(word):
+                    if _TAG.findall(analysis)[:1] == _TAG.findall(chosen)[:1]:
+                        found.setdefault(_lemma(analysis), analysis)
+                        yield _lemma(analysis)
+
+        cases = {use.case.source: use.case for use in uses}.values()
+        commonest = hurting(((-1.0, lemmas(case)) for case in cases), _MOST_TRIED, everywhere=True)
+        return [found[lemma] for lemma in commonest]
+
+    def _analyses(self, word: str) -> Iterator[str]:
+        return islice(self._generator.inputs(word), 10) if self._generator else iter(())
+
+    @cached_property
+    def _generator(self) -> Backwards | None:
+        pair = self._pair
+        if "generation" not in pair.stage_names:
+            return None
+        command = pair.mode.commands[pair.stage_names.index("generation")]
+        return Backwards(pair.loader.dictionary(command.files[0]))
+
+    @cached_property
+    def _is_reversed(self) -> bool:
+        pair = self._pair
+        source = pair.rule_base.loader.source(pair.mode.commands[self._look_up].files[0])
+        return bool(source and source.build.reverse)
+
+    def _rewritten(self, entry: str, old: str, new: str) -> str | None:
+        """The entry with another one-word translation, and with that word's gender."""
+        side = "l" if self._is_reversed else "r"
+        found = list(re.finditer(rf"<{side}>(?:[^<]|<b/>|</?g>)+(.*?)</{side}>", entry, re.DOTALL))
+        if len(found) != 1 or not _lemma(new).isalpha():
+            return None
+        tags = found[0][1]
+        was, now = (_GENDERS.intersection(_TAG.findall(each)) for each in (old, new))
+        if len(was) == len(now) == 1:
+            tags = tags.replace(f'"{min(was)}"', f'"{min(now)}"')
+        written = f"<{side}>{escape(_lemma(new))}{tags}</{side}>"
+        return entry[: found[0].start()] + written + entry[found[0].end() :]
+
+
+def _lemma(reading: str) -> str:
+    return unescape(split_lemma(reading)[0]).lower()
+
+
+def _selecting(word: str, translation: str) -> str:
+    return f"<match lemma={quoteattr(word)}><select lemma={quoteattr(translation)}/></match>"
