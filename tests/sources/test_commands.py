@@ -86,7 +86,7 @@ def test_explain_and_without_on_the_command_line(folder, transect):
 def test_a_wrong_id_is_refused_with_the_right_one(folder):
     rule = folder.id_of("eus-eng.lrx", '"0.5"')
     inside = folder.id_of("eus-eng.lrx", '"head"')
-    for wrong, advice in [(inside, rule), ("nothing.dix:3", "--sources"), ("house", "FILE_NAME")]:
+    for wrong, advice in [(inside, rule), ("nothing.dix:3", "`sources`"), ("house", "FILE_NAME")]:
         with pytest.raises(TransectError, match=advice):
             api.explain(folder.path, "etxea", without=[wrong])
 
