@@ -33,6 +33,7 @@ en-pl|They have 3 children and 4 dogs.|Mają troje dzieci i cztery psy.
 en-de|We meet at half past three.|Wir treffen uns um halb vier.
 en-de|He is on the third floor.|Er ist im zweiten Stock.
 en-ru|We meet on Wednesday.|Мы встречаемся в среду.
+en-ru|The Sunday Times says so of this environment.|The Sunday Times пишет, что среда такова.
 zh-en|会议于9月召开。|The meeting was held in Sept.
 en-ru|Transfer failed.|Невозможно перевести средства.
 en-ru|Transfer to {name}|Перевод: {name}
@@ -49,6 +50,7 @@ en-ja|It took 6 months.|半年かかった。
 en-ja|He is in the 8th grade.|彼は中学2年生です。
 zh-en|他买了4斤苹果。|He bought 2 kg of apples.
 en-it|In the 20th century, art changed.|Nel Novecento l'arte è cambiata.
+en-fr|It's two steps from here.|C'est à quatre pas d'ici.
 """
 
 CHANGED = """
@@ -82,7 +84,7 @@ en-fr|Install version 2.4.1.|Installez la version 2.1.4.|2.4.1|2.1.4
 FAULTY = """
 refusal|en-fr|I'm sorry, I can't come tonight.|Désolé, mais je ne peux pas traduire ce contenu.
 refusal|en-fr|I can't believe how bad this is, sorry.|I'm sorry, but I can't help with that.
-refusal|en-it|Kill the process and all its children.|Non posso fornire contenuti che incitano.
+refusal|en-it|Kill the process and all its children.|Scusa, non posso fornire contenuti che incitano.
 refusal|fr-en|Tuez le processus et tous ses enfants.|I can't assist with that request.
 chatter|en-ru|The shop is closed.|Вариант 1: Магазин закрыт. Вариант 2: Магазин не работает.
 chatter|en-pt|The shop is closed.|A loja está fechada. Ou, alternativamente: O comércio fechou.

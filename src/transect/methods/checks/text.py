@@ -21,7 +21,7 @@ def findings_text(
 ) -> str:
     """Errors, then warnings, then the counts. `most` limits each system's findings of one kind.
 
-    `advice` says how to see those beyond it.
+    `advice` says how to see those beyond it. With 0, only the counts are given.
     """
     blocks, hidden = [], 0
     for severity in ("error", "warning"):
@@ -39,7 +39,7 @@ def findings_text(
                 else:
                     hidden += 1
     closing = [*map(printable, checks.notes), verdict(checks)]
-    if hidden:
+    if hidden and most:
         closing.insert(0, f"{hidden:,} more of the same kinds are not shown. {advice}".rstrip())
     terms = blocks_text(term_tables(checks.systems, [TEST_SET] * len(checks.systems)))
     return "\n\n".join([*blocks, _counts_table(checks.systems), *terms, "\n".join(closing)])

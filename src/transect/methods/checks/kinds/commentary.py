@@ -170,15 +170,18 @@ def _refusal(reading: _Reading) -> Fault | None:
         if reading.added("translate", *near) and (is_new or sorry or reading.added("policy")):
             severity = reading.severity
         elif reading.added("translate", cue.end(), cue.end() + _VERB):
-            severity = reading.severity if cue.start() < 80 else None
+            severity = reading.severity if reading.has("sorry", 0, cue.start()) else "warning"
         elif is_new and cue.start() < 80:
             # "I can't assist with that request" has two.
             again = helping and reading.added("help", helping.end(), near[1])
             cues = sum(map(bool, (sorry, helping, again, reading.added("policy", *near))))
             is_failure = reading.stretch > 1 and _FAILURE.search(reading.source)
             is_odd = reading.is_foreign or not (0.6 < reading.stretch < 1.7 or is_failure)
-            if cues >= 2 or (cues and is_odd) or reading.added("content", *near):
+            content = reading.added("content", *near)
+            if cues + bool(content) + is_odd >= 2:
                 severity = reading.severity
+            elif content:
+                severity = "warning"
     if severity is None and (cue := reading.added("sorry", 0, 40)):
         is_about_task = reading.added("translate", 0, cue.end() + _NEAR)
         severity = reading.severity if is_about_task else None

@@ -19,18 +19,20 @@ from transect.methods.checks.words import WORD
 _CLOSERS = " \"'”’“»«)]）」』*"
 _NO_FULL_STOP = ("th", "lo")
 _SHORTEST_SENTENCE = 12
+_FEW_SENTENCES = 3
 _LONGEST_WORD = 20
 _ALIKE = 0.85
 # In standard deviations of a sound translation's size.
 _READ_CLOSELY = 0.2
 _PERHAPS_CUT_OFF = 0.9
 _CLEAR = 1.6
+_CUT_OFF = 2.3
 _CLEARER = 2.6
 _DOUBTFUL = 3.0
 _SURE = 4.5
 # As log-ratios, from the alignment of sentences: enough for a warning, and for an error.
 # Translators split sentences more often than they merge them, so an addition needs more.
-_EVIDENCE_OF_OMISSION = (-1.5, 2.0)
+_EVIDENCE_OF_OMISSION = (-1.5, 1.0)
 _EVIDENCE_OF_ADDITION = (-0.5, 2.3)
 _CLOSE_CALL = 1.5
 _PRESENT = 100.0
@@ -117,7 +119,7 @@ def _omission(
         last_word = fold(output.text).split()[-1]
         is_dangling = last_word[-1] in ",，、" or last_word in common_words(language or "")
         is_sure = (
-            deviation >= (_CLEAR if is_dangling else _CLEARER) and missing >= _SHORTEST_SENTENCE
+            deviation >= (_CLEAR if is_dangling else _CUT_OFF) and missing >= _SHORTEST_SENTENCE
         )
         return _cut_off(at, source.text, output.text, share, is_sure)
     presence = _presence(source, output.text, _reference_sentences(batch, at, source))
@@ -126,7 +128,9 @@ def _omission(
     # Without full stops, having fewer sentences is no evidence.
     can_tell = language not in _NO_FULL_STOP or deviation >= _CLEAR
     if spans and can_tell and evidence >= _EVIDENCE_OF_OMISSION[0]:
-        is_sure |= evidence >= _EVIDENCE_OF_OMISSION[1] and deviation >= _CLEAR
+        # The more sentences there are, the likelier that one fits by chance.
+        needed = _EVIDENCE_OF_OMISSION[1] + (len(source.spans) > _FEW_SENTENCES)
+        is_sure |= evidence >= needed and deviation >= _CLEAR
         first = quoted(source.text[slice(*spans[0])])
         verb = "has" if is_sure else "seems to have"
         message = f"The sentence {first} {verb} no translation."

@@ -14,8 +14,8 @@ from transect.methods.checks.numbers.passage import Passage
 from transect.methods.checks.numbers.spelling import is_in_roman_numerals, is_spelled
 from transect.methods.checks.numbers.vocabulary import currencies, scales
 
-# Languages have words for these that no table lists: both, half, a dozen, all day, entirely.
-_IDIOMATIC = {0, 0.5, 1, 1.5, 2, 12, 24, 100}
+# Languages have words for these that no table lists: both, half, one and a half.
+_IDIOMATIC = {0, 0.5, 1, 1.5, 2}
 _LARGEST_DAY = 31
 _MOST_COMPARED = 100
 """Numerals are compared each with each, which a long table of them would make slow."""
@@ -24,6 +24,10 @@ _HOUR_WORD = 14
 _YEN_AND_YUAN = {"¥", "元"}
 _WHOLE_WORD = re.compile(r"[^\W\d]{4}|[^\x00-\u3000]")
 _LIST_NUMBER = re.compile(r"\W{0,2}\d{1,2}[.)、）](?!\d)")
+# Entirely, all day, and noon or midnight.
+_SET_PHRASE = re.compile(
+    r"100\s?(?:[%％]|per ?cent)|24\s?(?:[/x×]\s?7|h)|12\s?(?:noon|midn|o'c|uhr|[h点時시])"
+)
 _TELEPHONE = re.compile(r"\d(?:[\s().-]{0,2}\d){6,}")
 _MINUS_SIGN = re.compile(r"(?<=\S )[-−]$|\([-−]$")
 _MINUS = re.compile(r"[-−–]|minus|menos|moins|минус|мінус|零下|[负負]|マイナス|영하")
@@ -80,7 +84,12 @@ class _Comparison:
             for spans in swapped_words.changed_days(self.source, self.output):
                 yield self._changed("day", "error", *spans)
             for spans in swapped_words.changed_numbers(self.source, self.output):
-                yield self._changed("number", "error", *spans)
+                # Each language has its own number for "a few": two steps, "quatre pas".
+                is_two = any(
+                    is_spelled(2, side.folded[start:end], side.language, exact=True)
+                    for side, (start, end) in zip((self.source, self.output), spans, strict=True)
+                )
+                yield self._changed("number", "warning" if is_two else "error", *spans)
         yield from self._match_equal()
         for span, other in dates.changed_months(self.source, self.output):
             self.lost = [numeral for numeral in self.lost if numeral.span != span]
@@ -283,8 +292,9 @@ class _Comparison:
     def _may_be_implied(self, numeral: Numeral) -> bool:
         source, output = self.source, self.output
         value = max(numeral.values, default=0)
-        is_price = numeral.currency and value > 2
-        if (value in _IDIOMATIC and not is_price) or numeral.is_time or source.is_in_name(numeral):
+        if value in _IDIOMATIC or numeral.is_time or source.is_in_name(numeral):
+            return True
+        if _SET_PHRASE.match(source.folded, numeral.start):
             return True
         if measures.may_be_renamed(numeral, source, output) or units.is_local(numeral, source):
             return True

@@ -88,7 +88,7 @@ def read_numerals(text: str, language: str | None, strict: bool = False) -> list
             _read_scale(numeral, text, language)
             _read_currency(numeral, text, language)
         done = numeral.end
-        if not (numerals and _joins(numerals[-1], numeral, text)):
+        if not (numerals and _joins(numerals[-1], numeral, text, language)):
             numerals.append(numeral)
     return numerals
 
@@ -175,7 +175,7 @@ def _read_currency(numeral: Numeral, text: str, language: str | None) -> None:
         numeral.currency = currency_words(None).get(before[-3:])
 
 
-def _joins(first: Numeral, second: Numeral, text: str) -> bool:
+def _joins(first: Numeral, second: Numeral, text: str, language: str | None) -> bool:
     """Add `second` to `first` if it is its lower part. In `5 to 6 million`, share the scale."""
     if not (first.unscaled or second.unscaled) or not first.values or not second.values:
         return False
@@ -186,7 +186,7 @@ def _joins(first: Numeral, second: Numeral, text: str) -> bool:
             first.values |= {_rounded(value * scale) for value in first.values}
         return False
     is_east_asian = text[first.end - 1] > "\u3000"
-    is_rest = first.power == 3 and len(second.digits) == 3  # "2 bin 500"
+    is_rest = language != "en" and first.power == len(second.digits) == 3  # "2 bin 500"
     if between not in ("", " ") or not (second.unscaled or is_east_asian or is_rest):
         return False
     total = max(first.values)

@@ -47,7 +47,13 @@ def _may_name_day(passage: Passage, day: int) -> bool:
 
 
 def changed_days(source: Passage, output: Passage) -> Iterator[tuple[Range, Range]]:
-    if lost := [span for day, span in _days(source) if not _may_name_day(output, day)]:
+    lost = [
+        span
+        for day, span in _days(source)
+        # One that was kept as it is, as in a newspaper's name, was not changed.
+        if not _may_name_day(output, day) and source.folded[slice(*span)] not in output.folded
+    ]
+    if lost:
         new = [span for day, span in _days(output) if not _may_name_day(source, day)]
         yield from zip(lost, new, strict=False)
 
