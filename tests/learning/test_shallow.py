@@ -221,14 +221,15 @@ def test_whole_phrases_change_places_and_the_capital_stays_in_front(apertium, tm
     assert apertium(tmp_path / "out", "eus-eng", expected) == expected
 
 
-def test_one_sentence_teaches_nothing_unless_the_words_are_alike(tmp_path):
+def test_one_sentence_teaches_nothing_even_where_the_words_are_alike(tmp_path):
     corpus = [
         ("Aulkia txikia da.", "The chair is small."),
         ("Kalea handia da.", "The town is big."),
         ("Hotela berria da.", "The hotel is new."),
     ]
-    result = learn_rules(TINY, tmp_path / "out", corpora=[corpus])
-    assert result.rules == 1
+    assert learn_rules(TINY, tmp_path / "none", corpora=[corpus]).rules == 0
+    corpus.append(("Hotelak zaharrak dira.", "The hotels are old."))
+    assert learn_rules(TINY, tmp_path / "out", corpora=[corpus]).rules == 1
     expected = {"Katua hotelean dago.": "The cat is in the hotel."}
     assert translations(tmp_path / "out", expected) == expected
 
@@ -236,12 +237,12 @@ def test_one_sentence_teaches_nothing_unless_the_words_are_alike(tmp_path):
 def test_the_pairs_own_dictionary_vouches_for_words_that_it_could_not_use(tmp_path):
     pair = shutil.copytree(TINY, tmp_path / "pair")
     entry = '<e{}><p><l>{}<s n="n"/></l><r>{}<s n="n"/></r></p></e>'.format
-    added = entry("", "zaldi", "dog") + entry("", "asto", "cat") + entry(' r="RL"', "kale", "town")
+    added = entry("", "zaldi", "dog") + entry("", "asto", "cat")
     path = pair / "apertium-eus-eng.eus-eng.dix"
     path.write_text(path.read_text().replace("</section>", f"{added}</section>", 1))
-    corpus = [("Zaldia txikia da.", "The dog is small."), ("Kalea handia da.", "The town is big.")]
+    corpus = [("Zaldia txikia da.", "The dog is small.")]
     learn_rules(pair, tmp_path / "out", corpora=[corpus])
-    expected = {"Astoa kalean dago.": "The cat is in the town."}
+    expected = {"Astoa kalean dago.": "The cat is in the street."}
     assert translations(tmp_path / "out", expected) == expected
 
 

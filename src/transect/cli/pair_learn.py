@@ -8,7 +8,7 @@ import typer
 from transect.authoring.settings import (
     LearningSettings,
 )
-from transect.cli.file_options import reads_files
+from transect.cli.file_options import reads_files, writes_files
 from transect.cli.groups import option_groups
 from transect.cli.options import AsJson, Scheduler, valued
 from transect.cli.results import show
@@ -16,13 +16,18 @@ from transect.errors import TransectError
 
 
 @reads_files
+@writes_files
 @option_groups(settings=LearningSettings)
 def learn(
     pair: Annotated[str, typer.Argument(metavar="PAIR", help="The pair to improve.")],
-    out: Annotated[
-        Path, typer.Option("--out", "-o", metavar="DIR", help="The folder for the new rules.")
-    ],
     settings: LearningSettings,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="DIR", help="The folder for the new rules."),
+    ] = None,
+    patch: Annotated[
+        Path | None, valued("--patch", "FILE", "Write an Apertium pair's new lines as a diff.")
+    ] = None,
     corpus: Annotated[
         list[str] | None,
         valued("--corpus", "FILE", "Parallel text as a table, JSON Lines or TMX. Repeatable."),
@@ -48,4 +53,5 @@ def learn(
         load_test_set(source=text, references=[translation])
         for text, translation in zip(source or (), reference or (), strict=True)
     ]
-    show(learn_rules(pair, out, corpora=[*(corpus or ()), *aligned], **vars(settings)), as_json)
+    corpora = [*(corpus or ()), *aligned]
+    show(learn_rules(pair, out, patch=patch, corpora=corpora, **vars(settings)), as_json)

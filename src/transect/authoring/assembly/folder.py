@@ -13,12 +13,16 @@ from transect.language.codes import LanguagePair
 _SAFE_NAME = re.compile(r"\w[\w.-]*")
 
 
+def require_empty(path: Path) -> None:
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError(path, "already exists. Choose a new or empty folder.")
+
+
 class Folder:
     """Nothing is written until `save`, and then all of it or none."""
 
     def __init__(self, languages: LanguagePair, path: Path) -> None:
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
-            raise InputError(path, "already exists. Choose a new or empty folder.")
+        require_empty(path)
         self.path = path
         self.direction = str(languages)
         self.files: dict[str, bytes] = {}

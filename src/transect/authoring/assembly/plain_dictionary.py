@@ -19,11 +19,15 @@ _VARIETY_MARKS = (b" alt=", b" v=", b" vl=", b" vr=")
 _KEPT_ATTRIBUTES = ("r", "lm", "i", "w", "a", "c")
 
 
+def has_varieties(source: Source) -> bool:
+    return any(mark in source.document.content for mark in _VARIETY_MARKS)
+
+
 def plain_dictionary(source: Source) -> bytes:
     """The file itself, unless it is a metadix or has varieties."""
     content = source.document.content
     has_steps = source.document.path.suffix != ".dix" or source.build.default_step
-    if not has_steps and not any(mark in content for mark in _VARIETY_MARKS):
+    if not has_steps and not has_varieties(source):
         return content
     dictionary = with_prefixes(parse_dictionary(source.document))
     build = resolve(source.build, dictionary)

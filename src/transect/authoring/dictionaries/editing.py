@@ -73,13 +73,15 @@ def edited(
     return "".join([*pieces, text[position:]]).encode(encoding, "xmlcharrefreplace")
 
 
-def appended(document: Document, parent: str, lines: Sequence[str]) -> bytes:
+def appended(document: Document, parent: str, lines: Sequence[str], indent: str = "  ") -> bytes:
     """With further lines at the end of the last element of this name."""
     text, encoding, newline = decoded(document)
     text = re.sub(rf"<{parent}([^<>]*)/>", rf"<{parent}\1></{parent}>", text)
     end = [*re.finditer(rf"<!--.*?-->|(</{parent}\s*>)", text, re.S)]
     place = max(found.start() for found in end if found[1])
-    added = "".join(f"  {line}{newline}" for line in lines)
+    start = text.rfind("\n", 0, place) + 1
+    place = place if text[start:place].strip() else start  # the end tag keeps its indent
+    added = "".join(f"{indent}{line}{newline}" for line in lines)
     return (text[:place] + added + text[place:]).encode(encoding, "xmlcharrefreplace")
 
 

@@ -23,7 +23,7 @@ from transect.settings import takes_settings
 
 if TYPE_CHECKING:
     from transect.authoring.learning.semantic.folder import Extension
-    from transect.authoring.learning.shallow.learner import ImprovedCopy
+    from transect.authoring.learning.shallow.improving import Improvement
 
 
 @takes_settings(LearningSettings)
@@ -31,23 +31,28 @@ if TYPE_CHECKING:
 @applies_file_options
 def learn_rules(
     pair: PathLike,
-    out: PathLike,
+    out: PathLike | None = None,
     *,
+    patch: PathLike | None = None,
     corpora: PathLike | Iterable[ParallelText] = (),
     encoding: PerFile = None,
     sheet: PerFile = None,
+    overwrite: bool = False,
     **settings: Any,
 ) -> Learned:
     """Learn rules for a pair, and write them into the folder `out`, which is then a pair too.
 
+    For an Apertium pair, `patch` names a file for the additions as a unified diff.
     A corpus is a file, a test set, or a list of (source, translation). `seed` chooses the text
     that is held out.
     """
     chosen = LearningSettings(**settings)
+    if out is None and patch is None:
+        raise TransectError("say where the rules go, with `out`, `patch` or both.")
     engine = load_pair(pair, direction=chosen.direction, sources=chosen.sources)
     if engine.languages is None:
         raise TransectError(f"the name of {engine.name} must give its languages, as eng-spa does.")
-    learner = _learner(pair, engine, Path(out))
+    learner = _learner(pair, engine, chosen, _path(out), _path(patch))
     reading = Reading(languages=engine.languages, columns=chosen.columns)
     texts = [corpora] if isinstance(corpora, str | os.PathLike) else corpora
     pairs = [each for text in texts for each in read_corpus(text, engine, reading)]
@@ -67,11 +72,22 @@ def learn_rules(
     return learned
 
 
-def _learner(name: PathLike, pair: Pair, out: Path) -> "Extension | ImprovedCopy":
+def _path(path: PathLike | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def _learner(
+    name: PathLike, pair: Pair, settings: LearningSettings, out: Path | None, patch: Path | None
+) -> "Extension | Improvement":
     if isinstance(pair, SemanticPair):
         from transect.authoring.learning.semantic.folder import Extension
 
+        if patch or not out:
+            raise TransectError(
+                f"`patch` is for Apertium pairs. {pair.name} learns into files of their own: "
+                "name their folder with `out`."
+            )
         return Extension(name, pair, out)
-    from transect.authoring.learning.shallow.learner import ImprovedCopy
+    from transect.authoring.learning.shallow.improving import Improvement
 
-    return ImprovedCopy(cast(ShallowPair, pair), out)
+    return Improvement(cast(ShallowPair, pair), settings.folders, out, patch)

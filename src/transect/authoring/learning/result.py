@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -32,9 +33,16 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Kept:
+    kind: str
+    rule: str
+    evidence: str
+
+
+@dataclass(frozen=True)
 class Learned(Result):
     pair: str
-    folder: str
+    folder: str | None
     rules: int
     files: Mapping[str, int]
     """The number of rules in each."""
@@ -42,6 +50,9 @@ class Learned(Result):
     held_out_segments: int
     stages: Sequence[Stage]
     notes: Sequence[str] = ()
+    patch: str | None = None
+    kept: Sequence[Kept] = ()
+    """Each entry and rule for an Apertium pair."""
 
     def rows(self) -> Sequence[Stage]:
         return self.stages
@@ -56,8 +67,14 @@ class Learned(Result):
         note = f"The scores are on {held_out} that no rule was learned from." if metrics else ""
         blocks: list[Block] = [
             Table(["Stage", *numbers("New rules", *map(metric_label, metrics))], rows, note=note),
-            Command("To use them:", shlex.join(["transect", "translate", self.folder])),
         ]
+        if self.folder:
+            blocks.append(
+                Command("To use them:", shlex.join(["transect", "translate", self.folder]))
+            )
+        if self.patch and self.rules:
+            command = shlex.join(["git", "apply", str(Path(self.patch).absolute())])
+            blocks.append(Command("Read the patch, and then in the pair's folder:", command))
         files = [f"{name}: {counted(count, 'rule')}" for name, count in self.files.items()]
         return Document(
             f"Rules learned for {self.pair}",

@@ -1,7 +1,7 @@
 """Test candidate rules, and keep those that help sentences they were not learned from."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import accumulate, takewhile
 from operator import eq
 from typing import NamedTuple, Protocol, TypeVar
@@ -22,11 +22,12 @@ _TOLERATED_OVERLAP = 0.2
 
 
 class Evidence(NamedTuple):
-    """What a rule did to the sentences other than the one that it was learned from."""
+    """What a rule did to the sentences that it was not learned from."""
 
     gain: float
     helped: int
     hurt: int
+    example: str = ""
 
     def __str__(self) -> str:
         return f"helps {self.helped:,}, hurts {self.hurt:,}"
@@ -57,24 +58,43 @@ def keep_what_helps(
     corpus: Corpus,
     origins: Mapping[RuleNumber, int | None],
     jobs: int = 1,
-    fewest_helped: Mapping[RuleNumber, int] | None = None,
 ) -> dict[RuleNumber, Evidence]:
     """Choose among an engine's candidate rules by translating the corpus with each.
 
     `origins` gives each candidate the segment that it was learned from, or None where that
-    segment may count too. Rules that fix the same words are taken one at a time: the others are
-    tried again with the first in place.
+    segment may count too.
     """
-    rescorer = Rescorer(text, len(corpus), corpus.metric, off=origins, jobs=jobs)
+
+    def judge(rule: RuleNumber, effect: Effect, _: Rescorer) -> Evidence | None:
+        gains, origin = gains_by_sentence(effect, corpus), origins[rule]
+        if origin is not None:
+            gains.pop(corpus.sentences[origin], None)
+        return evidence_in(gains.values()) if effect.gain > 0 else None
+
+    return choose_rules(text, corpus, origins, judge, jobs)
+
+
+def choose_rules(
+    text: PreparedText,
+    corpus: Corpus,
+    candidates: Collection[RuleNumber],
+    judge: Callable[[RuleNumber, Effect, Rescorer], Evidence | None],
+    jobs: int = 1,
+) -> dict[RuleNumber, Evidence]:
+    """The candidates for which `judge` finds evidence.
+
+    Rules that fix the same words are taken one at a time: the others are tried again with the
+    first in place.
+    """
+    rescorer = Rescorer(text, len(corpus), corpus.metric, off=candidates, jobs=jobs)
     kept: dict[RuleNumber, Evidence] = {}
-    waiting = set(origins)
+    waiting = set(candidates)
     for _ in range(_WAVES):
         effects = rescorer.effects(waiting)
         helpful = {
             rule: evidence
             for rule, effect in effects.items()
-            if (evidence := _evidence_for(effect, corpus, origins[rule]))
-            and (not fewest_helped or evidence.helped >= fewest_helped[rule])
+            if (evidence := judge(rule, effect, rescorer))
         }
         by_gain = sorted(helpful, key=lambda rule: -helpful[rule].gain)
         chosen = list(_non_overlapping({rule: effects[rule] for rule in by_gain}, rescorer))
@@ -86,15 +106,18 @@ def keep_what_helps(
     return kept
 
 
-def _evidence_for(effect: Effect, corpus: Corpus, origin: int | None) -> Evidence | None:
+def gains_by_sentence(effect: Effect, corpus: Corpus) -> dict[int, float]:
     by_sentence: dict[int, float] = defaultdict(float)
     for variant, gain in zip(effect.changed, effect.segment_gains.tolist(), strict=True):
         by_sentence[corpus.sentences[variant.segment]] += gain
-    if origin is not None:
-        by_sentence.pop(corpus.sentences[origin], None)
-    gains = np.array(list(by_sentence.values()))
+    return by_sentence
+
+
+def evidence_in(sentence_gains: Iterable[float]) -> Evidence | None:
+    """None unless the gain is larger than chance would give."""
+    gains = np.array(list(sentence_gains))
     total = float(gains.sum())
-    if min(total, effect.gain) <= 0 or total < _LEAST_CLARITY * np.linalg.norm(gains) * 0.999:
+    if total <= 0 or total < _LEAST_CLARITY * np.linalg.norm(gains) * 0.999:
         return None
     return Evidence(total, int((gains > 0).sum()), int((gains < 0).sum()))
 

@@ -5,6 +5,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from transect.authoring.dictionaries.units import Tags, Unit
 
+LEARNED = "learned"
+"""Begins each note, and names each grammar rule."""
 OPEN_CLASSES = ("n", "adj", "vblex", "adv", "np")
 
 
@@ -46,6 +48,23 @@ class Choice(NamedTuple):
     weight: float
     displaced: str | None
     """Where the dictionary lacks the target: the lemma that must stay the default elsewhere."""
+    tags: Tags
+    """The patterns for the source's tags, such as `n.*`."""
+    context_tags: Tags
+    note: str = ""
+
+
+class Disambiguation(NamedTuple):
+    """A Constraint Grammar rule that selects a reading."""
+
+    reading: Unit
+    """Its lemma is empty for any."""
+    form: str
+    """The word's, or else empty."""
+    rival: str
+    """Without a form: the part of speech of another reading that the word must have."""
+    context: Neighbour
+    """Its `lemma` is a word form."""
     note: str = ""
 
 
@@ -71,6 +90,7 @@ class Rewrite(NamedTuple):
 
 class Additions(NamedTuple):
     words: tuple[NewWord, ...] = ()
+    disambiguations: tuple[Disambiguation, ...] = ()
     choices: tuple[Choice, ...] = ()
     chunk_rules: tuple[Rewrite, ...] = ()
     word_rules: tuple[Rewrite, ...] = ()
@@ -85,15 +105,17 @@ class Additions(NamedTuple):
         return self._replace(**fields)
 
 
-Addition = TypeVar("Addition", NewWord, Choice, Rewrite)
+Addition = TypeVar("Addition", NewWord, Disambiguation, Choice, Rewrite)
 
 
 class Proposal(NamedTuple, Generic[Addition]):
     addition: Addition
-    origin: int | None
-    """The segment that first suggested it, or None if that segment may count as evidence too."""
+    first_judge: int
+    """The number of the first sentence that counts in its favour. Earlier ones suggested it."""
     promise: float
     cost: int
     """About how many translations it takes to try."""
     fewest_helped: int = 1
     """Sentences that it must help. Kinds of rule that fit by chance more easily need more."""
+    odds: float = 3.0
+    """How many sentences it must help for each that it hurts."""

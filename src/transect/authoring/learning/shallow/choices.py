@@ -3,59 +3,67 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from transect.authoring.dictionaries.units import Unit, parse_unit
+from transect.authoring.dictionaries.units import Tags, Unit, parse_unit
 from transect.authoring.learning.shallow.additions import Choice, Neighbour, Proposal
 from transect.authoring.learning.shallow.dictionaries import (
     BilingualEntries,
     Dictionaries,
     Translations,
 )
+from transect.authoring.learning.shallow.evidence import article_length, last_suggester
 from transect.authoring.learning.shallow.observation import (
     Observation,
     Word,
     after_selection,
 )
+from transect.engine.shallow.lexical_selection import Selector
 from transect.engine.shallow.pair import ShallowPair
+from transect.engine.shallow.sources.loader import SourceLoader
 from transect.engine.shallow.stream import readings
 
-# A pair's own rules usually weigh 1. They beat a learned default, and lose to a learned context.
+# A learned default outweighs the pair's own, and loses to its rules with a context, of 1 or so.
 _WEIGHT_OF_A_DEFAULT = 0.5
-_WEIGHT_IN_CONTEXT = 2.0
+_WEIGHT_OVER_A_DEFAULT = 0.05
+_WEIGHT_OF_A_CONTEXT = 1.5
 _WEIGHT_STEP = 0.001
 _OFFSETS = (-2, -1, 1, 2)
-_FEWEST_SENTENCES = 3
-_FEWEST_IN_CONTEXT = 4
+_FEWEST_SUGGESTING = 2
+_FEWEST_HELPED = 3
 _LEAST_LINK = 0.1
-_LEAST_PRECISION = 0.2
-_LEAST_PRECISION_OF_A_DEFAULT = 0.05
-_DEFAULTS_OF_A_WORD = 5
+_LEAST_PRECISION = 0.25
+_COST_OF_A_RIGHT_WORD = 3
 _CONTEXTS_OF_A_SENSE = 4
-# Counts as wrong this many more times than it was, since rare contexts fit by chance.
-_DOUBT = 1.5
-# Parts of speech that rules and generators treat alike.
-_INTERCHANGEABLE = (("adv", "preadv", "pr", "cnjadv", "cnjsub"), ("vblex", "vbser", "vbhaver"))
-_KIN = {pos: group for group in _INTERCHANGEABLE for pos in group}
+# Rare contexts fit by chance, so that of two equal rules the default comes first.
+_DOUBT = 0.5
+# Other words line up with any part of a reference's phrase, as "bien" with "tot" in "tot i que".
+_CONTENT_WORDS = ("n", "adj", "vblex")
 
 
 class _Use(NamedTuple):
-    segment: int
-    contexts: list[Neighbour]
+    sentence: int
     is_confirmed: bool
+    wanted: dict[str, float]
+    """The target lemmas that the reference may have in its place, and how likely each is."""
+
+
+class _Sense(NamedTuple):
+    promise: float
+    lemma: str
+    context: Neighbour | None
+    last_suggester: int
+    uses: int
 
 
 @dataclass(slots=True)
 class _Subject:
     unit: Unit
     entries: Translations
-    uses: list[_Use] = field(default_factory=list)
-    wanted: dict[str, list[tuple[_Use, float]]] = field(default_factory=lambda: defaultdict(list))
-    """By target lemma: where the reference may have it, and how likely that is."""
-    classes: dict[str, str] = field(default_factory=dict)
-    """Each of those lemmas' part of speech."""
+    uses: dict[Neighbour | None, list[_Use]] = field(default_factory=lambda: defaultdict(list))
+    """By context, and all of them under None."""
     listed: Set[str] = frozenset()
-    """The translations that some dictionary has, in small letters. They need no second witness."""
+    """The translations that some dictionary has, in small letters."""
 
 
 class Chooser:
@@ -70,32 +78,33 @@ class Chooser:
         observations: Sequence[Observation],
         glosses: Mapping[str, Set[str]],
     ) -> Iterator[Proposal[Choice]]:
+        shapes = {word.source.tags for seen in observations for word in seen.words}
+        gap = article_length(self._sentences)
         for source, subject in self._subjects(pair, observations, glosses).items():
-            found = sorted(self._senses(subject), key=lambda each: each[0])
-            for promise, lemma, context, uses, cost in found:
+            _, targets, left_over = subject.entries
+            senses = sorted(_senses(subject), key=lambda sense: sense.promise)
+            for promise, lemma, context, last, cost in senses:
                 if (source, lemma, context) in self._tried:
                     continue
                 self._tried.add((source, lemma, context))
                 self._proposed[source] += 1  # no two rules tie, and the more promising wins
-                weight = _WEIGHT_IN_CONTEXT if context else _WEIGHT_OF_A_DEFAULT
-                weight += _WEIGHT_STEP * self._proposed[source]
-                _, targets, left_over = subject.entries
-                target = next((each for each in targets if each.lemma == lemma), None)
-                displaced = None if target else _default(pair, subject)
-                like = targets[0]
-                if like.pos != subject.classes[lemma]:
-                    like = Unit(lemma, (subject.classes[lemma],))
-                    if left_over and not target and not like.pos.startswith("vb"):
-                        continue  # look-up would copy tags that the other class cannot take
-                target = target or self._dictionaries.fitted(lemma, like, left_over)
-                if self._dictionaries.has_wrong_gender(target):
+                default, weight = _default(pair, subject)
+                weight = max(_WEIGHT_OF_A_DEFAULT, weight + _WEIGHT_OVER_A_DEFAULT)
+                weight += _WEIGHT_OF_A_CONTEXT if context else 0
+                listed = next((each for each in targets if each.lemma == lemma), None)
+                target = listed or self._dictionaries.fitted(lemma, targets[0], left_over)
+                if self._dictionaries.has_wrong_gender(target, left_over):
                     continue
-                choice = Choice(source, target, context, round(weight, 3), displaced)
-                if not context and lemma.lower() in subject.listed:
-                    yield Proposal(choice, None, promise, cost)
-                    continue
-                fewest = _FEWEST_IN_CONTEXT if context else _FEWEST_SENTENCES
-                yield Proposal(choice, uses[0].segment, promise, cost, fewest - 1)
+                choice = Choice(
+                    source,
+                    target,
+                    context,
+                    round(weight + _WEIGHT_STEP * self._proposed[source], 3),
+                    None if listed else default,
+                    _patterns(source.tags, shapes),
+                    _patterns((context.pos,), shapes) if context else (),
+                )
+                yield Proposal(choice, last + 1 + gap, promise, cost, _FEWEST_HELPED)
 
     def _subjects(
         self,
@@ -104,7 +113,7 @@ class Chooser:
         glosses: Mapping[str, Set[str]],
     ) -> dict[Unit, _Subject]:
         bilingual, subjects = BilingualEntries(pair), {}
-        for segment, seen in enumerate(observations):
+        for sentence, seen in zip(self._sentences, observations, strict=True):
             for place, word in enumerate(seen.words):
                 if not word.target.tags or not _is_plain(word.source.lemma):
                     continue
@@ -116,66 +125,67 @@ class Chooser:
                     listed |= glosses.get(entries.source.lemma, set())
                     subjects[entries.source] = _Subject(word.source, entries, listed=listed)
                 subject = subjects[entries.source]
-                use = _Use(segment, _contexts(seen.words, place), place not in seen.unconfirmed)
-                subject.uses.append(use)
-                if use.is_confirmed:
-                    continue
-                links = seen.unconfirmed[place] + [
-                    (token, 1.0) for token in seen.leftovers if token.spellings & subject.listed
-                ]
-                wanted = {}
-                for token, link in sorted(links, key=lambda each: each[1]):
-                    for unit in _standing_for(word.target.pos, token.analyses):
-                        wanted[unit.lemma] = link
-                        subject.classes.setdefault(unit.lemma, unit.pos)
-                for lemma, link in wanted.items():
-                    subject.wanted[lemma].append((use, link))
+                is_confirmed = place not in seen.unconfirmed
+                wanted = {} if is_confirmed else _wanted(seen, place, subject)
+                use = _Use(sentence, is_confirmed, wanted)
+                for context in (None, *_contexts(seen.words, place)):
+                    subject.uses[context].append(use)
         return subjects
 
-    def _senses(
-        self, subject: _Subject
-    ) -> Iterator[tuple[float, str, Neighbour | None, list[_Use], int]]:
-        """Promise, target lemma, context, the uses that want it, and how many it would touch."""
-        likely = {
-            lemma: [use for use, _ in links]
-            for lemma, links in sorted(subject.wanted.items(), key=lambda item: -len(item[1]))
-            if lemma.lower() in subject.listed
-            or (
-                self._count([use for use, _ in links]) >= _FEWEST_SENTENCES
-                and sum(link for _, link in links) >= _LEAST_LINK * len(links)
-            )
-        }
-        if not likely:
-            return
-        everywhere = Counter(context for use in subject.uses for context in use.contexts)
-        confirmed = [use for use in subject.uses if use.is_confirmed]
-        right = Counter(context for use in confirmed for context in use.contexts)
-        for rank, (lemma, uses) in enumerate(likely.items()):
-            least = max(len(confirmed) / 2, _LEAST_PRECISION_OF_A_DEFAULT * len(subject.uses))
-            if rank < _DEFAULTS_OF_A_WORD and len(uses) > least:
-                yield len(uses) - len(confirmed) / 2, lemma, None, uses, len(subject.uses)
-            support: dict[Neighbour, list[_Use]] = defaultdict(list)
-            for use in uses:
-                for context in use.contexts:
-                    support[context].append(use)
-            promise = {
-                context: len(where) - right[context] - _DOUBT
-                for context, where in support.items()
-                if self._count(where) >= _FEWEST_IN_CONTEXT
-                and len(where) >= _LEAST_PRECISION * everywhere[context]
-                and len(where) - right[context] > _DOUBT
-            }
-            for context in sorted(promise, key=lambda c: -promise[c])[:_CONTEXTS_OF_A_SENSE]:
-                yield promise[context], lemma, context, support[context], everywhere[context]
 
-    def _count(self, uses: Sequence[_Use]) -> int:
-        return len({self._sentences[use.segment] for use in uses})
+def _wanted(seen: Observation, place: int, subject: _Subject) -> dict[str, float]:
+    word, targets = seen.words[place], subject.entries.targets
+    wanted = {
+        unit.lemma: link
+        for token, link in sorted(seen.unconfirmed[place], key=lambda each: each[1])
+        for unit in token.analyses
+        if unit.pos == word.target.pos == targets[0].pos and unit.pos in _CONTENT_WORDS
+        # With a capital of its own it is a name, as "la Terra" is for "el planeta".
+        if _is_plain(unit.lemma) and (token.form.islower() or not word.source.lemma.islower())
+    }
+    classes = {each.pos for each in targets}
+    return wanted | {
+        unit.lemma: 1.0
+        for token in seen.leftovers
+        for unit in token.analyses
+        if unit.lemma.lower() in subject.listed and unit.pos in classes
+    }
 
 
-def _standing_for(pos: str, analyses: Sequence[Unit]) -> list[Unit]:
-    plain = [unit for unit in analyses if _is_plain(unit.lemma)]
-    same = [unit for unit in plain if unit.pos == pos]
-    return same or [unit for unit in plain if unit.pos in _KIN.get(pos, ())]
+def _senses(subject: _Subject) -> Iterator[_Sense]:
+    if not any(use.wanted for use in subject.uses[None]):
+        return
+    in_context: dict[str, list[_Sense]] = defaultdict(list)
+    for context, uses in subject.uses.items():
+        last = last_suggester(use.sentence for use in uses)
+        early = [use for use in uses if use.sentence <= last]
+        right = sum(use.is_confirmed for use in early)
+        links: dict[str, dict[int, float]] = defaultdict(dict)
+        for use in early:
+            for lemma, link in use.wanted.items():
+                links[lemma][use.sentence] = link
+        for lemma, found in links.items():
+            promise = len(found) - _COST_OF_A_RIGHT_WORD * right
+            if len(found) < max(_FEWEST_SUGGESTING, _LEAST_PRECISION * len(early)) or promise <= 0:
+                continue
+            # A translation that no dictionary has needs to hold everywhere, or in a collocation.
+            is_loose = context and not (context.lemma and context.pos in _CONTENT_WORDS)
+            is_weak = sum(found.values()) < _LEAST_LINK * len(found)
+            if lemma.lower() not in subject.listed and (is_loose or is_weak):
+                continue
+            if context:
+                in_context[lemma].append(_Sense(promise - _DOUBT, lemma, context, last, len(uses)))
+            else:
+                yield _Sense(promise, lemma, None, last, len(uses))
+    for senses in in_context.values():
+        yield from sorted(senses, key=lambda sense: -sense.promise)[:_CONTEXTS_OF_A_SENSE]
+
+
+def _patterns(tags: Tags, shapes: Set[Tags]) -> Tags:
+    """Those that match the words which start with these tags. A star is one tag or more."""
+    longer = any(len(shape) > len(tags) and shape[: len(tags)] == tags for shape in shapes)
+    found = {tags: tags in shapes, (*tags, "*"): longer}
+    return tuple(".".join(pattern) for pattern, is_needed in found.items() if is_needed)
 
 
 def _contexts(words: Sequence[Word], place: int) -> list[Neighbour]:
@@ -189,12 +199,17 @@ def _contexts(words: Sequence[Word], place: int) -> list[Neighbour]:
     return found
 
 
-def _default(pair: ShallowPair, subject: _Subject) -> str:
-    """The translation that the pair chooses for the word on its own."""
+def _default(pair: ShallowPair, subject: _Subject) -> tuple[str, float]:
+    """The translation that the pair chooses for the word on its own, and its rules' weight."""
     unit = Unit(subject.entries.source.lemma, subject.unit.tags)
     span = slice(pair.stage_names.index("bilingual"), after_selection(pair))
     (stream,) = pair.run([["", str(unit), ""]], span=span)
-    return parse_unit(readings(stream[1])[1]).lemma
+    loader, weight = cast(SourceLoader, pair.loader), 0.0
+    for _, command, stage in pair.stages(span=span):
+        if isinstance(stage, Selector) and loader.source(command.files[0]):
+            rules = loader.selection_rules(command.files[0])
+            weight += sum(rules[match.rule - 1].weight for match in stage.matches([stream[1]]))
+    return parse_unit(readings(stream[1])[1]).lemma, weight
 
 
 def _is_plain(lemma: str) -> bool:

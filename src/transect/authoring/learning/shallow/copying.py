@@ -10,27 +10,30 @@ from typing import NamedTuple
 from transect.authoring.assembly.copied_stages import COPIED_WHOLE, copy_with_source
 from transect.authoring.assembly.folder import Folder
 from transect.authoring.assembly.plain_dictionary import plain_dictionary
-from transect.authoring.dictionaries.editing import appended, edited
-from transect.authoring.dictionaries.units import lemma_of
+from transect.authoring.dictionaries.editing import edited
 from transect.authoring.dictionaries.writing import dictionary_xml, entry_xml, quoted
-from transect.authoring.learning.shallow.additions import Additions, Lexeme
+from transect.authoring.learning.shallow.additions import Additions
 from transect.authoring.learning.shallow.observation import after_selection
+from transect.authoring.learning.shallow.placing import SECTION, with_choices, with_disambiguations
+from transect.authoring.learning.shallow.readings import last_grammar
 from transect.authoring.learning.shallow.writing import (
+    dictionary_entries,
+    lexemes,
     selection_file,
     selection_rules,
+    symbols_in,
     transfer_file,
 )
 from transect.corpus.text import read_bytes
 from transect.engine.shallow.modes import Command
 from transect.engine.shallow.pair import ShallowPair
-from transect.engine.shallow.sources.dix import Call, Entry, Sides, parse_dictionary
+from transect.engine.shallow.sources.dix import Entry, parse_dictionary
 from transect.engine.shallow.sources.loader import Source, SourceLoader
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.supplement import supplement_names
 from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
 from transect.errors import TransectError
 
-_SECTION = "learned"
 _ROLES = {
     "analysis": "automorf",
     "bilingual": "autobil",
@@ -44,7 +47,6 @@ _FROM_METALRX = (
     "lrx-comp $@.2 $@",
     "rm $@.1 $@.2",
 )
-_SYMBOL = re.compile(r'<s n="([^"]*)"')
 
 Definitions = Callable[[str, str], list[str]]
 """From a stage and the name of a paradigm that its compiled dictionary needs, to the entries."""
@@ -59,12 +61,10 @@ class Copy(NamedTuple):
 
 
 class PairCopier:
+    PARTS = ("analysis", "bilingual", "generation", "choices", "chunk_rules", "word_rules")
+    """What can be added to a copy, even where the pair has no source for it."""
+
     def __init__(self, pair: ShallowPair) -> None:
-        if not {"bilingual", "generation"} <= set(pair.stage_names):
-            raise TransectError(
-                f"{pair.name} cannot learn: that needs a bilingual dictionary run by lt-proc -b "
-                f"and a generator run by lt-proc -g. It has {', '.join(pair.stage_names)}."
-            )
         self.pair = pair
         self.loader = pair.loader if isinstance(pair.loader, SourceLoader) else SourceLoader({})
         self._plain: dict[str, tuple[Document, frozenset[str]]] = {}
@@ -97,7 +97,7 @@ def _without_senses(source: Source) -> bytes:
         for entry in parse_dictionary(source.document).entries()
         if sense in entry.attributes
     }
-    return edited(source.document, changes, _SECTION, (), ())
+    return edited(source.document, changes, SECTION, (), ())
 
 
 class _Copying:
@@ -121,7 +121,10 @@ class _Copying:
                 self._rewrites("chunk_rules", "apertium-interchunk", "t2x")
             if stage == "generation":
                 self._rewrites("word_rules", "apertium-transfer -n", "t1x")
-            self._stage(stage, kinds[place], command)
+            if place == last_grammar(pair) and (source := copier.source(command)):
+                self._grammar(" ".join((command.program, *command.options)), source)
+            else:
+                self._stage(stage, kinds[place], command)
         homes = (s.document.path.parent for c in commands if (s := copier.source(c)))
         for home in dict.fromkeys(homes):
             for file in (each for pattern in _COMPANIONS for each in sorted(home.glob(pattern))):
@@ -147,7 +150,9 @@ class _Copying:
                 f"{source.document.path.name} is the source of a second {kind} stage, which cannot "
                 "be copied. Build the pair and give its .mode file, without `sources`."
             )
-        elif stage in _ROLES and (self._entries(stage, False) or self._supplement(command)):
+        elif stage in _ROLES and (
+            dictionary_entries(stage, self._lessons) or self._supplement(command)
+        ):
             self._supplemented(stage, program, command)
         else:
             # The learned .lrx file would be taken for the source of a compiled one.
@@ -168,11 +173,18 @@ class _Copying:
         if kind:
             self.copy.files[kind] = name
 
+    def _grammar(self, program: str, source: Source) -> None:
+        rules, before = self._lessons.disambiguations, set(self._folder.files)
+        document = Document(source.document.path, with_disambiguations(source.document, rules))
+        copy_with_source(self._folder, program, "grammar", source._replace(document=document))
+        name = next(each for each in self._folder.files if each not in before)
+        self._note(name, len(rules), "disambiguations")
+
     def _selection(self, own: Document | None) -> None:
         folder, rules = self._folder, selection_rules(self._lessons.choices)
         if not own and not rules:
             return
-        content = appended(own, "rules", rules) if own else selection_file(rules)
+        content = with_choices(own, self._lessons.choices) if own else selection_file(rules)
         is_meta = bool(own and own.path.suffix == ".metalrx")
         name = folder.add(f"{folder.direction}.{'metalrx' if is_meta else 'lrx'}", content)
         compiled = f"{folder.direction}.autolex.bin"
@@ -189,38 +201,12 @@ class _Copying:
             self._folder.rule_stage(program, name)
             self._note(name, len(rules), kind)
 
-    def _lexemes(self, stage: str) -> list[Lexeme]:
-        field = {"analysis": "analysed", "generation": "generated"}.get(stage)
-        found = (getattr(word, field) for word in self._lessons.words) if field else ()
-        return list(dict.fromkeys(filter(None, found)))
-
-    def _entries(self, stage: str, reverse: bool) -> list[str]:
-        if stage != "bilingual":
-            return [
-                entry_xml([Sides(lemma_of(stem), lemma_of(stem)), Call(paradigm)], {"lm": lemma})
-                for lemma, stem, paradigm in self._lexemes(stage)
-            ]
-        notes = {
-            (word.source, word.target): word.note
-            for word in self._lessons.words
-            if not word.was_listed
-        }
-        for choice in (each for each in self._lessons.choices if each.displaced):
-            notes.setdefault((choice.source, choice.target), choice.note)
-        return [
-            entry_xml(
-                [Sides(*map(str, sides[:: -1 if reverse else 1]))],
-                {"r": "RL" if reverse else "LR", "c": note},
-            )
-            for sides, note in notes.items()
-        ]
-
     def _dictionary(self, stage: str, program: str, source: Source) -> None:
         folder, reverse = self._folder, source.build.reverse
         document, defined = self._copier.plain(stage, source)
-        entries = self._entries(stage, reverse)
-        symbols = sorted(set(_SYMBOL.findall("".join(entries))) - defined)
-        content = edited(document, {}, _SECTION, entries, symbols) if entries else document.content
+        entries = dictionary_entries(stage, self._lessons, reverse)
+        symbols = sorted(symbols_in(entries) - defined)
+        content = edited(document, {}, SECTION, entries, symbols) if entries else document.content
         first, second = self._languages
         subject = {
             "analysis": first,
@@ -252,17 +238,17 @@ class _Copying:
             written = parse_dictionary(earlier.document)
             paradigms = {each.name: _rewritten(each.entries) for each in written.paradigms}
             entries = [line for each in written.sections for line in _rewritten(each.entries)]
-        for lexeme in self._lexemes(stage):
+        for lexeme in lexemes(stage, self._lessons):
             if lexeme.paradigm not in paradigms:
                 paradigms[lexeme.paradigm] = self._definitions(stage, lexeme.paradigm)
-        new = self._entries(stage, False)
+        new = dictionary_entries(stage, self._lessons)
         entries += new
-        everything = "".join([*entries, *(line for each in paradigms.values() for line in each)])
+        everything = [*entries, *(line for each in paradigms.values() for line in each)]
         compiled = f"{folder.direction}.{_ROLES[stage]}.bin"
         base, added = supplement_names(compiled)
         content = dictionary_xml(
-            sorted(set(_SYMBOL.findall(everything))),
-            [(_SECTION, "standard", entries)],
+            sorted(symbols_in(everything)),
+            [(SECTION, "standard", entries)],
             paradigms.items(),
             comment=f"Entries to go with {base}, whose source is not here.",
         )

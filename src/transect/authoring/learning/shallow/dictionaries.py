@@ -1,6 +1,8 @@
 """Work out the entries that a new translation needs in a pair's three dictionaries."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple, cast
 
@@ -13,17 +15,15 @@ from transect.authoring.dictionaries.vocabulary import Forms, Vocabulary
 from transect.authoring.learning.shallow.additions import OPEN_CLASSES, Lexeme, NewWord
 from transect.authoring.learning.shallow.morphology import (
     Guess,
-    Inverted,
     Morphology,
     Paradigm,
     first_unit,
 )
-from transect.engine.shallow.automaton import Automaton
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.pair import ShallowPair
+from transect.engine.shallow.sources.automaton import SourceAutomaton
 from transect.engine.shallow.sources.dix import Sides, parse_dictionary
 from transect.engine.shallow.sources.loader import Source, SourceLoader
-from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.transducer import Transducer
 
 _FORMS_FOR_TAGS = 12
@@ -73,18 +73,24 @@ class _Generated(Vocabulary):
 
 class Dictionaries:
     def __init__(self, pair: ShallowPair) -> None:
-        generator, written = _opened(pair, "generation")
-        self.target = Morphology(Inverted(generator), generator, written)
+        self.target = _morphology(pair, "generation")
         self.source: Morphology | None = None
         """None where another program than lt-proc analyses."""
         if "analysis" in pair.stage_names:
-            analyser, written = _opened(pair, "analysis")
-            self.source = Morphology(analyser, Inverted(analyser), written)
+            self.source = _morphology(pair, "analysis")
         self.bilingual = BilingualEntries(pair)
         self._bilingual_source = _source(pair, _file(pair, "bilingual"))
+        self.is_trimmed = self.source is not None and bool(
+            (analyser_source := _source(pair, _file(pair, "analysis"))) and analyser_source.trimmed
+        )
         self._generated = _Generated(self.target)
         self._fitter = Fitter(self._generated, ())
         self._templates: Memo[Paradigm, Translations | None] = Memo(self._template)
+
+    def forget_paths(self) -> None:
+        for morphology in filter(None, (self.source, self.target)):
+            morphology.forget_paths()
+        gc.collect()
 
     def listed(self) -> Iterator[tuple[Unit, Unit]]:
         """All plain entries of the bilingual source, whichever direction they are meant for."""
@@ -107,9 +113,10 @@ class Dictionaries:
                 if entry and all(self._generated.forms(t.lemma, t.pos) for t in entry.targets):
                     yield NewWord(entry.source, entry.targets[0], guess.lexeme, None, True, True)
 
-    def has_wrong_gender(self, unit: Unit) -> bool:
-        """An alternative that a pair never chooses may never have been tested either."""
-        genders = [tag for tag in unit.tags if FEATURE.get(tag) == GENDER]
+    def has_wrong_gender(self, unit: Unit, left_over: Tags) -> bool:
+        """Without a gender of its own, a translation gets the source word's, from `left_over`."""
+        tags = (*unit.tags, *left_over) if unit.pos in ("n", "np") else unit.tags
+        genders = [tag for tag in tags if FEATURE.get(tag) == GENDER]
         forms = self._generated.forms(unit.lemma, unit.pos) if genders else ()
         known = {tag for form in forms for tag in form if FEATURE.get(tag) == GENDER}
         return bool(known) and genders[0] not in known | PLACEHOLDERS
@@ -151,7 +158,12 @@ class Dictionaries:
         template = self._template_for(guess, None if analysed else source)
         if template is None:
             template = Translations(Unit("", (pos,)), [Unit("", (pos,))], source.tags[1:])
-        tags = self.fitted(model, template.targets[0], template.left_over).tags
+        fitted = self.fitted(model, template.targets[0], template.left_over)
+        if self.has_wrong_gender(fitted, template.left_over):  # then both sides name theirs
+            gender, rest = template.left_over[:1], template.left_over[1:]
+            template = Translations(Unit("", template.source.tags + gender), [fitted], rest)
+            fitted = self.fitted(model, fitted, rest)
+        tags = fitted.tags
         left = Unit(source.lemma, template.source.tags)
         listed = self.bilingual.of[Unit(left.lemma, (*left.tags, *template.left_over))]
         if analysed and listed:  # which translation is best is for lexical selection to learn
@@ -200,9 +212,12 @@ def _source(pair: ShallowPair, path: str) -> Source | None:
     return pair.loader.source(path) if isinstance(pair.loader, SourceLoader) else None
 
 
-def _opened(pair: ShallowPair, stage: str) -> tuple[Automaton, Document | None]:
-    """A dictionary, untrimmed, and its source."""
-    path = _file(pair, stage)
+def _morphology(pair: ShallowPair, stage: str) -> Morphology:
+    """Of the whole dictionary, where the pair's own may be trimmed."""
+    path, generates = _file(pair, stage), stage == "generation"
     if source := _source(pair, path):
-        return cast(SourceLoader, pair.loader).automaton(path), source.document
-    return pair.loader.dictionary(path), None
+        table = cast(SourceLoader, pair.loader).automaton(path).table
+        opened = partial(SourceAutomaton, table, source.equivalents)
+        return Morphology(opened, generates, source.document)
+    automaton = pair.loader.dictionary(path)
+    return Morphology(lambda: automaton, generates, None)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from transect.authoring.dictionaries.units import Unit
 from transect.authoring.learning.shallow.additions import OPEN_CLASSES, NewWord, Proposal
 from transect.authoring.learning.shallow.dictionaries import Dictionaries
+from transect.authoring.learning.shallow.evidence import last_suggester
 from transect.authoring.learning.shallow.observation import Observation, Token, Word
 from transect.authoring.learning.wordlists import Article
 
@@ -24,8 +25,6 @@ class _Sighting(NamedTuple):
     word: Word
     token: Token
     link: float
-    is_cognate: bool
-    """So like the word that one sentence is evidence enough."""
 
 
 def word_key(unit: Unit) -> tuple[str, str]:
@@ -36,22 +35,28 @@ def entries_from_corpus(
     observations: Sequence[Observation], sentences: Sequence[int], dictionaries: Dictionaries
 ) -> list[Proposal[NewWord]]:
     """One for each word, with its likeliest translation."""
+    uses: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for seen, sentence in zip(observations, sentences, strict=True):
+        for each in (seen.words[place] for place in seen.unconfirmed):
+            uses[each.key, each.source.pos].append(sentence)
+    last = {key: last_suggester(where) for key, where in uses.items()}
     sightings: dict[tuple[str, str, str], list[_Sighting]] = defaultdict(list)
     for sighting in _sightings(observations):
-        sightings[sighting.word.key, sighting.word.source.pos, sighting.token.key].append(sighting)
+        key = sighting.word.key, sighting.word.source.pos
+        if sentences[sighting.segment] <= last[key]:
+            sightings[*key, sighting.token.key].append(sighting)
     proposals: dict[tuple[str, str], Proposal[NewWord]] = {}
     explained: set[Unit] = set()
     for group in sorted(sightings.values(), key=lambda each: -sum(s.link for s in each)):
+        key = group[0].word.key, group[0].word.source.pos
         group = [each for each in group if each.word.source not in explained]
         promise = sum(each.link for each in group)
-        is_sure = any(each.is_cognate for each in group)
-        witnesses = len({sentences[each.segment] for each in group})
-        if not is_sure and (witnesses < 2 or promise < _LEAST_LINK * witnesses):
+        if not group or promise < _LEAST_LINK * len(group):
             continue
         if word := _entry(group, dictionaries):
             explained.update(each.word.source for each in group)
-            origin = None if is_sure else group[0].segment
-            proposals.setdefault(word_key(word.source), Proposal(word, origin, promise, len(group)))
+            proposal = Proposal(word, last[key] + 1, promise, len(uses[key]))
+            proposals.setdefault(word_key(word.source), proposal)
     return list(proposals.values())
 
 
@@ -67,10 +72,10 @@ def _sightings(observations: Sequence[Observation]) -> Iterator[_Sighting]:
             if cognate and best >= _LEAST_LIKENESS:
                 is_long = min(len(spelling), len(cognate.form)) >= _LETTERS_BEYOND_CHANCE
                 if is_long and best >= _LIKENESS_BEYOND_CHANCE:
-                    yield _Sighting(segment, word, cognate, 1.0, True)
+                    yield _Sighting(segment, word, cognate, 1.0)
                     continue
                 links = [(cognate, best), *(link for link in links if link[0] is not cognate)]
-            yield from (_Sighting(segment, word, token, link, False) for token, link in links)
+            yield from (_Sighting(segment, word, token, link) for token, link in links)
 
 
 def _likeness(word: str, other: str) -> float:

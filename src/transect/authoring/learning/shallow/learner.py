@@ -1,125 +1,114 @@
 """Learn in rounds: translate the corpus, propose additions, and keep those that help."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+import gc
+from collections.abc import Iterable, Sequence, Set
 from functools import partial
-from itertools import count
+from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 from transect.authoring.learning.corpus import Corpus
-from transect.authoring.learning.result import HeldOutScores, Learned
-from transect.authoring.learning.rule_testing import keep_what_helps, within_budget
-from transect.authoring.learning.shallow.additions import Addition, Additions, NewWord, Proposal
+from transect.authoring.learning.result import HeldOutScores
+from transect.authoring.learning.rule_testing import Evidence, choose_rules, within_budget
+from transect.authoring.learning.shallow.additions import (
+    LEARNED,
+    Addition,
+    Additions,
+    NewWord,
+    Proposal,
+)
 from transect.authoring.learning.shallow.choices import Chooser
-from transect.authoring.learning.shallow.copying import Copy, PairCopier
 from transect.authoring.learning.shallow.dictionaries import Dictionaries
 from transect.authoring.learning.shallow.entries import (
     entries_from_articles,
     entries_from_corpus,
     word_key,
 )
+from transect.authoring.learning.shallow.evidence import Judge, Unmarked
 from transect.authoring.learning.shallow.observation import (
+    Observation,
     observe,
     read_references,
     streams_before,
 )
+from transect.authoring.learning.shallow.readings import propose_disambiguations
 from transect.authoring.learning.shallow.rewrites import (
     chunk_piece,
     propose_rewrites,
     word_piece,
 )
-from transect.authoring.learning.shallow.trials import Built, Draft, EntryTrial
+from transect.authoring.learning.shallow.trials import Draft, Drafts, EntryTrial
 from transect.authoring.learning.wordlists import Article
-from transect.engine.collection import collection_paused
-from transect.engine.rules import PreparedText
+from transect.authoring.regression.sentences import Sentence
+from transect.engine.rules import PreparedText, RuleNumber
 from transect.engine.shallow.generation import Generator
-from transect.engine.shallow.pair import ShallowPair
+from transect.engine.shallow.tracing.text import TracedText
 from transect.progress import progress
 
-ROUNDS = 2
-# At the low BLEU of such pairs, a larger share pays for dropping prepositions and pronouns.
-_BLEU_SHARE = 0.15
 _WORDS_NAMED = 5
 
 
-class ImprovedCopy:
-    """The pair itself is only read. The folder takes all of it, with what was learned."""
-
-    def __init__(self, pair: ShallowPair, folder: Path) -> None:
-        self._copier, self._folder = PairCopier(pair), folder
-        self._copier.copy(
-            folder, Additions(), lambda *_: []
-        )  # so that a fault shows before the work
-
-    def learn(
+class Learner:
+    def __init__(
         self,
-        articles: Sequence[Article],
+        drafts: Drafts,
+        parts: Set[str],
+        tests: Sequence[Sentence],
         training: Corpus,
         held_out: Corpus,
-        rounds: int | None,
         jobs: int,
-    ) -> Learned:
-        training, held_out = (replace(c, bleu_share=_BLEU_SHARE) for c in (training, held_out))
-        with TemporaryDirectory() as scratch, collection_paused():
-            learner = _Learner(self._copier, Path(scratch), training, held_out, jobs)
-            notes = learner.add_dictionary(articles) if articles else []
-            if training:
-                learner.learn_from_corpus(rounds or ROUNDS)
-            folder, _, counts = learner.copy(self._folder, learner.additions)
-        folder.save()
-        if not counts:
-            notes.append("Nothing was found that helps, so the folder holds the pair as it was.")
-        if beside := [name for name in counts if name.endswith(".added.dix")]:
-            notes.append(
-                f"Dictionaries whose source was not given are unchanged. Their new entries are in "
-                f"{', '.join(beside)}."
-            )
-        return Learned(
-            self._copier.pair.name,
-            str(self._folder),
-            learner.additions.size,
-            counts,
-            len(training),
-            len(held_out),
-            learner.scores.stages,
-            notes,
-        )
-
-
-class _Learner:
-    def __init__(
-        self, copier: PairCopier, scratch: Path, training: Corpus, held_out: Corpus, jobs: int
     ) -> None:
-        self._copier, self._training, self._held_out, self._jobs = copier, training, held_out, jobs
-        self._folders = (scratch / str(number) for number in count())
-        self._built: Built = {}
+        """`parts` names what can be written: dictionaries' stages, and fields of `Additions`."""
+        self._drafts, self._parts, self._tests = drafts, parts, tests
+        self._training, self._held_out, self._jobs = training, held_out, jobs
         self._glosses: dict[str, set[str]] = {}
+        self._current: Draft | None = None
+        self._seen: list[Observation] | None = None
         self.additions = Additions()
-        self._pair = self._draft(self.additions)[0]
+        self.refused_by_tests = 0
         self._dictionaries = Dictionaries(self._pair)
         self._chooser = Chooser(self._dictionaries, training.sentences)
         self._references = read_references(training.targets, self._dictionaries.target)
-        self.scores = HeldOutScores(held_out, self._pair.translate(held_out.sources))
+        self._dictionaries.forget_paths()
+        self.scores = HeldOutScores(held_out, self._held_out_outputs())
 
-    def copy(self, path: Path, additions: Additions) -> Copy:
-        return self._copier.copy(path, additions, self._definition)
+    @property
+    def _pair(self) -> Draft:
+        self._current = self._current or self._drafts.of(self.additions)
+        return self._current
 
-    def _definition(self, stage: str, paradigm: str) -> list[str]:
+    @property
+    def _observations(self) -> list[Observation]:
+        self._seen = self._seen or observe(self._pair, self._training.sources, self._references)
+        return self._seen
+
+    def _held_out_outputs(self) -> list[str]:
+        return self._pair.translate(self._held_out.sources) if self._held_out else []
+
+    def definition(self, stage: str, paradigm: str) -> list[str]:
         language = self._dictionaries.source if stage == "analysis" else self._dictionaries.target
         assert language
         return language.definition(paradigm)
 
-    def _draft(self, additions: Additions) -> tuple[Draft, dict[str, str]]:
-        """The pair as it would be read from the finished folder."""
-        folder, files, _ = self.copy(next(self._folders), additions)
-        folder.save()
-        return Draft(folder.path, self._built), files
-
     def _adopt(self, additions: Additions) -> None:
         if additions != self.additions:
-            self.additions, self._pair = additions, self._draft(additions)[0]
+            self.additions, self._current, self._seen = additions, None, None
+
+    def replace_additions(self, additions: Additions, reason: str) -> None:
+        change = additions.size - self.additions.size
+        self._adopt(additions)
+        self.scores.record(reason, change, self._held_out_outputs())
+
+    def finish(self) -> None:
+        """Give back the memory of the stages and dictionaries. Nothing more can be learned."""
+        del self._dictionaries, self._chooser
+        self._current = self._seen = None
+        self._drafts.clear()
+        gc.collect()
+
+    def _can_write(self, word: NewWord) -> bool:
+        needs = {"analysis": word.analysed, "generation": word.generated}
+        return all(stage in self._parts for stage, lexeme in needs.items() if lexeme)
 
     def add_dictionary(self, articles: Sequence[Article]) -> list[str]:
         """Gives the notes for the user."""
@@ -129,14 +118,13 @@ class _Learner:
             for article, entries in entries_from_articles(articles, self._dictionaries):
                 self._glosses[article.word] = {gloss.text.lower() for gloss in article.glosses}
                 known += entries is None
-                if entries == []:
+                writable = list(filter(self._can_write, entries or ()))
+                if entries is not None and not writable:
                     left_out.append(article.word)
-                for entry in entries or ():
+                for entry in writable:
                     words.setdefault(word_key(entry.source), entry)
                 advance(1)
-        self._adopt(Additions(tuple(words.values())))
-        outputs = self._pair.translate(self._held_out.sources)
-        self.scores.record("the dictionary", len(words), outputs)
+        self.replace_additions(Additions(tuple(words.values())), "the dictionary")
         notes = (
             [f"The pair already translates {known:,} of the dictionary's words."] if known else []
         )
@@ -153,15 +141,22 @@ class _Learner:
         self._use_own_dictionary()
         for number in range(1, rounds + 1):
             before = self.additions
-            if number == 1:
+            if number == 1 and rounds > 1:
                 self._learn_words()
-            self._learn_choices()
-            if "postchunk" in self._pair.stage_names:
+            if "disambiguations" in self._parts:
+                self._learn_disambiguations()
+            if "choices" in self._parts:
+                found = self._chooser.proposals(self._pair, self._observations, self._glosses)
+                self._try("choices", found)
+            if "chunk_rules" in self._parts and "postchunk" in self._pair.stage_names:
                 self._learn_rewrites("chunk_rules", "postchunk", number)
-            self._learn_rewrites("word_rules", "generation", number)
-            outputs = self._pair.translate(self._held_out.sources)
+            if "word_rules" in self._parts:
+                self._learn_rewrites("word_rules", "generation", number)
+            if rounds == 1:  # last, since the whole corpus would have to be analysed again
+                self._learn_words()
+            outputs = self._held_out_outputs()
             if self.additions == before or self.scores.is_clearly_worse(outputs):
-                self.additions = before
+                self._adopt(before)
                 break
             self.scores.record(f"round {number}", self.additions.size - before.size, outputs)
 
@@ -170,27 +165,38 @@ class _Learner:
         listed = list(self._dictionaries.listed())
         for source, target in listed:
             self._glosses.setdefault(source.lemma, set()).add(target.lemma.lower())
+        # Guessed entries do not belong in a language's own repository, unless each was tried.
+        if self._dictionaries.is_trimmed or "analysis" not in self._parts:
+            return
         present = {word_key(word.source) for word in self.additions.words}
         found = self._dictionaries.unreachable(source for source, _ in listed)
-        if words := [word for word in found if word_key(word.source) not in present]:
+        note = "the bilingual dictionary has it"
+        if words := [w._replace(note=note) for w in found if word_key(w.source) not in present]:
             before, sources = self.additions, self._training.sources
             old = self._training.score(self._pair.translate(sources))
             self._adopt(before.plus("words", words))
             if self._training.score(self._pair.translate(sources)) > old:
-                outputs = self._pair.translate(self._held_out.sources)
+                outputs = self._held_out_outputs()
                 self.scores.record("its own bilingual dictionary", len(words), outputs)
             else:
                 self._adopt(before)
 
     def _learn_words(self) -> None:
-        seen = observe(self._pair, self._training.sources, self._references)
         present = {word_key(word.source) for word in self.additions.words}
-        proposals = entries_from_corpus(seen, self._training.sentences, self._dictionaries)
-        self._try("words", (p for p in proposals if word_key(p.addition.source) not in present))
+        found = entries_from_corpus(
+            self._observations, self._training.sentences, self._dictionaries
+        )
+        self._dictionaries.forget_paths()
+        new = (each for each in found if word_key(each.addition.source) not in present)
+        self._try("words", (each for each in new if self._can_write(each.addition)))
 
-    def _learn_choices(self) -> None:
-        seen = observe(self._pair, self._training.sources, self._references)
-        self._try("choices", self._chooser.proposals(self._pair, seen, self._glosses))
+    def _learn_disambiguations(self) -> None:
+        corpus, seen = self._training, self._observations
+        present = {rule._replace(note="") for rule in self.additions.disambiguations}
+        found = propose_disambiguations(
+            self._pair, corpus.sources, self._references, seen, corpus.sentences
+        )
+        self._try("disambiguations", (each for each in found if each.addition not in present))
 
     def _learn_rewrites(self, kind: str, before: str, layer: int) -> None:
         place = self._pair.stage_names.index(before)
@@ -210,25 +216,39 @@ class _Learner:
         proposals = within_budget(found, len(self._training))[::-1]  # the earlier wins a tie
         if not proposals:
             return
-        candidates: list[Any] = [each.addition for each in proposals]
-        pair, files = self._draft(self.additions.plus(kind, candidates))
-        text: PreparedText
-        if kind == "words":
-            numbers: Sequence[int] = range(len(candidates))
-            text = EntryTrial(pair, self._training.sources, candidates)
-        else:
-            by_name = {Path(path).name: n for path, n in pair.rule_base.rules.by_file().items()}
-            numbers = by_name[files[kind]][-len(candidates) :]
-            text = pair.prepare(self._training.sources, frozenset(numbers))
-        origins = {n: each.origin for n, each in zip(numbers, proposals, strict=True)}
-        fewest = {n: each.fewest_helped for n, each in zip(numbers, proposals, strict=True)}
-        kept = keep_what_helps(text, self._training, origins, self._jobs, fewest)
-        helpful = [
-            addition._replace(note=str(kept[number]))
-            for number, addition in zip(numbers, candidates, strict=True)
-            if number in kept
-        ]
+        self._current = None
+        helpful = self._helpful(kind, proposals)
+        gc.collect()  # a stage's tables refer to themselves, and the trial's take hundreds of MB
         if kind.endswith("_rules"):  # of rules with one pattern, only the first ever applies
             firsts = {rule.pattern: rule for rule in reversed(helpful)}
             helpful = [rule for rule in helpful if firsts[rule.pattern] is rule]
         self._adopt(self.additions.plus(kind, helpful))
+
+    def _helpful(self, kind: str, proposals: Sequence[Proposal[Any]]) -> list[Any]:
+        candidates = [each.addition._replace(note=LEARNED) for each in proposals]
+        pair = self._drafts.of(self.additions.plus(kind, candidates))
+        gc.collect()
+        sources = [*self._training.sources, *(test.source for test in self._tests)]
+        marked: PreparedText
+        if kind == "words":
+            numbers: Sequence[RuleNumber] = range(len(candidates))
+            marked = EntryTrial(pair, sources, candidates)
+        else:
+            numbers = _last_learned(pair, pair.files[kind], len(candidates))
+            marked = TracedText(pair, sources, frozenset(numbers), marks=True)
+        numbered = dict(zip(numbers, proposals, strict=True))
+        judge = Judge(marked, self._training, numbered, self._tests)
+        kept = choose_rules(Unmarked(marked), self._training, numbered, judge, self._jobs)
+        self.refused_by_tests += len(judge.refused_by_tests)
+        return [p.addition._replace(note=_note(kept[n])) for n, p in numbered.items() if n in kept]
+
+
+def _last_learned(pair: Draft, file_name: str, count: int) -> list[RuleNumber]:
+    rules = pair.rule_base.rules
+    numbers = next(own for path, own in rules.by_file().items() if Path(path).name == file_name)
+    learned = (number for number in reversed(numbers) if LEARNED in rules[number].text)
+    return list(islice(learned, count))[::-1]
+
+
+def _note(evidence: Evidence) -> str:
+    return f"{LEARNED}: {evidence}; {evidence.example}"

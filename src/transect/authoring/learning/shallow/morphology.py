@@ -6,7 +6,7 @@ import os
 import random
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, islice
@@ -36,6 +36,7 @@ _VOWELS = "aeiouæøаеиоуыэюяіαεηιουω"
 _MOST_FORMS = 400
 _STEPS_FOR_A_FORM = 100
 _POSTGENERATION_MARK = "~"
+_RESTRICTIONS = {"r", "i", "v", "alt"}
 
 first_unit: Memo[str, Unit] = Memo(lambda analysis: parse_unit(Pretransfer().split(analysis)[0]))
 
@@ -49,12 +50,17 @@ class Inverted:
 
     def arcs(self, state: State) -> list[Arc]:
         return [
-            ("" if writes == _POSTGENERATION_MARK else writes, reads, target, weight)
+            ("" if _is_mark(writes) else writes, reads, target, weight)
             for reads, writes, target, weight in self._automaton.arcs(state)
         ]
 
     def final(self, state: State) -> tuple[float, str] | None:
         return self._automaton.final(state)
+
+
+def _is_mark(symbol: str) -> bool:
+    """For the postgenerator, or for the grammar that chooses by preference."""
+    return symbol == _POSTGENERATION_MARK or symbol.startswith("<v:")
 
 
 @dataclass(eq=False)
@@ -93,16 +99,25 @@ class Guess(NamedTuple):
 
 
 class Morphology:
-    def __init__(self, analyser: Automaton, generator: Automaton, source: Document | None) -> None:
+    def __init__(
+        self, opened: Callable[[], Automaton], generates: bool, source: Document | None
+    ) -> None:
         """Both ways through one dictionary. Without its source, paradigms are made from models."""
-        self._transducer = Transducer(analyser)
-        self._generator, self._source = generator, source
-        self._arcs: Memo[State, list[Arc]] = Memo(lambda s: list(generator.arcs(s)), 200_000)
+        self._opened, self._generates, self._source = opened, generates, source
+        self.forget_paths()
         self.analyses: Memo[str, list[Unit]] = Memo(self._analyse, 200_000)
         """Of a form, each without the words joined to it."""
         self._accepting: Memo[tuple[str, str], list[Paradigm]] = Memo(self._find_accepting)
         self._used: dict[str, Paradigm] = {}
         self._definitions: dict[str, list[str]] = {}
+
+    def forget_paths(self) -> None:
+        """Those that a corpus's words took fill hundreds of MB. What they gave is kept."""
+        automaton = self._opened()
+        ways: list[Automaton] = [automaton, Inverted(automaton)]
+        analyser, generator = ways[::-1] if self._generates else ways
+        self._transducer, self._generator = Transducer(analyser), generator
+        self._arcs: Memo[State, list[Arc]] = Memo(lambda s: list(generator.arcs(s)), 200_000)
 
     def _analyse(self, form: str) -> list[Unit]:
         results = self._transducer.results(form)
@@ -182,9 +197,9 @@ class Morphology:
         stems: dict[tuple[str, str], list[str]] = {}
         for entry in (e for section in parse_dictionary(source).sections for e in section.entries):
             match entry.parts:
-                case [Sides(stem, same), Call(name)] if stem == same and stem.isalpha():
+                case [Sides(stem, same), Call(name, "")] if stem == same and stem.isalpha():
                     lemma = entry.attributes.get("lm", stem)
-                    if lemma.startswith(stem) and not entry.attributes.keys() & {"r", "i"}:
+                    if lemma.startswith(stem) and not entry.attributes.keys() & _RESTRICTIONS:
                         stems.setdefault((name, lemma[len(stem) :]), []).append(stem)
         for (name, ending), each in stems.items():
             # A model with one part of speech shows which is the paradigm's.

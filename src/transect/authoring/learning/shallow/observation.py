@@ -89,7 +89,7 @@ def observe(
     """Only what the pair gets wrong is aligned, which leaves the aligner few words to confuse."""
     place, words = after_selection(pair), Memo(_word)
     streams = streams_before(pair, sources, place)
-    outputs = map(reformat, pair.run(streams, span=slice(place, None)))
+    outputs = map(reformat, pair.run(streams, True, slice(place, None)))
     seen = [
         _compare([words[unit] for unit in stream[1::2]], output, reference)
         for stream, output, reference in zip(streams, outputs, references, strict=True)

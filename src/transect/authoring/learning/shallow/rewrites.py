@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from transect.authoring.dictionaries.units import Unit, parse_unit
 from transect.authoring.learning.shallow.additions import Category, Proposal, Rewrite
+from transect.authoring.learning.shallow.evidence import last_suggester
 from transect.authoring.learning.shallow.observation import Token
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.stream import Stream
@@ -21,8 +22,11 @@ _ORDERS = ((1, 0), (1, 2, 0), (2, 0, 1), (2, 1, 0), (1, 0, 2), (0, 2, 1))
 _EDGE = "."
 _LONGEST_SUFFIX = 6
 _TAGS_OF_A_PRONOUN = 5
-_FEWEST_SENTENCES = 4
-_FEWEST_HELPED = 5
+_FEWEST_SENTENCES = 3
+_FEWEST_HELPED = 4
+# These rules are for young pairs, where few of the sentences that they hurt were right before.
+_ODDS = 1.5
+_COST_OF_A_KEPT_ENDING = 4
 _WORTH_OF_A_SURPLUS_WORD = 0.2
 _WORTH_OF_A_WORD = 0.6
 _LEAST_GAIN_FOR_EACH_USE = 0.03
@@ -86,46 +90,48 @@ def propose_rewrites(
         _Segment([pieces_of[unit] for unit in stream[1::2]], stream[2::2], reference)
         for stream, reference in zip(streams, references, strict=True)
     ]
-    gains: dict[Rewrite, float] = defaultdict(float)
-    witnesses: dict[Rewrite, dict[int, int]] = defaultdict(dict)
-    for number, segment in enumerate(segments):
+    gains: dict[Rewrite, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for sentence, segment in zip(sentences, segments, strict=True):
         for edit in segment.edits(of_words):
             for rule in segment.rules_for(edit):
-                gains[rule] += edit.gain
-                if edit.gain > 0:
-                    witnesses[rule].setdefault(sentences[number], number)
-    likely = [r for r, seen in witnesses.items() if len(seen) >= _FEWEST_SENTENCES and gains[r] > 0]
-    patterns = {rule.pattern for rule in likely}
-    uses = Counter(p for segment in segments for p in segment.patterns() if p in patterns)
-    proposals = [
-        Proposal(
-            rule,
-            min(witnesses[rule].values()),
-            gains[rule] - _DOUBT * sum(bool(each.lemma) for each in rule.pattern),
-            uses[rule.pattern],
-            _FEWEST_HELPED,
-        )
-        for rule in likely
-        if gains[rule] >= _LEAST_GAIN_FOR_EACH_USE * uses[rule.pattern]
-        and uses[rule.pattern] > _FEWEST_HELPED
-    ]
-    return [*proposals, *_suffix_rules(segments)]
+                gains[rule][sentence] += edit.gain
+    common = [rule for rule, by_sentence in gains.items() if len(by_sentence) >= _FEWEST_SENTENCES]
+    uses: dict[tuple[Category, ...], list[int]] = {rule.pattern: [] for rule in common}
+    for sentence, segment in zip(sentences, segments, strict=True):
+        for pattern in filter(uses.__contains__, segment.patterns()):
+            uses[pattern].append(sentence)
+    last = {pattern: last_suggester(where) for pattern, where in uses.items()}
+    proposals = []
+    for rule in common:
+        end, cost = last[rule.pattern], len(uses[rule.pattern])
+        early = [gain for sentence, gain in gains[rule].items() if sentence <= end]
+        is_common = sum(gain > 0 for gain in early) >= _FEWEST_SENTENCES
+        if is_common and sum(early) >= _LEAST_GAIN_FOR_EACH_USE * cost / 2:
+            promise = sum(early) - _DOUBT * sum(bool(each.lemma) for each in rule.pattern)
+            proposals.append(Proposal(rule, end + 1, promise, cost, _FEWEST_HELPED, _ODDS))
+    return [*proposals, *_suffix_rules(segments, sentences)]
 
 
-def _suffix_rules(segments: Sequence["_Segment"]) -> Iterator[Proposal[Rewrite]]:
+def _suffix_rules(
+    segments: Sequence["_Segment"], sentences: Sequence[int]
+) -> Iterator[Proposal[Rewrite]]:
     """They drop the endings that the references all but never have."""
+    found = [
+        (sentence, (word, hyphen), ending, any(token.form == ending for token in segment.reference))
+        for sentence, segment in zip(sentences, segments, strict=True)
+        for word, hyphen, ending in segment.suffixes()
+        if ending.isalpha() and ending.islower() and len(ending) <= _LONGEST_SUFFIX
+    ]
+    last = last_suggester(sentence for sentence, *_ in found)
     balance: Counter[str] = Counter()
-    hosts: dict[tuple[Category, Category], list[int]] = defaultdict(list)
-    for number, segment in enumerate(segments):
-        for word, hyphen, ending in segment.suffixes():
-            if ending.isalpha() and ending.islower() and len(ending) <= _LONGEST_SUFFIX:
-                is_kept = any(token.form == ending for token in segment.reference)
-                balance[ending] += -_FEWEST_SENTENCES if is_kept else 1
-                hosts[word, hyphen].append(number)
+    for sentence, _, ending, is_kept in found:
+        if sentence <= last:
+            balance[ending] += -_COST_OF_A_KEPT_ENDING if is_kept else 1
     if endings := " ".join(f"*{ending}" for ending, n in balance.most_common() if n > 1):
-        for host, where in hosts.items():
-            rule = Rewrite((*host, Category(endings, ())), (0,), "")
-            yield Proposal(rule, where[0], len(where), len(where))
+        for host, count in Counter(host for _, host, _, _ in found).items():
+            yield Proposal(
+                Rewrite((*host, Category(endings, ())), (0,), ""), last + 1, count, count
+            )
 
 
 class _Segment:

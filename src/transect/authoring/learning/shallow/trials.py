@@ -1,49 +1,82 @@
 """Load draft pairs, and translate a text with candidate entries switched on or off."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from transect.authoring.dictionaries.units import parse_unit
-from transect.authoring.learning.shallow.additions import NewWord
+from transect.authoring.learning.shallow.additions import Additions, NewWord
 from transect.authoring.learning.shallow.entries import word_key
 from transect.authoring.learning.shallow.morphology import first_unit
 from transect.engine.rules import RuleNumber, Trace
-from transect.engine.shallow.installed import mode_in_folder
 from transect.engine.shallow.memo import Memo
+from transect.engine.shallow.modes import Mode
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.pipeline import NamedStage
 from transect.engine.shallow.plaintext import deformat, reformat
-from transect.engine.shallow.sources.plan import plan_sources
+from transect.engine.shallow.sources.loader import SourceLoader
 from transect.engine.shallow.stream import Stream, readings
 
-Built = dict[str, tuple[object, NamedStage]]
-"""By the name of its file, the latest stage, with the contents that it was built from."""
+_Built = dict[tuple[str, bool], tuple[object, NamedStage]]
+"""By its file's name and its marks, the latest stage, with the contents that it was built from."""
+
+
+class Version(NamedTuple):
+    """A pair with some additions."""
+
+    mode: Mode
+    loader: SourceLoader
+    files: Mapping[str, str]
+    """For a field of `Additions`, the name of the file that has its latest rules."""
 
 
 class Draft(ShallowPair):
     """Takes over the stages that earlier drafts built from the same contents, warm as they are."""
 
-    def __init__(self, folder: Path, built: Built) -> None:
-        mode, self._sources = plan_sources(mode_in_folder(folder, None), [folder])
-        super().__init__(mode, self._sources)
-        self._built = built
+    def __init__(self, version: Version, additions: Additions, built: _Built) -> None:
+        super().__init__(version.mode, version.loader)
+        self.files, self._sources, self._built = version.files, version.loader, built
+        # A further translation of a known word leaves a trimmed analyser as it is.
+        self._vocabulary = [word.source for word in additions.words]
+        for index, command in enumerate(self.mode.commands):
+            for key in ((Path(name).name, m) for name in command.files[:1] for m in (False, True)):
+                if key in built and built[key][0] != self._contents(index):
+                    del built[key]  # before its successor is built, as each is large
 
     def _stage(self, index: int, marks: bool = False) -> NamedStage:
         command = self.mode.commands[index]
-        if not command.files or marks:
+        if not command.files:
             return super()._stage(index, marks)
-        name, contents = Path(command.files[0]).name, self._contents(index)
-        if name not in self._built or self._built[name][0] != contents:
-            self._built[name] = contents, super()._stage(index)
-        return self._built[name][1]._replace(name=self.stage_names[index], command=command)
+        key = Path(command.files[0]).name, marks and command.depends_on_marks
+        contents = self._contents(index)
+        if key not in self._built or self._built[key][0] != contents:
+            self._built[key] = contents, super()._stage(index, marks)
+        return self._built[key][1]._replace(name=self.stage_names[index], command=command)
 
     def _contents(self, index: int) -> object:
         name = Path(self.mode.commands[index].files[0]).name
         source = self._sources.source(name) or self._sources.supplements.get(name)
-        if source and source.trimmed:
-            return source.document.content, self._contents(self.stage_names.index("bilingual"))
-        return source and source.document.content
+        return source and (source.document.content, source.trimmed and self._vocabulary)
+
+
+class Drafts:
+    """Opens one version of a pair after another, each reusing what the last one built."""
+
+    def __init__(self, version_with: Callable[[Additions], Version]) -> None:
+        self._version_with = version_with
+        self._built: _Built = {}
+        self._last: SourceLoader | None = None
+
+    def of(self, additions: Additions) -> Draft:
+        version = self._version_with(additions)
+        if self._last:
+            version.loader.take_over(self._last)
+        self._last = version.loader
+        return Draft(version, additions, self._built)
+
+    def clear(self) -> None:
+        self._built.clear()
+        self._last = None
 
 
 class EntryTrial:
@@ -55,7 +88,7 @@ class EntryTrial:
         self._arguments = pair, segments, words
         self._segments, self._words = segments, words
         self._numbers = {word_key(word.source): number for number, word in enumerate(words)}
-        self._stages = pair.stages()
+        self._stages = pair.stages(marks=True)
         self._owners: Memo[str, list[RuleNumber | None]] = Memo(self._find_owners, 200_000)
 
     def __reduce__(self) -> tuple[Any, ...]:

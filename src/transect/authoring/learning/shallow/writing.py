@@ -1,46 +1,123 @@
-"""Learned rules as Apertium's `.lrx`, `.t1x` and `.t2x` source, a rule to a line."""
+"""Learned entries and rules as Apertium's `.dix`, `.rlx`, `.lrx`, `.t1x` and `.t2x` source."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from transect.authoring.dictionaries.units import Tags, Unit
-from transect.authoring.dictionaries.writing import DECLARATION, comment_xml, quoted
-from transect.authoring.learning.shallow.additions import Category, Choice, Rewrite
+from transect.authoring.dictionaries.units import Tags, Unit, lemma_of
+from transect.authoring.dictionaries.writing import DECLARATION, comment_xml, entry_xml, quoted
+from transect.authoring.learning.result import Kept
+from transect.authoring.learning.shallow.additions import (
+    LEARNED,
+    Additions,
+    Category,
+    Choice,
+    Disambiguation,
+    Lexeme,
+    Rewrite,
+)
+from transect.engine.shallow.sources.dix import Call, Sides
 
 # Below every other rule's. It only keeps a new translation from becoming the default.
 _WEIGHT_OF_THE_OLD_DEFAULT = 0.01
 _CAPITALISED_ANYWHERE = ("np", "n", "adj")
 _HEADING = "Learned from a corpus. The counts are of its sentences."
+_SYMBOL = re.compile(r'<s n="([^"]*)"')
+_EQUAL_SIDES = re.compile(r"<p><l>(.*)</l><r>\1</r></p>")
 
 
-def selection_rules(choices: Sequence[Choice]) -> list[str]:
-    """The choices' own rules come last, in their order."""
-    defaults: dict[Unit, str] = {}
-    for choice in choices:
-        if choice.displaced:
-            defaults.setdefault(choice.source, choice.displaced)
-    rules = [
-        _selection(_WEIGHT_OF_THE_OLD_DEFAULT, "the former default", _match(*source, lemma))
-        for source, lemma in defaults.items()
+def described(additions: Additions) -> Iterator[Kept]:
+    def kept(kind: str, rule: str, note: str) -> Kept:
+        return Kept(kind, rule, note.removeprefix(f"{LEARNED}: "))
+
+    for word in additions.words:
+        yield kept("entry", f"{word.source} → {word.target}", word.note)
+    for reading in additions.disambiguations:
+        yield kept("grammar", _grammar_rule(reading, {}), reading.note)
+    for choice in additions.choices:
+        where = ""
+        if context := choice.context:
+            where = f", with {context.lemma}<{context.pos}> at {context.offset:+}"
+        yield kept("selection", f"{choice.source} → {choice.target.lemma}{where}", choice.note)
+    for rule in (*additions.chunk_rules, *additions.word_rules):
+        yield kept("transfer", _summary(rule), rule.note)
+
+
+def lexemes(stage: str, additions: Additions) -> dict[Lexeme, str]:
+    """What a monolingual dictionary gains, with the notes."""
+    field = {"analysis": "analysed", "generation": "generated"}.get(stage)
+    words = additions.words if field else ()
+    return {each: word.note for word in words if (each := getattr(word, str(field)))}
+
+
+def dictionary_entries(stage: str, additions: Additions, reverse: bool = False) -> list[str]:
+    """For the dictionary of this stage, a line each."""
+    entries = [
+        entry_xml([Sides(lemma_of(stem), lemma_of(stem)), Call(paradigm)], {"lm": lemma, "c": note})
+        for (lemma, stem, paradigm), note in lexemes(stage, additions).items()
     ]
-    for source, target, context, weight, _, note in choices:
-        items = [_match(*source, target.lemma)]
+    if stage == "bilingual":
+        notes = {(w.source, w.target): w.note for w in additions.words if not w.was_listed}
+        for choice in (each for each in additions.choices if each.displaced):
+            notes.setdefault((choice.source, choice.target), choice.note)
+        entries = [
+            entry_xml(
+                [Sides(*map(str, sides[:: -1 if reverse else 1]))],
+                {"r": "RL" if reverse else "LR", "c": note},
+            )
+            for sides, note in notes.items()
+        ]
+    return [_EQUAL_SIDES.sub(r"<i>\1</i>", entry) for entry in entries]
+
+
+def symbols_in(lines: Iterable[str]) -> set[str]:
+    return set(_SYMBOL.findall("".join(lines)))
+
+
+def grammar_rules(rules: Sequence[Disambiguation], lists: Mapping[str, str]) -> Iterator[str]:
+    """`lists` has the grammar's own names for tags."""
+    for rule in rules:
+        yield from ("", f"# {rule.note}", _grammar_rule(rule, lists))
+
+
+def _grammar_rule(rule: Disambiguation, lists: Mapping[str, str]) -> str:
+    def named(tag: str) -> str:
+        return lists.get(tag, f"({tag})")
+
+    reading, form, rival, (offset, neighbour, pos), _ = rule
+    target = f'("{reading.lemma}" {reading.pos})' if reading.lemma else named(reading.pos)
+    own = f'("<{form}>"i)' if form else named(rival)
+    context = f'{offset} ("<{neighbour}>"i)' if neighbour else f"{offset}C {named(pos)}"
+    return f"SELECT:{LEARNED} {target} IF (0 {own}) ({context}) ;"
+
+
+def selection_rules(choices: Sequence[Choice], indent: str = "  ") -> list[str]:
+    """Their lines. The choices' own rules come last, in their order."""
+    lines: list[str] = []
+
+    def add(weight: float, note: str, *items: str) -> None:
+        opening = f'<rule weight="{weight}" c={quoted(note)}>'
+        lines.extend((opening, *(indent + item for item in items), "</rule>"))
+
+    # A default that is still on trial may be switched off.
+    settled = {each.source for each in choices if not each.context and each.note != LEARNED}
+    for choice in choices:
+        if choice.displaced and choice.source not in settled:
+            settled.add(choice.source)
+            match = _match(choice.source.lemma, choice.tags, choice.displaced)
+            add(_WEIGHT_OF_THE_OLD_DEFAULT, "the former default", match)
+    for source, target, context, weight, _, tags, context_tags, note in choices:
+        items = [_match(source.lemma, tags, target.lemma)]
         if context:
             items += ["<match/>"] * (abs(context.offset) - 1)
-            items.append(_match(context.lemma, (context.pos,)))
-        rules.append(
-            _selection(weight, note, *items[:: -1 if context and context.offset < 0 else 1])
-        )
-    return rules
+            items.append(_match(context.lemma, context_tags))
+        add(weight, note, *items[:: -1 if context and context.offset < 0 else 1])
+    return lines
 
 
-def _selection(weight: float, note: str, *items: str) -> str:
-    return f'<rule weight="{weight}" c={quoted(note)}>{"".join(items)}</rule>'
-
-
-def _match(lemma: str, tags: Tags, selected: str = "") -> str:
+def _match(lemma: str, patterns: Tags, selected: str = "") -> str:
     named = f" lemma={quoted(lemma)}" if lemma else ""
     rest = f"><select lemma={quoted(selected)}/></match>" if selected else "/>"
-    return f"<or>{''.join(f'<match{named} tags={each}{rest}' for each in _starting(tags))}</or>"
+    return _joined("or", [f"<match{named} tags={quoted(each)}{rest}" for each in patterns])
 
 
 def _starting(tags: Tags) -> list[str]:
