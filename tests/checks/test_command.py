@@ -49,6 +49,7 @@ def test_the_table_junit_and_annotations(check, tmp_path):
         "::error file=de.txt,line=1,title=number%3A de.txt%3A1::The amount"
     )
     assert printed[2].startswith("::warning ") and "⟦100⟧%25 right%0Aoutput" in printed[2]
+    assert not any("not shown" in line for line in printed)
 
     rows = list(csv.DictReader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines()))
     assert [row["marked_in_source"] for row in rows] == ["$50", "{name}", "100"]

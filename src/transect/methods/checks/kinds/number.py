@@ -35,7 +35,9 @@ _MINUS = re.compile(r"[-−–]|minus|menos|moins|минус|мінус|零下|[
 
 def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
     sources, profile = batch.sources, batch.profile
-    worded = sources.once(_with_number_words, profile.source_language)
+    worded = swapped_words.suspects(
+        sources, profile.source_language, outputs, profile.target_language
+    )
     for at in sources.once(_with_digits) | _with_digits(outputs) | worded:
         if not sources[at] or sources[at] == outputs[at]:
             continue
@@ -48,10 +50,6 @@ def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
 
 def _with_digits(column: Column) -> set[int]:
     return column.prose.containing(filter(str.isdecimal, column.alphabet))
-
-
-def _with_number_words(column: Column, language: str | None) -> set[int]:
-    return column.folded.containing(swapped_words.telltales(language))
 
 
 def _read(column: Column, at: int, language: str | None, strict: bool = False) -> Passage:

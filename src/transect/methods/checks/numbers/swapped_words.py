@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from transect.methods.checks.cldr import day_names
+from transect.methods.checks.cldr import day_names, spellings
+from transect.methods.checks.column import Column
 from transect.methods.checks.findings import Range
 from transect.methods.checks.numbers.measures import is_in_another_unit
 from transect.methods.checks.numbers.passage import Passage
@@ -15,17 +16,39 @@ _NEAR = 0.2
 _SHORT = 60
 _AROUND = 16
 _STEM = 3
+_LETTERS = re.compile(r"[\w\u0900-\u0dff]+")
 # Half past three is "halb vier", and the third floor may be the second.
 _COUNTED_OTHERWISE = re.compile(
     r"\b(?:hal[fbv]|quarter|viertel|kwart|půl|čtvrt|wpół|пол|пів|floor|grade|storey|étage|stock)"
 )
 
 
-@cache
-def telltales(language: str | None) -> list[str]:
-    """A text with none of these has no such word."""
+def suspects(
+    sources: Column, source_language: str | None, outputs: Column, language: str | None
+) -> set[int]:
+    """The positions whose source has such a word, and whose output does not plainly have it."""
+    numbers, days = number_words(source_language), day_names(source_language)
+
+    def is_plain(word: str, text: str) -> bool:
+        if word in days:
+            return _may_name_day(text, language, days[word])
+        return any(each in text for each in spellings(numbers[word], language) if len(each) > 2)
+
+    found = sources.once(_words_in, source_language)
+    return {at for at, word in found if not is_plain(word, outputs.folded[at])}
+
+
+def _words_in(column: Column, language: str | None) -> list[tuple[int, str]]:
     words = {*number_words(language), *day_names(language)}
-    return [word for word in words if not any(other in word for other in words - {word})]
+    shortest = (word for word in words if not any(each in word for each in words - {word}))
+    folded = column.folded
+    if language in UNSPACED_LANGUAGES:
+        return [(at, word) for word in words for at in folded.containing([word])]
+    return [
+        (at, word)
+        for at in folded.containing(shortest)
+        for word in words.intersection(_LETTERS.findall(folded[at]))
+    ]
 
 
 @cache
@@ -39,11 +62,16 @@ def _days(passage: Passage) -> list[tuple[int, Range]]:
     return [(names[match[0]], match.span()) for match in pattern.finditer(passage.folded)]
 
 
-def _may_name_day(passage: Passage, day: int) -> bool:
+@cache
+def _day_stems(language: str | None, day: int) -> list[str]:
+    names = [name for name, number in day_names(language).items() if number == day]
+    is_one_word = language not in UNSPACED_LANGUAGES and " " not in "".join(names)
+    return [name[:_STEM] for name in names] if is_one_word else names
+
+
+def _may_name_day(text: str, language: str | None, day: int) -> bool:
     """In any case or short form."""
-    names = [name for name, number in day_names(passage.language).items() if number == day]
-    is_one_word = passage.language not in UNSPACED_LANGUAGES and " " not in "".join(names)
-    return any((name[:_STEM] if is_one_word else name) in passage.folded for name in names)
+    return any(stem in text for stem in _day_stems(language, day))
 
 
 def changed_days(source: Passage, output: Passage) -> Iterator[tuple[Range, Range]]:
@@ -51,10 +79,15 @@ def changed_days(source: Passage, output: Passage) -> Iterator[tuple[Range, Rang
         span
         for day, span in _days(source)
         # One that was kept as it is, as in a newspaper's name, was not changed.
-        if not _may_name_day(output, day) and source.folded[slice(*span)] not in output.folded
+        if not _may_name_day(output.folded, output.language, day)
+        and source.folded[slice(*span)] not in output.folded
     ]
     if lost:
-        new = [span for day, span in _days(output) if not _may_name_day(source, day)]
+        new = [
+            span
+            for day, span in _days(output)
+            if not _may_name_day(source.folded, source.language, day)
+        ]
         yield from zip(lost, new, strict=False)
 
 
