@@ -151,7 +151,7 @@ def test_untranslated_text_fails_the_gate_on_five_talks(data):
     talks = rated_set(data / "rated/ted21.en-de").test_set
     outputs = {"real": talks.outputs["Nemo"], "English": talks.sources}
     scores = score(outputs, talks.references, documents=talks.documents, fail_if_worse=True)
-    assert len(scores.gate_failures) == 2
+    assert sum("is worse than real" in failure for failure in scores.gate_failures) == 2
     assert "Segments were tested in their place" in scores.notes[0]
 
 

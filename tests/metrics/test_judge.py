@@ -153,7 +153,7 @@ def test_its_spans_show_in_the_segment_browser(page, tmp_path):
     option = page.locator("option", has_text="Errors that the model labelled")
     page.select_option("[name=show]", option.get_attribute("value"))
     page.wait_for_function("document.querySelector('[name=marks]').value == 'found'")
-    assert marked(page) == {"EINS", "ZWEI"}
+    assert marked(page) == {"EINS", "ZWEI", "<b>", "</b>"}  # the checks mark the added tags
     assert "Mistranslation, major (model-labelled): ZWEI" in page.inner_text("#segments")
 
 
