@@ -204,6 +204,19 @@ class TestFinding:
         assert "apt install cg3" in table
         assert "Did you mean eus-eng?" in transect("translate", "eus-en", env=env, status=2).stderr
 
+    def test_list_looks_inside_grammars(self, transect, run, write, tmp_path):
+        for name, rule in (("aaa", "SELECT (n) ;"), ("bbb", "IFF (n) ;")):
+            run("cg-comp", write(f"{name}.rlx", f"{rule}\n"), tmp_path / f"{name}.bin")
+        write("ccc.bin", "garbage")
+        for name in ("aaa", "bbb", "ccc"):
+            write(f"modes/eus-{name}.mode", f"cg-proc -w {tmp_path}/{name}.bin")
+        env = {"APERTIUM_DATADIR": str(tmp_path), "PATH": ""}
+        pairs = {p["name"]: p for p in transect("pair", "list", "--json", env=env).json["pairs"]}
+        assert pairs["eus-aaa"]["programs"] == pairs["eus-aaa"]["missing_packages"] == []
+        assert pairs["eus-bbb"]["programs"] == ["cg-proc"]
+        assert pairs["eus-bbb"]["missing_packages"] == ["cg3"]
+        assert "ccc.bin: this is not a grammar" in pairs["eus-ccc"]["problem"]
+
 
 def test_words_foreseen_past_the_limit_are_still_answered():
     memo = Memo(str.upper, limit=4)

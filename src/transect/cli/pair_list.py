@@ -8,10 +8,7 @@ from transect.report.terminal import text_table
 
 
 def pairs_text(pairs: Sequence[ListedPair]) -> str:
-    rows = [
-        (pair.name, _languages(pair.name), ", ".join(pair.programs) or "nothing", _state(pair))
-        for pair in pairs
-    ]
+    rows = [(pair.name, _languages(pair.name), _starts(pair), _state(pair)) for pair in pairs]
     table = text_table(("pair", "languages", "starts", "state"), rows)
     if any(pair.engine == "shallow" for pair in pairs):
         return table
@@ -20,6 +17,10 @@ def pairs_text(pairs: Sequence[ListedPair]) -> str:
 
 def _languages(direction: str) -> str:
     return " to ".join(map(language_name, direction.split("-")[:2]))
+
+
+def _starts(pair: ListedPair) -> str:
+    return "" if pair.problem else ", ".join(pair.programs) or "nothing"
 
 
 def _state(pair: ListedPair) -> str:

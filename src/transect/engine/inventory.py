@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from transect.engine.semantic.folders import built_in_pairs
+from transect.engine.shallow.grammar import loading
 from transect.engine.shallow.installed import installed_modes
-from transect.engine.shallow.mode_checks import check_command, packages_needed
-from transect.engine.shallow.modes import read_mode
-from transect.engine.shallow.stage_table import stage_names
+from transect.engine.shallow.mode_checks import check_command
+from transect.engine.shallow.modes import Command, read_mode
+from transect.engine.shallow.programs import PROGRAMS
+from transect.engine.shallow.stage_table import native_stage, stage_names
+from transect.engine.shallow.tagger import perceptron_model
 from transect.errors import InputError
 
 
@@ -39,9 +42,20 @@ def _installed_pair(name: str, path: Path) -> ListedPair:
             check_command(command, mode)
             if command.files and not Path(command.files[0]).is_file():
                 raise InputError(path, f"{command.files[0]} is missing.")
+        programs = tuple(dict.fromkeys(c.program for c in mode.commands if _starts_program(c)))
     except InputError as error:
-        return ListedPair(name, "shallow", str(path), problem=error.cause)
-    packages = packages_needed(mode)
-    missing = {package or "" for program, package in packages.items() if not shutil.which(program)}
+        cause = error.cause if Path(error.path) == path else str(error)
+        return ListedPair(name, "shallow", str(path), problem=cause)
+    missing = {PROGRAMS[program].package for program in programs if not shutil.which(program)}
     stages = tuple(stage_names(mode))
-    return ListedPair(name, "shallow", str(path), stages, tuple(packages), tuple(sorted(missing)))
+    return ListedPair(name, "shallow", str(path), stages, programs, tuple(sorted(missing)))
+
+
+def _starts_program(command: Command) -> bool:
+    """For a grammar or a perceptron, that depends on what its file holds."""
+    stage = native_stage(command)
+    if stage == "grammar":
+        return loading.needs_program(command.files[0])
+    if stage == "tagger" and "x" in command.letters:
+        return perceptron_model.needs_program(command.files[0])
+    return stage is None

@@ -1,15 +1,9 @@
-"""Check a mode's commands, and list the programs that have to be installed for them."""
+"""Check that a mode's commands name known programs, with safe options and their files."""
 
 from transect.engine.shallow.modes import Command, Mode
 from transect.engine.shallow.programs import PROGRAMS
 from transect.engine.shallow.stage_table import native_stage
 from transect.errors import InputError
-
-
-def packages_needed(mode: Mode) -> dict[str, str | None]:
-    """Each program that has to be started, and its package. An unknown program has None."""
-    external = (command.program for command in mode.commands if not native_stage(command))
-    return {name: PROGRAMS[name].package if name in PROGRAMS else None for name in external}
 
 
 def check_command(command: Command, mode: Mode) -> None:

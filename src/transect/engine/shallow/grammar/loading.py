@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,13 +29,26 @@ class IndexedGrammar(NamedTuple):
 
 def load_compiled(path: PathLike) -> IndexedGrammar:
     """Raises UnsupportedFeatureError, as does `load_source`."""
+    return _load([Path(path)], read_bytes(path), partial(_read_compiled, path))
 
-    def read(content: bytes) -> Grammar:
-        from transect.engine.shallow.grammar.compiled import read_compiled
 
-        return read_compiled(content, path)
+def needs_program(path: PathLike) -> bool:
+    """Whether a compiled grammar uses what only cg-proc runs. It builds none of the tables."""
 
-    return _load([Path(path)], read_bytes(path), read)
+    def is_unsupported(content: bytes) -> bool:
+        try:
+            _read_compiled(path, content)
+        except UnsupportedFeatureError:
+            return True
+        return False
+
+    return cached(path, "grammar-support", is_unsupported)
+
+
+def _read_compiled(path: PathLike, content: bytes) -> Grammar:
+    from transect.engine.shallow.grammar.compiled import read_compiled
+
+    return read_compiled(content, path)
 
 
 def source_files(path: Path, content: bytes) -> dict[Path, bytes]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, cast
 from transect.corpus.text import PathLike
 from transect.engine.shallow.binary import Reader, reading
 from transect.engine.shallow.store import cached
+from transect.engine.shallow.tagger.features import UnknownProgramError, read_features, scored_piece
 from transect.engine.shallow.tagger.model import followed_arcs
 
 
@@ -46,6 +47,21 @@ def load_perceptron(path: PathLike) -> PerceptronModel:
             return tuple(_read_model(cast(_Reader, reader)))
 
     return PerceptronModel(*cached(path, "perceptron", parse))
+
+
+def needs_program(path: PathLike) -> bool:
+    """Whether a model computes something that only apertium-tagger can."""
+
+    def is_unsupported(_: bytes) -> bool:
+        model = load_perceptron(path)
+        try:
+            read_features(model.programs, model.shared_programs, model.constants)
+            scored_piece(model.guard)
+        except UnknownProgramError:
+            return True
+        return False
+
+    return cached(path, "perceptron-support", is_unsupported)
 
 
 def _read_model(reader: _Reader) -> PerceptronModel:
