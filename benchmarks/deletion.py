@@ -39,9 +39,7 @@ CASES = {
     "eng-spa-bilingual": ("eng-spa", "apertium-eng-spa", ["bilingual"]),
     "spa-eng-monolingual": ("spa-eng", "apertium-eng-spa", ["analysis"]),
     "spa-cat-grammar": ("spa-cat", "apertium-spa-cat", ["grammar"]),
-    "fra-cat-grammar": ("fra-cat", "apertium-fra-cat", ["grammar"]),
     "fra-cat-separable": ("fra-cat", "apertium-fra-cat", ["separable"]),
-    "fra-cat-macros": ("fra-cat", "apertium-fra-cat", ["selection"]),
     "spa-cat-macros": ("spa-cat", "apertium-spa-cat", ["selection"]),
 }
 

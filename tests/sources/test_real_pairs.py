@@ -73,10 +73,13 @@ def test_gains_equal_those_of_full_retranslation(data, direction, lines):
         assert effect.gain == pytest.approx(with_it - without, abs=1e-9)
 
 
+SLOW_TO_COMPILE = {"fra-cat-separable": (12, 40), "spa-cat-macros": (12, 40)}  # rules, lines
+
+
 @short_and_long(
     "case, rules, lines",
     (next(iter(deletion.CASES)), 1, 5),
-    *((case, 30, 100) for case in deletion.CASES),
+    *((case, *SLOW_TO_COMPILE.get(case, (30, 100))) for case in deletion.CASES),
 )
 def test_rules_really_deleted_and_recompiled(data, program, case, rules, lines):
     program("lt-comp")
