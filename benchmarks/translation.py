@@ -90,6 +90,9 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input.txt")
+        # pip compiles what it installs. Where bytecode is switched off, each run would do so anew.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(Path(folder, "bytecode")))
         if options.all:
             compare_all(options.directions or runnable_directions(), path, options.repeats)
             return
