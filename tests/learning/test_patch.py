@@ -12,7 +12,9 @@ from transect import TransectError, learn_rules, load_pair, run_pair_tests
 from transect.authoring.learning.shallow.additions import Additions
 from transect.authoring.learning.shallow.placing import with_entries
 from transect.authoring.learning.shallow.regression_guard import without_breakers
+from transect.corpus.text import read_segments
 from transect.engine.shallow.sources.places import Document
+from transect.engine.shallow.transducer import forget_paths
 
 BILINGUAL = "apertium-eus-eng.eus-eng.dix"
 ANALYSER = "apertium-eus/apertium-eus.eus.dix"
@@ -181,6 +183,26 @@ def test_only_the_additions_that_break_a_test_are_dropped():
 def test_a_right_translation_is_not_replaced_on_weak_evidence(pair, tmp_path, corpus):
     assert learn(pair, corpus, patch=tmp_path / "new.patch").rules == 0
     assert learn(pair, TOWN, patch=tmp_path / "new.patch").rules == 1
+
+
+def test_a_topics_sense_becomes_the_default_only_if_a_dictionary_makes_it_a_synonym(pair, tmp_path):
+    corpus = [*TOWN, ("Kalea polita da.", "The street is pretty.")]
+    assert learn(pair, corpus, patch=tmp_path / "new.patch").rules == 0
+    sides = '<l>herri<s n="n"/></l><r>street<s n="n"/></r>'
+    add_entry(pair / BILINGUAL, f'<e r="RL"><p>{sides}</p></e>')
+    (kept,) = learn(pair, corpus, patch=tmp_path / "new.patch").kept
+    assert (kept.rule, kept.evidence[:16]) == ("kale<n> → town", "helps 4, hurts 1")
+
+
+def test_stages_that_forget_their_paths_translate_as_before(pair):
+    sources = read_segments(TINY / "text.eus")
+    loaded = load_pair(pair, direction="eus-eng")
+    outputs = []
+    for source in sources:
+        outputs += loaded.translate([source], marks=True)
+        for stage in loaded.stages(marks=True):
+            forget_paths(stage.run)
+    assert dict(zip(sources, outputs, strict=True)) == translated(pair, sources)
 
 
 def test_an_entry_goes_among_its_kind_and_never_into_a_comment_or_a_group():

@@ -35,7 +35,7 @@ class Analyser:
     def __init__(
         self, transducer: Transducer, *, dictionary_case: bool = False, compounds: bool = False
     ) -> None:
-        self._transducer = transducer
+        self._transducer, self.forget_paths = transducer, transducer.forget_paths
         self._dictionary_case = dictionary_case
         self._compounds = compounds
         alphabet = transducer.automaton.alphabet

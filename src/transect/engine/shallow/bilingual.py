@@ -16,7 +16,7 @@ symbols_after_lemma: Memo[str, list[str]] = Memo(symbols)
 
 class Bilingual:
     def __init__(self, transducer: Transducer) -> None:
-        self._transducer = transducer
+        self._transducer, self.forget_paths = transducer, transducer.forget_paths
         self._translated: Memo[str, str] = Memo(self.look_up)
 
     def __call__(self, stream: Stream) -> Stream:

@@ -23,7 +23,7 @@ class Generator:
     ) -> None:
         """Of several forms, the first `most` are written."""
         self._most = most
-        self._transducer = transducer
+        self._transducer, self.forget_paths = transducer, transducer.forget_paths
         self._marks = marks
         self._forms: Memo[str, str] = Memo(self.generate)
 

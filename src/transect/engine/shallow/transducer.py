@@ -75,6 +75,12 @@ class Transducer:
         self.root: Node = {PATHS: list(map(self._visit, self.automaton.starts)), ENDING: 0}
         self._room = _STEP_LIMIT
 
+    def forget_paths(self) -> None:
+        """Give back the memory of the paths taken so far, and of those in a dictionary's source."""
+        self._states.clear()
+        forget_paths(self.automaton)
+        self._restart()
+
     def first_symbols(self) -> set[str]:
         return symbols_read(self.root)
 
@@ -220,6 +226,12 @@ class Transducer:
                     folded[key] = {capital: arcs}
                 widened.append((place, folded[key]))
         return widened
+
+
+def forget_paths(owner: object) -> None:
+    """For a stage or an automaton. Most of them keep nothing of the kind."""
+    if forget := getattr(owner, "forget_paths", None):
+        forget()
 
 
 def symbols_read(node: Node) -> set[str]:

@@ -117,5 +117,3 @@ class Proposal(NamedTuple, Generic[Addition]):
     """About how many translations it takes to try."""
     fewest_helped: int = 1
     """Sentences that it must help. Kinds of rule that fit by chance more easily need more."""
-    odds: float = 3.0
-    """How many sentences it must help for each that it hurts."""

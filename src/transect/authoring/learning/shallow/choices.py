@@ -80,11 +80,17 @@ class Chooser:
     ) -> Iterator[Proposal[Choice]]:
         shapes = {word.source.tags for seen in observations for word in seen.words}
         gap = article_length(self._sentences)
+        words_for: dict[str, list[str]] = defaultdict(list)
+        for word, translations in glosses.items():
+            for translation in translations:
+                words_for[translation].append(word)
         for source, subject in self._subjects(pair, observations, glosses).items():
             _, targets, left_over = subject.entries
             senses = sorted(_senses(subject), key=lambda sense: sense.promise)
             for promise, lemma, context, last, cost in senses:
                 if (source, lemma, context) in self._tried:
+                    continue
+                if not context and self._drops_a_sense(subject, lemma, glosses, words_for):
                     continue
                 self._tried.add((source, lemma, context))
                 self._proposed[source] += 1  # no two rules tie, and the more promising wins
@@ -105,6 +111,25 @@ class Chooser:
                     _patterns((context.pos,), shapes) if context else (),
                 )
                 yield Proposal(choice, last + 1 + gap, promise, cost, _FEWEST_HELPED)
+
+    def _drops_a_sense(
+        self,
+        subject: _Subject,
+        default: str,
+        glosses: Mapping[str, Set[str]],
+        words_for: Mapping[str, Sequence[str]],
+    ) -> bool:
+        """Whether a default would put one topic's sense in place of another that is in use.
+
+        Computer manuals have "ordinador" for "equipo", and nearly never a team. A synonym, which
+        shares a source word with a present translation, is safe. So is any word in a young pair,
+        whose present translation is as much a guess.
+        """
+        if not self._dictionaries.is_trimmed or default.lower() in subject.listed:
+            return False
+        words = (word for each in subject.listed for word in words_for.get(each, ()))
+        is_synonym = any(default.lower() in glosses[word] for word in words)
+        return not is_synonym and any(use.is_confirmed for use in subject.uses[None])
 
     def _subjects(
         self,

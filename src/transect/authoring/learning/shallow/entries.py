@@ -110,7 +110,10 @@ def _entry(group: Sequence[_Sighting], dictionaries: Dictionaries) -> NewWord | 
         return None
     pos = max(common, key=lambda each: (classes[each], each == "n"), default="n")
     translations = translations if classes else list(map(str.lower, translations))
-    return dictionaries.new_word([form.lower() for form in forms], pos, translations)
+    word = dictionaries.new_word([form.lower() for form in forms], pos, translations)
+    # The class is the translation's, but a reference may put a noun for a verb: "posar en pausa".
+    language = dictionaries.source
+    return word if word and language and language.is_plausible(word.source.lemma, pos) else None
 
 
 def entries_from_articles(

@@ -60,9 +60,11 @@ class Judge:
         corpus: Corpus,
         proposals: Mapping[RuleNumber, Proposal[Any]],
         tests: Sequence[Sentence],
+        odds: float,
     ) -> None:
+        """`odds` is how many sentences a rule must help for each that it hurts."""
         self._marked, self._corpus, self._proposals = marked, corpus, proposals
-        self._off = frozenset(proposals)
+        self._off, self._odds = frozenset(proposals), odds
         self._tests = [
             (segment, marked.trace(segment, self._off, words=False), test.references)
             for segment, test in enumerate(tests, len(corpus))
@@ -84,8 +86,8 @@ class Judge:
             return None
         signs = np.sign(list(gains.values()))
         if (
-            evidence.helped < proposal.odds * evidence.hurt
-            or (signs > 0).sum() < proposal.odds * (signs < 0).sum()
+            evidence.helped < self._odds * evidence.hurt
+            or (signs > 0).sum() < self._odds * (signs < 0).sum()
             or self._loses_forms(rule, effect, rescorer.off)
         ):
             return None

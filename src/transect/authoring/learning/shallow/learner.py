@@ -46,6 +46,9 @@ from transect.engine.shallow.tracing.text import TracedText
 from transect.progress import progress
 
 _WORDS_NAMED = 5
+_ODDS = 3.0
+# A pair that still takes new stages had few of the sentences right that a rule hurts.
+_ODDS_OF_A_YOUNG_PAIR = 1.5
 
 
 class Learner:
@@ -140,9 +143,9 @@ class Learner:
         """Ends early at a round that finds nothing, or that clearly harms the held-out text."""
         self._use_own_dictionary()
         for number in range(1, rounds + 1):
-            before = self.additions
+            before, seen = self.additions, self._observations
             if number == 1 and rounds > 1:
-                self._learn_words()
+                self._learn_words(seen)
             if "disambiguations" in self._parts:
                 self._learn_disambiguations()
             if "choices" in self._parts:
@@ -153,7 +156,7 @@ class Learner:
             if "word_rules" in self._parts:
                 self._learn_rewrites("word_rules", "generation", number)
             if rounds == 1:  # last, since the whole corpus would have to be analysed again
-                self._learn_words()
+                self._learn_words(seen)
             outputs = self._held_out_outputs()
             if self.additions == before or self.scores.is_clearly_worse(outputs):
                 self._adopt(before)
@@ -181,14 +184,15 @@ class Learner:
             else:
                 self._adopt(before)
 
-    def _learn_words(self) -> None:
+    def _learn_words(self, seen: list[Observation]) -> None:
+        """Rules that were learned since the corpus was `seen` leave the same words unknown."""
+        self._seen = seen
         present = {word_key(word.source) for word in self.additions.words}
-        found = entries_from_corpus(
-            self._observations, self._training.sentences, self._dictionaries
-        )
+        found = entries_from_corpus(seen, self._training.sentences, self._dictionaries)
         self._dictionaries.forget_paths()
         new = (each for each in found if word_key(each.addition.source) not in present)
         self._try("words", (each for each in new if self._can_write(each.addition)))
+        self._seen = None
 
     def _learn_disambiguations(self) -> None:
         corpus, seen = self._training, self._observations
@@ -227,17 +231,17 @@ class Learner:
     def _helpful(self, kind: str, proposals: Sequence[Proposal[Any]]) -> list[Any]:
         candidates = [each.addition._replace(note=LEARNED) for each in proposals]
         pair = self._drafts.of(self.additions.plus(kind, candidates))
-        gc.collect()
         sources = [*self._training.sources, *(test.source for test in self._tests)]
         marked: PreparedText
         if kind == "words":
             numbers: Sequence[RuleNumber] = range(len(candidates))
-            marked = EntryTrial(pair, sources, candidates)
+            marked = EntryTrial(pair, sources, candidates, [s.output for s in self._observations])
         else:
             numbers = _last_learned(pair, pair.files[kind], len(candidates))
             marked = TracedText(pair, sources, frozenset(numbers), marks=True)
         numbered = dict(zip(numbers, proposals, strict=True))
-        judge = Judge(marked, self._training, numbered, self._tests)
+        odds = _ODDS_OF_A_YOUNG_PAIR if "word_rules" in self._parts else _ODDS
+        judge = Judge(marked, self._training, numbered, self._tests, odds)
         kept = choose_rules(Unmarked(marked), self._training, numbered, judge, self._jobs)
         self.refused_by_tests += len(judge.refused_by_tests)
         return [p.addition._replace(note=_note(kept[n])) for n, p in numbered.items() if n in kept]

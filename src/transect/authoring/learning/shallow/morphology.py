@@ -5,7 +5,7 @@ import math
 import os
 import random
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +28,9 @@ _SHORTEST_STEM = 3
 _LONGEST_ENDING = 10
 _LONGEST_WORD = 14
 _LETTERS_COMPARED = 4
+_LETTERS_OF_AN_ENDING = 3
+_FEWEST_ALIKE = 20
+_LEAST_SHARE = 0.1
 _PARADIGMS_OF_A_CLASS = 40
 _WORDS_SAMPLED = 30_000
 _MODELS_TRIED = 20
@@ -157,6 +160,20 @@ class Morphology:
         if best:
             self._used[best.paradigm.name] = best.paradigm
         return best
+
+    def is_plausible(self, lemma: str, pos: str) -> bool:
+        """False where nearly all known words with its ending are of other classes."""
+        classes = self._classes_by_ending.get(lemma[-_LETTERS_OF_AN_ENDING:], Counter())
+        total = classes.total()
+        return pos == "np" or total < _FEWEST_ALIKE or classes[pos] >= _LEAST_SHARE * total
+
+    @cached_property
+    def _classes_by_ending(self) -> dict[str, Counter[str]]:
+        classes: dict[str, Counter[str]] = defaultdict(Counter)
+        for each in (p for pos, group in self.paradigms.items() if pos != "np" for p in group):
+            for stem in each.stems:
+                classes[(stem + each.ending)[-_LETTERS_OF_AN_ENDING:]][each.pos] += 1
+        return classes
 
     def _find_accepting(self, key: tuple[str, str]) -> list[Paradigm]:
         pos, ending = key

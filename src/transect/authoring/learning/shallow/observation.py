@@ -58,6 +58,7 @@ class Observation(NamedTuple):
     """For each word whose translation the reference lacks, the words that it may have instead."""
     leftovers: list[Token]
     """The reference's words that the output lacks."""
+    output: str
 
 
 def read_references(targets: Sequence[str], morphology: Morphology) -> list[list[Token]]:
@@ -136,4 +137,4 @@ def _compare(words: list[Word], output: str, reference: list[Token]) -> Observat
             written[token.form.lower()] -= 1
             if written[token.form.lower()] < 0:
                 leftovers.append(token)
-    return Observation(words, unconfirmed, leftovers)
+    return Observation(words, unconfirmed, leftovers, output)

@@ -24,8 +24,6 @@ _LONGEST_SUFFIX = 6
 _TAGS_OF_A_PRONOUN = 5
 _FEWEST_SENTENCES = 3
 _FEWEST_HELPED = 4
-# These rules are for young pairs, where few of the sentences that they hurt were right before.
-_ODDS = 1.5
 _COST_OF_A_KEPT_ENDING = 4
 _WORTH_OF_A_SURPLUS_WORD = 0.2
 _WORTH_OF_A_WORD = 0.6
@@ -108,7 +106,7 @@ def propose_rewrites(
         is_common = sum(gain > 0 for gain in early) >= _FEWEST_SENTENCES
         if is_common and sum(early) >= _LEAST_GAIN_FOR_EACH_USE * cost / 2:
             promise = sum(early) - _DOUBT * sum(bool(each.lemma) for each in rule.pattern)
-            proposals.append(Proposal(rule, end + 1, promise, cost, _FEWEST_HELPED, _ODDS))
+            proposals.append(Proposal(rule, end + 1, promise, cost, _FEWEST_HELPED))
     return [*proposals, *_suffix_rules(segments, sentences)]
 
 

@@ -1,6 +1,6 @@
 """Load draft pairs, and translate a text with candidate entries switched on or off."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from transect.authoring.dictionaries.units import parse_unit
 from transect.authoring.learning.shallow.additions import Additions, NewWord
 from transect.authoring.learning.shallow.entries import word_key
 from transect.authoring.learning.shallow.morphology import first_unit
+from transect.authoring.learning.shallow.observation import streams_before
 from transect.engine.rules import RuleNumber, Trace
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.modes import Mode
@@ -16,6 +17,9 @@ from transect.engine.shallow.pipeline import NamedStage
 from transect.engine.shallow.plaintext import deformat, reformat
 from transect.engine.shallow.sources.loader import SourceLoader
 from transect.engine.shallow.stream import Stream, readings
+from transect.engine.shallow.transducer import forget_paths
+
+_SEGMENTS_OF_A_LONG_RUN = 200
 
 _Built = dict[tuple[str, bool], tuple[object, NamedStage]]
 """By its file's name and its marks, the latest stage, with the contents that it was built from."""
@@ -53,6 +57,17 @@ class Draft(ShallowPair):
             self._built[key] = contents, super()._stage(index, marks)
         return self._built[key][1]._replace(name=self.stage_names[index], command=command)
 
+    def run(
+        self, streams: Iterable[Stream], marks: bool = False, span: slice = slice(None)
+    ) -> list[Stream]:
+        """A dictionary's paths take hundreds of MB, and trials need only what each word gave."""
+        streams = list(streams)
+        for index in range(len(self.stage_names))[span]:
+            streams = super().run(streams, marks, slice(index, index + 1))
+            if len(streams) >= _SEGMENTS_OF_A_LONG_RUN:
+                forget_paths(self._stage(index, marks).run)
+        return streams
+
     def _contents(self, index: int) -> object:
         name = Path(self.mode.commands[index].files[0]).name
         source = self._sources.source(name) or self._sources.supplements.get(name)
@@ -83,12 +98,19 @@ class EntryTrial:
     """A new word may have three entries, which only make sense switched together."""
 
     def __init__(
-        self, pair: ShallowPair, segments: Sequence[str], words: Sequence[NewWord]
+        self,
+        pair: ShallowPair,
+        segments: Sequence[str],
+        words: Sequence[NewWord],
+        outputs: Sequence[str],
     ) -> None:
-        self._arguments = pair, segments, words
+        """`outputs` are those of the first segments, without the new words."""
+        self._arguments = pair, segments, words, outputs
+        self._outputs = outputs
         self._segments, self._words = segments, words
         self._numbers = {word_key(word.source): number for number, word in enumerate(words)}
         self._stages = pair.stages(marks=True)
+        streams_before(pair, segments, 1)  # all at once, which leaves little in memory
         self._owners: Memo[str, list[RuleNumber | None]] = Memo(self._find_owners, 200_000)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -109,6 +131,8 @@ class EntryTrial:
                 form, *analyses = readings(stream[place])
                 kept = [a for a, owner in zip(analyses, owners, strict=True) if owner not in hidden]
                 stream[place] = "/".join([form, *(kept or [f"*{form}"])])
+        if not consulted and segment < len(self._outputs):
+            return Trace(self._outputs[segment], frozenset(), (), ())
         for stage in later:
             stream = stage.run(stream)
             if stage.name == "bilingual" and consulted:

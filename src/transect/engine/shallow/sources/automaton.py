@@ -26,7 +26,11 @@ class SourceAutomaton:
         self.alphabet = table.alphabet
         self.numbering = Numbering(table, equivalents)
         self.symbols = Symbols(table)
-        self._graph = Graph(table, equivalents)
+        self.forget_paths()
+
+    def forget_paths(self) -> None:
+        """States that were handed out earlier stay valid."""
+        self._graph = Graph(self.table, self.equivalents)
         self.starts = self._graph.starts
         # A stage asks for a state's arcs and its finality together, and remembers both itself.
         self._expand = lru_cache(maxsize=256)(self._graph.expand)

@@ -6,7 +6,6 @@ states, which changes neither the results nor their order.
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from functools import cache
 
 from transect.engine.shallow.sources.patterns import PatternAutomaton
 from transect.engine.shallow.sources.table import CALL, PATTERN, Span, Table
@@ -47,7 +46,7 @@ class Graph:
         self.section_types = [name.rpartition("@")[2] for name, _ in table.sections]
         self._weights = dict(table.weights)
         self._attributed = attributed
-        self._entered = cache(self._enter)
+        self._entered: dict[str, _Node] = {}
         self.starts: list[State] = [
             (section, frozenset([(self._trie(spans), None, ())]))
             for section, (_, spans) in enumerate(table.sections)
@@ -101,7 +100,9 @@ class Graph:
             child, pair = _Node(), prefix[depth:]
             child.unopened = (chains, numbers, first, after, depth + 2)
             if pair[0] in (CALL, PATTERN):
-                calls.append((self._entered(pair), child))
+                if pair not in self._entered:
+                    self._entered[pair] = self._enter(pair)
+                calls.append((self._entered[pair], child))
             else:
                 arcs.append((pair, child))
                 if pair[0] in self.equivalents:

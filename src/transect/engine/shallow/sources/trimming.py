@@ -8,7 +8,7 @@ from transect.engine.shallow.bilingual import Bilingual
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.pretransfer import Pretransfer
 from transect.engine.shallow.stream import escape, split_lemma, unescape
-from transect.engine.shallow.transducer import ENDING, Transducer, symbols_read
+from transect.engine.shallow.transducer import ENDING, Transducer, forget_paths, symbols_read
 
 _MOST_STEPS = 5_000
 _split = Pretransfer().split
@@ -63,6 +63,16 @@ class TrimmedAutomaton:
 
     def __init__(self, analyser: Automaton, bilingual: Automaton) -> None:
         self.alphabet = analyser.alphabet
+        self._parts = analyser, bilingual
+        self._begin()
+
+    def forget_paths(self) -> None:
+        for part in self._parts:
+            forget_paths(part)
+        self._begin()
+
+    def _begin(self) -> None:
+        analyser, bilingual = self._parts
         self.starts = [(state, "") for state in analyser.starts]
         self._arcs = Memo[State, list[Arc]](lambda state: list(analyser.arcs(state)), 100_000)
         self._final = Memo(analyser.final, 100_000)
