@@ -11,7 +11,7 @@ import transect
 from benchmarks.checks import corpora
 from benchmarks.checks.planting import plantings
 from benchmarks.timing import data_folder
-from transect.methods.checks.findings import KINDS
+from transect.screening.faults import KINDS
 
 CONTENT_KINDS = (
     "refusal",

@@ -3,7 +3,7 @@
 import pytest
 
 import transect
-from transect.methods.checks.phrases import phrase_languages, phrase_pattern, plain_phrases
+from transect.screening.phrases import phrase_languages, phrase_pattern, plain_phrases
 
 SOURCE = "The museum opens its new wing to visitors early next spring."
 GERMAN = "Das Museum öffnet seinen neuen Flügel Anfang nächsten Frühjahrs für Besucher."

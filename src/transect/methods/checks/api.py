@@ -14,11 +14,11 @@ from transect.errors import TransectError
 from transect.given_test_set import make_test_set
 from transect.methods.checks.baseline import Baseline
 from transect.methods.checks.encoder import require_encoder
-from transect.methods.checks.findings import KINDS, Fault
 from transect.methods.checks.result import Checks
 from transect.methods.checks.running import Translation, check_translations
 from transect.methods.checks.settings import CheckSettings, FindingSettings
 from transect.methods.checks.terminology import with_terms_known
+from transect.screening.faults import KINDS, Fault
 from transect.settings import takes_settings
 from transect.systems.opening import SystemLike, open_for_test_set
 from transect.systems.options import SystemOptions

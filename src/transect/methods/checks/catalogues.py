@@ -15,7 +15,7 @@ from transect.corpus.localisation.segments import (
 )
 from transect.corpus.localisation.units import ONLY_FORM, Catalogue, Form, Slot, Text, Unit
 from transect.corpus.testset import TestSet
-from transect.methods.checks.findings import KINDS, Fault, Finding, UnitCounts
+from transect.methods.checks.findings import Finding, UnitCounts
 from transect.methods.checks.result import Checks
 from transect.methods.checks.running import Translation, check_translations
 from transect.methods.checks.settings import CheckSettings
@@ -28,6 +28,7 @@ from transect.methods.checks.unit_faults import (
     plural_problems,
     speed_problem,
 )
+from transect.screening.faults import KINDS, Fault
 
 # A few empty texts are a slip. Many are how a translation platform marks what is not yet done.
 _MOST_EMPTY_BY_MISTAKE = (3, 0.02)

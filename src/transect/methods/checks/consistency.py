@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from transect.methods.checks.findings import Fault, quoted
+from transect.screening.faults import Fault, quoted
 
 
 def inconsistencies(

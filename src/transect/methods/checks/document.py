@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from transect.methods.checks.findings import KINDS, Finding, Findings, Severity, Side, SystemChecks
+from transect.methods.checks.findings import Finding, Findings, Side, SystemChecks
 from transect.methods.checks.rates import ANY, Change, ErrorRates
 from transect.methods.checks.term_accuracy import term_tables
 from transect.methods.checks.text import excerpt
@@ -31,6 +31,7 @@ from transect.report.document import (
 )
 from transect.report.numbers import counted, format_p, in_prose
 from transect.report.segments import TEST_SET, Annotation, Selection, Texts
+from transect.screening.faults import KINDS, Severity
 
 _EXAMPLES_OF_A_KIND = 3
 _NAMED_SYSTEMS = 2

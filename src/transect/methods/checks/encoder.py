@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from transect.errors import MissingExtraError, TransectError
 from transect.language.hub import model_folder
-from transect.methods.checks.findings import Range
 from transect.methods.checks.settings import FindingSettings
 from transect.parallel import batched
+from transect.screening.faults import Range
 
 _FILES = ("*.json", "*.txt", "*.model", "model.safetensors")
 _SENTENCES_AT_ONCE = 32

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from transect.methods.checks.findings import KINDS, SystemChecks
+from transect.methods.checks.findings import SystemChecks
+from transect.screening.faults import KINDS
 from transect.stats.corrections import holm
 from transect.stats.estimate import Estimate
 from transect.stats.proportions import wilson_interval

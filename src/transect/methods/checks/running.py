@@ -7,19 +7,20 @@ from functools import partial
 
 from transect.corpus.testset import TestSet
 from transect.language.codes import language_name
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column
 from transect.methods.checks.consistency import inconsistencies
-from transect.methods.checks.findings import KINDS, Fault, Finding, Side, Span, SystemChecks
-from transect.methods.checks.identification import can_identify
+from transect.methods.checks.findings import Finding, Side, Span, SystemChecks
 from transect.methods.checks.kinds import FINDERS
-from transect.methods.checks.phrases import has_phrases
-from transect.methods.checks.profile import Profile, profile_of
 from transect.methods.checks.result import Checks
 from transect.methods.checks.settings import FindingSettings
 from transect.methods.checks.terminology import TermChecker, with_glossary
 from transect.parallel import parallel_map
 from transect.progress import progress
+from transect.screening.batch import Batch
+from transect.screening.column import Column
+from transect.screening.faults import KINDS, Fault
+from transect.screening.identification import can_identify
+from transect.screening.phrases import has_phrases
+from transect.screening.profile import Profile, profile_of
 
 _BATCH = 1_000
 _MOST_OF_A_KIND = 50
@@ -113,7 +114,8 @@ def _slices(
 
 
 def _check_slice(profile: Profile, settings: FindingSettings, part: _Slice) -> list[list[Fault]]:
-    batch = Batch(Column(part.sources), list(map(Column, part.references)), profile, settings)
+    references = list(map(Column, part.references))
+    batch = Batch(Column(part.sources), references, profile, settings.encoder_model)
     return [
         [
             fault._replace(at=fault.at + part.start)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from transect.errors import TransectError
-from transect.methods.checks.findings import KINDS
+from transect.screening.faults import KINDS
 from transect.settings import Jobs, Option, Settings
 
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"

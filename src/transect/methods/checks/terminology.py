@@ -8,9 +8,10 @@ from transect.corpus.terms import Term
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, read_bytes
 from transect.language.terms import Glossary, Span, TermFinder
-from transect.methods.checks.findings import Fault, Severity, TermUse, quoted
-from transect.methods.checks.protected import blank_protected
+from transect.methods.checks.findings import TermUse
 from transect.methods.checks.settings import FindingSettings
+from transect.screening.faults import Fault, Severity, quoted
+from transect.screening.protected import blank_protected
 
 Languages = tuple[str | None, str | None]
 Chosen = TypeVar("Chosen", bound=FindingSettings)

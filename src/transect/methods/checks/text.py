@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from transect.methods.checks.findings import KINDS, Finding, Findings, Side, SystemChecks
+from transect.methods.checks.findings import Finding, Findings, Side, SystemChecks
 from transect.methods.checks.term_accuracy import term_tables
 from transect.report.document_text import blocks_text
 from transect.report.numbers import counted
 from transect.report.segments import TEST_SET
 from transect.report.terminal import printable, text_table
+from transect.screening.faults import KINDS
 
 _CONTEXT = 50
 _LONGEST_MARK = 240

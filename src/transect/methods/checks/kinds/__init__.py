@@ -6,13 +6,8 @@ few suspect texts with `Column`'s bulk searches, and keeps work on sources in `C
 
 from collections.abc import Callable, Iterable
 
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column
-from transect.methods.checks.findings import Fault
 from transect.methods.checks.kinds import (
-    commentary,
     completeness,
-    empty,
     language,
     link,
     markup,
@@ -20,8 +15,11 @@ from transect.methods.checks.kinds import (
     number,
     placeholder,
     repetition,
-    untranslated,
 )
+from transect.screening import commentary, empty, untranslated
+from transect.screening.batch import Batch
+from transect.screening.column import Column
+from transect.screening.faults import Fault
 
 Finder = Callable[[Batch, Column], Iterable[Fault]]
 

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from transect.corpus.icu import CHOICE
 from transect.language.sentences import sentence_spans
 from transect.methods.checks.alignment import MOST_SENTENCES, spread, unmatched_sentences
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import STOPS, Column, fold, size_of
-from transect.methods.checks.findings import Fault, Range, Severity, quoted
-from transect.methods.checks.identification import common_words
-from transect.methods.checks.words import WORD
+from transect.screening.batch import Batch
+from transect.screening.column import STOPS, Column, fold, size_of
+from transect.screening.faults import Fault, Range, Severity, quoted
+from transect.screening.identification import common_words
+from transect.screening.words import WORD
 
 _CLOSERS = " \"'”’“»«)]）」』*"
 _NO_FULL_STOP = ("th", "lo")

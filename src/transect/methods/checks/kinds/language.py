@@ -8,17 +8,17 @@ import numpy as np
 
 from transect.language.codes import language_name
 from transect.language.scripts import script_of
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column, size_of
-from transect.methods.checks.findings import KINDS, Fault, Severity, quoted
-from transect.methods.checks.identification import (
+from transect.screening.batch import Batch
+from transect.screening.column import Column, size_of
+from transect.screening.faults import KINDS, Fault, Severity, quoted
+from transect.screening.identification import (
     are_close,
     can_identify,
     common_words,
     first_languages,
     language_shares,
 )
-from transect.methods.checks.words import WORD, ordinary_words
+from transect.screening.words import WORD, ordinary_words
 
 _FEWEST_WORDS = 2
 _FEWEST_VOTES = 3

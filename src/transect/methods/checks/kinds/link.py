@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column
-from transect.methods.checks.findings import Fault, Range, Severity, quoted
-from transect.methods.checks.protected import (
+from transect.screening.batch import Batch
+from transect.screening.column import Column
+from transect.screening.faults import Fault, Range, Severity, quoted
+from transect.screening.protected import (
     DOMAIN,
     DOMAIN_ENDINGS,
     EMAIL,

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transect.language.sentences import sentence_spans
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column
 from transect.methods.checks.encoder import Tokens, open_encoder
-from transect.methods.checks.findings import Fault, Range, quoted
+from transect.screening.batch import Batch
+from transect.screening.column import Column
+from transect.screening.faults import Fault, Range, quoted
 
 _FEWEST_TOKENS = 4
 _FEWEST_FOR_AN_ERROR = 7
@@ -30,7 +30,7 @@ class _Side(NamedTuple):
 
 
 def find(batch: Batch, outputs: Column) -> Iterator[Fault]:
-    if not (model := batch.settings.encoder_model):
+    if not (model := batch.encoder_model):
         return
     sources = batch.sources.once(_encoded, model, batch.profile.source_language)
     given = _encoded(outputs, model, batch.profile.target_language)

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.cldr import can_spell, scale_words
-from transect.methods.checks.column import Column, fold
-from transect.methods.checks.findings import Fault, Range, Severity
 from transect.methods.checks.numbers import calendars, dates, measures, swapped_words, units
 from transect.methods.checks.numbers.numerals import Numeral, read_numerals
 from transect.methods.checks.numbers.passage import Passage
 from transect.methods.checks.numbers.spelling import is_in_roman_numerals, is_spelled
 from transect.methods.checks.numbers.vocabulary import currencies, scales
+from transect.screening.batch import Batch
+from transect.screening.cldr import can_spell, scale_words
+from transect.screening.column import Column, fold
+from transect.screening.faults import Fault, Range, Severity
 
 # Languages have words for these that no table lists: both, half, one and a half.
 _IDIOMATIC = {0, 0.5, 1, 1.5, 2}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column, fold, size_of
-from transect.methods.checks.findings import Fault, Severity, quoted
+from transect.screening.batch import Batch
+from transect.screening.column import Column, fold, size_of
+from transect.screening.faults import Fault, Severity, quoted
 
 _TOKEN = re.compile(
     r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|[^\s!-/:-@\[-`{-~\u2010-\u206f\u3000-\u30ff\u3400-\u9fff\uff01-\uff20¡¿«»।،]+"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from transect.methods.checks.cldr import month_names
-from transect.methods.checks.findings import Range
 from transect.methods.checks.numbers.numerals import Numeral
 from transect.methods.checks.numbers.passage import Passage
 from transect.methods.checks.numbers.spelling import is_spelled
+from transect.screening.cldr import month_names
+from transect.screening.faults import Range
 
 _LETTERS = re.compile(r"[^\W\d][\w\u0900-\u0dff]*")
 _NEARBY = 16

@@ -4,11 +4,11 @@ import re
 from functools import cache
 from math import isclose
 
-from transect.methods.checks.cldr import unit_words
-from transect.methods.checks.findings import Range
 from transect.methods.checks.numbers.numerals import Numeral
 from transect.methods.checks.numbers.passage import Passage
-from transect.methods.checks.words import UNSPACED_LANGUAGES
+from transect.screening.cldr import unit_words
+from transect.screening.faults import Range
+from transect.screening.words import UNSPACED_LANGUAGES
 
 _DAY = 86_400
 # CLDR's name for each unit, which starts with what it measures, and its size.

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from transect.methods.checks.cldr import currency_words, decimal_sign, scale_words
-from transect.methods.checks.findings import Range
 from transect.methods.checks.numbers.calendars import other_readings
 from transect.methods.checks.numbers.vocabulary import SIGNS, currencies, scales
+from transect.screening.cldr import currency_words, decimal_sign, scale_words
+from transect.screening.faults import Range
 
 _SPACES = " \u00a0\u202f\u2009"
 _NUMERAL = re.compile(

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from transect.methods.checks.findings import Range, quoted
 from transect.methods.checks.numbers.numerals import Numeral
 from transect.methods.checks.numbers.spelling import is_in_roman_numerals, is_spelled
+from transect.screening.faults import Range, quoted
 
 
 class Passage(NamedTuple):

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from functools import cache
 
-from transect.methods.checks.cldr import spellings
-from transect.methods.checks.findings import Range
-from transect.methods.checks.words import UNSPACED_LANGUAGES
+from transect.screening.cldr import spellings
+from transect.screening.faults import Range
+from transect.screening.words import UNSPACED_LANGUAGES
 
 _LARGEST_SPELLED = 10**13
 # These join "and", "the" or "of" to the front of a word.

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from transect.methods.checks.cldr import day_names, spellings
-from transect.methods.checks.column import Column
-from transect.methods.checks.findings import Range
 from transect.methods.checks.numbers.measures import is_in_another_unit
 from transect.methods.checks.numbers.passage import Passage
 from transect.methods.checks.numbers.spelling import number_words, spelled_numbers
-from transect.methods.checks.words import UNSPACED_LANGUAGES
+from transect.screening.cldr import day_names, spellings
+from transect.screening.column import Column
+from transect.screening.faults import Range
+from transect.screening.words import UNSPACED_LANGUAGES
 
 _NEAR = 0.2
 _SHORT = 60

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from transect.methods.checks.cldr import CURRENCIES, currency_words, scale_words
-from transect.methods.checks.words import UNSPACED_LANGUAGES
+from transect.screening.cldr import CURRENCIES, currency_words, scale_words
+from transect.screening.words import UNSPACED_LANGUAGES
 
 SIGNS = {sign: sign for sign in CURRENCIES if not sign.isalpha()} | {
     "￥": "¥",

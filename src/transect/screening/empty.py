@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column
-from transect.methods.checks.findings import KINDS, Fault
+from transect.screening.batch import Batch
+from transect.screening.column import Column
+from transect.screening.faults import KINDS, Fault
 
 _FEWEST_LETTERS = 8
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from transect.methods.checks.column import Column
-from transect.methods.checks.profile import Profile
-from transect.methods.checks.settings import FindingSettings
+from transect.screening.column import Column
+from transect.screening.profile import Profile
 
 
 @dataclass(frozen=True)
@@ -13,7 +12,7 @@ class Batch:
     sources: Column
     references: Sequence[Column]
     profile: Profile
-    settings: FindingSettings
+    encoder_model: str | None = None
 
     def references_at(self, at: int) -> list[str]:
         """The segment's references that are not blank."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transect.language.scripts import script_of
-from transect.methods.checks.protected import PROTECTED_SIGNS, blank_protected
+from transect.screening.protected import PROTECTED_SIGNS, blank_protected
 
 Value = TypeVar("Value")
 

@@ -8,17 +8,17 @@ import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import Column, fold
-from transect.methods.checks.findings import KINDS, Fault, Range, Severity, quoted
-from transect.methods.checks.phrases import (
+from transect.screening.batch import Batch
+from transect.screening.column import Column, fold
+from transect.screening.faults import KINDS, Fault, Range, Severity, quoted
+from transect.screening.phrases import (
     has_phrases,
     language_name_pattern,
     phrase_languages,
     phrase_pattern,
     plain_phrases,
 )
-from transect.methods.checks.profile import Profile
+from transect.screening.profile import Profile
 
 _SEARCHED_FOR = ("translate", "sorry", "help", "content", "context", "closing")
 """A note or a label has a colon, which is searched for too."""

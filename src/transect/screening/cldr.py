@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from transect.methods.checks.column import fold
+from transect.screening.column import fold
 
 if TYPE_CHECKING:
     from babel import Locale

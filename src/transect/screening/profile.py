@@ -9,8 +9,8 @@ from transect.corpus.language_tags import implied_script, parse_tag
 from transect.corpus.testset import TestSet
 from transect.language.codes import canonical_code
 from transect.language.scripts import dominant_script
-from transect.methods.checks.column import Column
-from transect.methods.checks.identification import main_language
+from transect.screening.column import Column
+from transect.screening.identification import main_language
 
 _SAMPLED_SEGMENTS = 400
 _LONGEST_SAMPLED = 1_000

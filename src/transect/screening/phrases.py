@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from transect.methods.checks.cldr import language_names
+from transect.screening.cldr import language_names
 
 # These scripts put prefixes or whole words before a word with no space.
 _NO_WORD_STARTS = ("zh", "ja", "ko", "th", "ar", "he", "fa")

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from transect.language.scripts import script_of
-from transect.methods.checks.batch import Batch
-from transect.methods.checks.column import STOPS, Column, size_of
-from transect.methods.checks.findings import KINDS, Fault, Severity, quoted
-from transect.methods.checks.identification import are_close, language_shares
-from transect.methods.checks.words import WORD, letters_of, ordinary_words
+from transect.screening.batch import Batch
+from transect.screening.column import STOPS, Column, size_of
+from transect.screening.faults import KINDS, Fault, Severity, quoted
+from transect.screening.identification import are_close, language_shares
+from transect.screening.words import WORD, letters_of, ordinary_words
 
 _FEWEST_SHARED = 3
 _LONGEST_TERM = 3
