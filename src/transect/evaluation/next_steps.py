@@ -131,6 +131,13 @@ class _Planner:
         is_english = canonical_code(language) == "en" if language else "coverage" in self.results
         if not is_english or "suite" in self.results:
             return
+        from transect.methods.suites.formats.english import english_languages
+        from transect.methods.suites.languages import has_language, written_language
+
+        texts = next(iter((self.test_set.references or self.context.outputs).values()), ())
+        target = self.test_set.target_language or written_language(texts)
+        if not (target and has_language(english_languages(), target)):
+            return
         question = "Which phenomena does each system get wrong?"
         if live := [name for name in self.leaders if name in self.live]:
             yield question, ["suite", "run", "english", *self._systems(live)]

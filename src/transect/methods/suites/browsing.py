@@ -20,6 +20,7 @@ BASIS_NAMES = {
     Basis.PEOPLE_DISAGREE: "People disagree",
     Basis.BOTH_PATTERNS_MATCH: "Both patterns match",
     Basis.NO_OUTPUT: "No output",
+    Basis.CHECK: "Empty, untranslated or refused",
 }
 _SUITE = "Suite"
 _TONES: tuple[Literal["bad", "good", "muted"], ...] = ("bad", "good", "muted")

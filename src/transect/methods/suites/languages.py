@@ -7,6 +7,7 @@ from transect.errors import TransectError
 from transect.language.codes import LanguagePair, canonical_code
 from transect.language.scripts import dominant_script, script_of
 from transect.methods.suites.items import ANY_LANGUAGE, Suite
+from transect.screening.identification import main_language
 
 _TRADITIONAL_CHINESE = "zh-hant"
 _TRADITIONAL_SUBTAGS = {"hant", "tw", "hk", "mo"}
@@ -46,11 +47,29 @@ def choose_language(suite: Suite, pair: LanguagePair | None, outputs: Sequence[s
     script = dominant_script(outputs)
     fitting = [code for code in languages if _script(suite, code) in (script, None)]
     if len(fitting) > 1 and script:
+        sources = set(suite.sources)
+        translated = [text for text in outputs if text not in sources]
+        written = written_language(translated)
+        if not translated or written == suite.source_language:
+            return ANY_LANGUAGE
+        if written:
+            return _closest(written, languages)
         raise TransectError(
             f"{suite.name} has translations into {', '.join(fitting)}. Say which these outputs "
             f'are in, as in `langs="{suite.source_language or "en"}-{fitting[0]}"`.'
         )
     return fitting[0] if len(fitting) == 1 else ANY_LANGUAGE
+
+
+def written_language(outputs: Sequence[str]) -> str | None:
+    """The key of the language that most outputs are in, where there is enough to tell."""
+    sample = outputs[:: max(1, len(outputs) // _SAMPLED_TEXTS)]
+    return _language_of_script(outputs) or main_language(sample)
+
+
+def has_language(languages: Sequence[str], code: str) -> bool:
+    """Whether a suite with targets in these languages has some for this one."""
+    return _closest(language_key(code), languages) in languages
 
 
 def _same_language(first: str, second: str) -> bool:

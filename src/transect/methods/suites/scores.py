@@ -95,17 +95,27 @@ def summarise(
 
 
 def weakest_phenomena(result: SuiteScores, most: int = 3) -> dict[str, list[Level]]:
-    """By system, the leaves that it fails significantly more often than the rest of the suite.
+    """By system, the phenomena that it fails significantly more often than the rest of the suite.
 
     They are ranked by the top of their intervals. Among many leaves some always come out low, so
-    the tests hold the share of false findings to 5%.
+    the tests hold the share of false findings to 5%. A branch is named only if none of its leaves is.
     """
-    places = [node.phenomenon for node in result.tree.walk() if not node.children]
+    places = [node.phenomenon for node in result.tree.walk() if _is_testable(node)]
     weakest = {}
     for system in result.systems:
         leaves = [system.levels[place] for place in places if system.levels[place].tally.decided]
         whole = system.tally.failed, system.tally.decided
         p_values = [excess_p(leaf.tally.failed, leaf.tally.decided, *whole) for leaf in leaves]
-        weak = compress(leaves, benjamini_hochberg(p_values) < ALPHA)
+        weak = list(compress(leaves, benjamini_hochberg(p_values) < ALPHA))
+        above = {level.phenomenon[:-1] for level in weak if level.phenomenon}
+        weak = [level for level in weak if level.phenomenon not in above]
         weakest[system.name] = sorted(weak, key=lambda level: level.tally.accuracy.high)[:most]
     return weakest
+
+
+def _is_testable(node: Node) -> bool:
+    """A leaf, or a branch of leaves that are too small to show a weakness that they share."""
+    small = (not c.children and len(c.items) < FEWEST_ITEMS for c in node.children.values())
+    return not node.children or (
+        bool(node.phenomenon) and len(node.items) >= FEWEST_ITEMS and all(small)
+    )

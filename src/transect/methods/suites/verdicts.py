@@ -1,4 +1,4 @@
-"""The verdict on each output: from a person, else from the patterns, else none."""
+"""The verdict on each output: from a person, else from the checks or the patterns, else none."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from transect.errors import TransectError
 from transect.judging.tasks import Judgment, Origin
 from transect.methods.suites.items import Item, Suite, Target, clean
 from transect.methods.suites.patterns import PatternError, pattern_evidence
+from transect.methods.suites.screened import non_translations
+from transect.screening.faults import Severity
 
 Codes = NDArray[np.int8]
 
@@ -30,6 +32,7 @@ class Basis(IntEnum):
     PEOPLE_DISAGREE = 3
     BOTH_PATTERNS_MATCH = 4
     NO_OUTPUT = 5
+    CHECK = 6
 
 
 class Answers:
@@ -89,11 +92,15 @@ def decide_all(
     cleaned = [[text and clean(text) for text in texts] for texts in outputs.values()]
     answers = Answers(judgments)
     codes: list[int] = []
-    for item, texts in zip(suite.items, zip(*cleaned, strict=True), strict=True):
+    screened = non_translations(suite, language, cleaned)
+    for at, (item, texts) in enumerate(zip(suite.items, zip(*cleaned, strict=True), strict=True)):
         target, stored = item.target(language), answers.about(item)
         try:
             decided = {
-                text: decide(target, text, stored.get(text or "", ())) for text in set(texts)
+                text: decide(
+                    target, text, stored.get(text or "", ()), screened.get((at, text or ""))
+                )
+                for text in set(texts)
             }
         except PatternError as error:
             raise suite.error(item, str(error)) from None
@@ -104,17 +111,23 @@ def decide_all(
 
 
 def decide(
-    target: Target, output: str | None, stored: Sequence[Judgment] = ()
+    target: Target,
+    output: str | None,
+    stored: Sequence[Judgment] = (),
+    screened: Severity | None = None,
 ) -> tuple[Verdict, Basis]:
+    """`screened` is how sure the checks are that the output is no translation."""
     if output is None:
         return Verdict.OPEN, Basis.NO_OUTPUT
     yes, no = human_evidence(target, output, stored)
     if yes or no:
         return _weigh(yes, no, Basis.PERSON, Basis.PEOPLE_DISAGREE)
+    if screened == "error":
+        return Verdict.FAILED, Basis.CHECK
     yes, no = pattern_evidence(target, output)
     if yes or no:
         return _weigh(yes, no, Basis.PATTERN, Basis.BOTH_PATTERNS_MATCH)
-    return Verdict.OPEN, Basis.NO_EVIDENCE
+    return (Verdict.FAILED, Basis.CHECK) if screened else (Verdict.OPEN, Basis.NO_EVIDENCE)
 
 
 def human_evidence(target: Target, output: str, stored: Sequence[Judgment]) -> tuple[bool, bool]:

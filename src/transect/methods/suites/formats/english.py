@@ -32,6 +32,11 @@ def english_suite() -> Suite:
     return Suite(ENGLISH, items, "en", about["description"], ENGLISH)
 
 
+def english_languages() -> list[str]:
+    """The target languages that it has patterns for, without reading its items."""
+    return list(_read("suite")["targets"])
+
+
 def english_entries() -> Iterator[tuple[str, Phenomenon, Mapping[str, Any]]]:
     """The items as written, with the right and wrong wordings that their patterns are tested on."""
     for phenomenon in categories().values():
