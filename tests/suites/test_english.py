@@ -66,7 +66,7 @@ def test_wrong_translations_never_pass(language):
 def test_translations_of_other_sentences_hardly_pass(language):
     texts = translations(language)
     shifted = {str(by): texts[by:] + texts[:by] for by in range(1, len(texts), 20)}
-    systems = run_suite("english", shifted).systems
+    systems = run_suite("english", outputs=shifted).systems
     assert sum(system.tally.passed for system in systems) < 0.01 * len(shifted) * len(texts)
 
 

@@ -13,6 +13,9 @@ Phenomenon = tuple[str, ...]
 ANY_LANGUAGE = ""
 """The key of a target in a suite that does not say which language it is for."""
 
+CHECKED = {"checks": "yes"}
+"""An item with this among its extra columns is failed by an empty, copied or refused output."""
+
 LEVEL_SEPARATOR = " > "
 _TYPED_SEPARATOR = re.compile("(?<![-=])>(?!=)")  # an arrow belongs to a name
 
@@ -66,6 +69,10 @@ class Item:
 
     def target(self, language: str) -> Target:
         return self.targets.get(language) or self.targets.get(ANY_LANGUAGE, NO_TARGET)
+
+    @property
+    def is_checked(self) -> bool:
+        return any(self.extra.get(key, "").lower() == value for key, value in CHECKED.items())
 
     @property
     def asked(self) -> str:

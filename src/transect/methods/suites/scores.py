@@ -98,7 +98,7 @@ def weakest_phenomena(result: SuiteScores, most: int = 3) -> dict[str, list[Leve
     """By system, the phenomena that it fails significantly more often than the rest of the suite.
 
     They are ranked by the top of their intervals. Among many leaves some always come out low, so
-    the tests hold the share of false findings to 5%. A branch is named only if none of its leaves is.
+    the tests hold the share of false findings to 5%. A branch is named only if no leaf of it is.
     """
     places = [node.phenomenon for node in result.tree.walk() if _is_testable(node)]
     weakest = {}

@@ -18,6 +18,8 @@ def non_translations(
     suite: Suite, language: str, outputs: Sequence[Sequence[str | None]]
 ) -> dict[tuple[int, str], Severity]:
     """By the item's position and the output, how sure the checks are that it is no translation."""
+    if not any(item.is_checked for item in suite.items):
+        return {}
     models = [item.target(language).translation for item in suite.items]
     references = {"model": models} if any(models) else {}
     test_set = TestSet(
@@ -34,6 +36,7 @@ def non_translations(
         column = Column([text or "" for text in texts])
         for fault in (fault for find in _FINDERS for fault in find(batch, column)):
             key = fault.at, column[fault.at]
-            if fault.kind in _FAILING_KINDS and found.get(key) != "error":
+            is_failing = fault.kind in _FAILING_KINDS and suite.items[fault.at].is_checked
+            if is_failing and found.get(key) != "error":
                 found[key] = fault.severity
     return found

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from transect.methods.suites.items import Item, Phenomenon, Suite, Target
+from transect.methods.suites.items import CHECKED, Item, Phenomenon, Suite, Target
 from transect.methods.suites.taxonomy import DATA, categories
 
 ENGLISH = "english"
@@ -26,6 +26,7 @@ def english_suite() -> Suite:
             entry["question"],
             about["origin"],
             {code: _target(entry[code], language) for code, language in about["targets"].items()},
+            CHECKED,
         )
         for item_id, phenomenon, entry in english_entries()
     )
