@@ -30,6 +30,6 @@ def false_leads(rng: np.random.Generator, segments: int, runs: int) -> tuple[flo
 
 
 if __name__ == "__main__":
-    for size in 40, 200:
-        plain, adjusted = false_leads(np.random.default_rng(1), size, 500)
+    for size in 40, 100:
+        plain, adjusted = false_leads(np.random.default_rng(1), size, 2000)
         print(f"{size} segments: plain means {plain:.1%}, adjusted {adjusted:.1%}")

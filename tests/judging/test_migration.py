@@ -70,10 +70,9 @@ def test_a_released_store_keeps_every_row_result_and_link(released):
             old = old | {"median_seconds": 2.5} if name == "gaps" else old  # once left out
             assert old.items() <= new.items()
     for name, means in EXPECTED["means"].items():
-        systems = found[name]["results"]["systems"]
-        assert [
-            [s["scores"][m]["value"] for m in ("human", "error penalty")] for s in systems
-        ] == means
+        scores = [system["scores"] for system in found[name]["results"]["systems"]]
+        plain = "unadjusted" if "unadjusted" in scores[0] else "human"  # one judge is midway
+        assert [[own[m]["value"] for m in (plain, "error penalty")] for own in scores] == means
     suite = found["suite"]["results"]["systems"]
     assert [[s["passed"], s["failed"], s["open"]] for s in suite] == EXPECTED["suite"]
     gaps = found["gaps"]["results"]["conditions"]

@@ -9,6 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from transect.stats.resampling import ALPHA
+from transect.stats.student import critical_t
+
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
@@ -82,7 +85,24 @@ def allow_for_raters(table: Floats, cells: Indexes, votes: Votes) -> Adjusted | 
     residuals = centred_value - centred @ effects
     by_segment = indicators(row_of[task], segments, residuals).T @ centred
     pulls = segments * (by_segment @ (covariance @ slopes.T))
+    sways = indicators(row_of[task], segments).T @ (centred @ (covariance @ slopes.T)) ** 2
+    pulls *= _widening(sways)
     doubt = slopes @ covariance @ slopes.T
     variances = doubt.diagonal() + doubt.diagonal()[:, None] - 2 * doubt
-    scores += np.nanmean(table) - scores.mean() + pulls - pulls.mean(axis=0)
+    # The rated cells keep their mean. Counting filled ones would shift every system.
+    scores += np.nanmean(table - scores) + pulls - pulls.mean(axis=0)
     return Adjusted(scores, variances <= 2 / _FEWEST_BRIDGES)
+
+
+def _widening(sways: Floats) -> float:
+    """Allow for a fit that rests on few segments, when a test will count them all.
+
+    `sways` has each segment's share in the variance of each system's adjustment. The fit is as
+    good as one on `1 / largest share` segments, and gets the jackknife's width for that number.
+    """
+    each = sways.sum(axis=1)
+    if not each.any() or len(each) < 2:
+        return 1.0
+    few = max(float(each.sum() / each.max()), 2.0)
+    few_width, all_width = (critical_t(ALPHA, n - 1) * n / (n - 1) for n in (few, len(each)))
+    return float(few_width / all_width)
