@@ -1,6 +1,7 @@
 """Other tools' studies: imported, used as scores or as a test set, and exported again."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -146,6 +147,29 @@ def test_pearmuts_resets_tutorials_and_checks_are_left_out(write, tmp_path, name
     assert means(imported(path, tmp_path / "b.db", scale="mqm"), "mqm") == {"a": 0, "b": 5}
     assert read_finished_study(path)[1].marks == [Mark("major", "Accuracy/Addition", 0, 2)]
     assert transect.load_test_set(path).outputs["b"] == ["Na gut", "Na gut"]
+
+
+def test_an_export_keeps_the_segments_numbers(write, tmp_path):
+    transect.import_study(write("mqm.tsv", MQM), db := tmp_path / "a.db")
+    transect.export_mqm(again := tmp_path / "again.tsv", db)
+    assert {rating.segment for rating in read_finished_study(again)} == {11, 15}
+
+
+def test_a_poor_system_that_was_rated_less_moves_no_other_score(write, tmp_path):
+    rows = [f"good\td\t{n}\t{n}\tr\tS{n}\tGut\tNo-error\tNo-error" for n in range(20)]
+    rows += [f"poor\td\t{n}\t{n}\tr\tS{n}\t<v>Arg</v>\tOther\tmajor" for n in range(10)]
+    found = means(imported(write("mqm.tsv", [HEADER, *rows]), tmp_path / "a.db"), "adjusted mqm")
+    assert found == pytest.approx({"good": 0, "poor": 5}, abs=1e-3)
+
+
+def test_a_log_that_pearmut_itself_wrote(tmp_path):
+    """Its page was filled in by a script. One sentence is in two documents, and has no id."""
+    path = Path(__file__).with_name("pearmut-1.1.6.jsonl")
+    ratings = read_finished_study(path)
+    assert [r.output[m.start : m.end] for r in ratings for m in r.marks] == ["Flus", "."]
+    assert means(imported(path, tmp_path / "a.db"), "human") == {"a": 52.5, "b": 68.75}
+    penalties = means(imported(path, tmp_path / "b.db", scale="mqm"), "mqm")
+    assert penalties == pytest.approx({"a": 5 / 4, "b": 0.1 / 4})
 
 
 def test_the_commands_take_a_study_with_nothing_else(write, tmp_path, transect):

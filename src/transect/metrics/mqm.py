@@ -35,7 +35,9 @@ class Typology:
 
     def weight(self, category: str, severity: str) -> float:
         """Weigh one error. A category that is not listed gets its severity's usual weight."""
-        own = self.weights.get(category) or self.weights.get(self.find(category) or "")
+        own = self.weights.get(category) or self.weights.get(
+            self.find(category) or self.find(category.rpartition("/")[2]) or ""
+        )
         return (own or SEVERITY_WEIGHTS)[severity.lower()]
 
 

@@ -24,7 +24,7 @@ def is_pearmut(path: PathLike) -> bool:
 def read_pearmut(path: PathLike) -> list[Rating]:
     is_lines = Path(path).suffix.lower() == ".jsonl"
     log: list[Entry] = [*read_json_lines(path)] if is_lines else _only_campaign(path)
-    numbers: dict[tuple[str, str], int] = {}
+    numbers: dict[object, int] = {}
     ratings: list[Rating] = []
     for count, (line, entry) in enumerate(log, start=1):
         try:
@@ -48,16 +48,21 @@ def _only_campaign(path: PathLike) -> list[Entry]:
 
 
 def _ratings(
-    path: PathLike, line: int | None, entry: Mapping[str, Any], numbers: dict[tuple[str, str], int]
+    path: PathLike, line: int | None, entry: Mapping[str, Any], numbers: dict[object, int]
 ) -> Iterator[Rating]:
-    """`numbers` holds those of the segments so far, by their id and source."""
+    """`numbers` holds those of the segments so far, by what tells them apart."""
     if "item" not in entry or "annotation" not in entry:
         return
-    for item, by_system in zip(entry["item"], entry["annotation"], strict=True):
+    # With no `item_id`, a segment is known by its place in its document: sentences recur.
+    document = tuple(
+        str(item.get("src") or item.get("ref") or item.get("tgt")) for item in entry["item"]
+    )
+    for at, (item, by_system) in enumerate(zip(entry["item"], entry["annotation"], strict=True)):
         if not isinstance(by_system, dict) or item.get("validation"):  # skipped, or a check
             continue
         source = _text(item.get("src") or "")
-        segment = numbers.setdefault((str(item.get("item_id", "")), source), len(numbers) + 1)
+        key = (str(item["item_id"]), source) if "item_id" in item else (document, at)
+        segment = numbers.setdefault(key, len(numbers) + 1)
         for system, said in by_system.items():
             sliders = [value for value in (said.get("sliders") or {}).values() if value is not None]
             score = fmean(sliders) if sliders and said.get("score") is None else said.get("score")

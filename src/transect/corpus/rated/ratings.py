@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from transect.corpus.testset import TestSet
-from transect.corpus.text import PathLike, display_name
+from transect.corpus.text import PathLike, display_name, normalise
 from transect.errors import InputError
 
 _REFERENCE = re.compile(r"(?i)ref(erence)?[._-]?[a-d0-9]?|human[._-][a-p](\.\d+)?")
@@ -44,7 +44,7 @@ class Rating:
 def inclusive_marks(spans: Any, output: str | None = None) -> list[Mark]:
     """Read Appraise's and Pearmut's spans, whose `end_i` is the last character marked.
 
-    Raises `ValueError` for anything else.
+    They count as JavaScript does, in UTF-16. Raises `ValueError` for anything else.
     """
     if not isinstance(spans, list) or not all(isinstance(span, dict) for span in spans):
         raise ValueError
@@ -53,13 +53,20 @@ def inclusive_marks(spans: Any, output: str | None = None) -> list[Mark]:
         start, last = span.get("start_i"), span.get("end_i")
         start, end = (start, last + 1) if type(start) is type(last) is int else (0, 0)
         if output is not None:
-            indent, length = len(output) - len(output.lstrip()), len(output.strip())
-            start, end = (min(max(edge - indent, 0), length) for edge in (start, end))
+            length = len(normalise(output).strip())
+            start, end = (min(_characters_before(output, edge), length) for edge in (start, end))
             start, end = (start, end) if start < end else (length, length)
         severity, category = str(span.get("severity") or "").lower(), span.get("category") or ""
         if severity not in ("", "undecided"):
-            marks.append(Mark(severity, str(category).strip("/"), start, end))
+            path = dict.fromkeys(str(category).strip("/").split("/"))  # Pearmut has Other/Other
+            marks.append(Mark(severity, "/".join(path), start, end))
     return marks
+
+
+def _characters_before(text: str, offset: int) -> int:
+    """Turn an offset in UTF-16 into one in the text as it is stored."""
+    head = text.encode("utf-16-le")[: 2 * max(offset, 0)].decode("utf-16-le", "ignore")
+    return len(normalise(head).lstrip())
 
 
 def latest(ratings: Iterable[Rating]) -> list[Rating]:
