@@ -18,6 +18,7 @@ PROTOCOLS = {
     "post-edit": {"scale": "post-edit"},
     "side-by-side": {"side_by_side": 2},
     "documents": {"whole_documents": True},
+    "find-best": {"find_best": True, "budget": 1_000_000},
 }
 SEGMENTS_OF_A_DOCUMENT = 10
 

@@ -57,6 +57,44 @@ def test_mqm_by_pointer_and_keyboard_after_a_tutorial(site, page, begin, write):
     expect(page.locator(".words")).to_have_count(2)
 
 
+def test_finding_the_best_by_touch_on_a_phone(site, browser, write):
+    rows = [
+        "source,translation,answer",
+        "Good night.,Gute Tag.,major Mistranslation: Tag",
+    ]
+    options = {"scale": "mqm", "side_by_side": 2, "tutorial": write("tutorial.csv", rows)}
+    made = transect.new_campaign(
+        TWO_DOCUMENTS, SYSTEMS, db=site.db, find_best=True, budget=4, **options
+    )
+    phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+    with browser.new_context(**phone) as context:
+        page = context.new_page()
+        page.goto(site.url + made.links[0].path)
+        page.tap("button.primary")
+        at_task(page, 1)
+        page.locator("#output span", has_text="Tag").tap()
+        page.select_option(".category", "Accuracy/Mistranslation")
+        page.tap(".severities [value=major]")
+        page.tap("#save")
+        for first in 1, 3:
+            expect(page.locator("h1")).to_have_text(f"Tasks {first} to {first + 1} of 4")
+            read_page(page)
+            for task in page.locator(".task").all():
+                if task.locator(".output").inner_text().split(" [")[0] in SYSTEMS["sturdy"]:
+                    task.locator(".clean").tap()
+                    continue
+                for word in 0, 2:
+                    task.locator(".output span").nth(word).tap()
+                task.locator(".category").select_option("Fluency/Grammar")
+                task.locator(".severities [value=minor]").tap()
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+            page.tap("#save")
+        expect(page.locator("h1")).to_contain_text("Finished")
+    marked = [errors(record) for record in answers(site, made) if record.answer.value]
+    assert [len(own.split(": ")[1].split()) for (own,) in marked] == [3, 3]
+    assert transect.campaign_status(site.db, made.name).findings.leader == "sturdy"
+
+
 def test_a_document_is_rated_from_the_keyboard_and_survives_a_closed_tab(site, page, begin):
     made = begin(TWO_DOCUMENTS, whole_documents=True)
     start(page)

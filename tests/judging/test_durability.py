@@ -64,17 +64,22 @@ async def kill_repeatedly(site, links, kills):
     ("protocol", "kills"),
     [
         ("documents", 2),
+        ("find-best", 2),
         *(pytest.param(name, 20, marks=pytest.mark.accept) for name in PROTOCOLS),
     ],
 )
 def test_kill_9_loses_and_doubles_nothing(database, protocol, kills):
     tasks_each = (300 if protocol == "documents" else 50) * (2 + kills)
-    made = big_campaign(database, 40, tasks_each, protocol)
+    made = big_campaign(database, 8 if protocol == "find-best" else 40, tasks_each, protocol)
     with Site("--db", database) as site:
         acknowledged = run(kill_repeatedly(site, made.links, kills))
         assert not site.log
     assert stored(database) == acknowledged
-    counted = {judge.name: judge.answered for judge in campaign_status(database).tally.judges}
+    status = campaign_status(database)
+    if protocol == "find-best":  # an answer and the deal that follows it are stored together
+        assert status.findings.judgments == status.tally.wanted
+        assert all(1 <= judge.total - judge.answered <= 2 for judge in status.tally.judges)
+    counted = {judge.name: judge.answered for judge in status.tally.judges}
     assert counted == {name: len(answers) for name, answers in acknowledged.items()}
     print(f"{protocol}: {kills} kills, {sum(counted.values()):,} acknowledged answers")
     if "://" not in database:

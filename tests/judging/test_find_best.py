@@ -147,14 +147,67 @@ def test_post_editing_puts_the_fewest_edits_first(campaign):
 
 
 def test_a_judge_who_fails_the_checks_is_dealt_no_more_and_counts_for_nothing(campaign):
-    rng = random.Random(0)
-    sources, one, two = ([rng.randbytes(12).hex() for _ in range(40)] for _ in range(3))
-    judges = campaign(sources, {"one": one, "two": two}, find_best=True, budget=60, checks=2)
+    judges = campaign(*unrelated_texts(), find_best=True, budget=60, checks=2)
     take_turns(judges, [lambda _: 100])
     status = campaign_status(judges.db)
     assert status.to_data()["verdict"]["shortlist"] == ["one", "two"]
     assert "no outputs have been compared" in status.to_text()
     assert status.tally.judges[0].answered < 15
+
+
+def unrelated_texts(size=40):
+    rng = random.Random(0)
+    sources, one, two = ([rng.randbytes(12).hex() for _ in range(size)] for _ in range(3))
+    return sources, {"one": one, "two": two}
+
+
+def is_check(judge, sources, systems):
+    line = sources.index(judge.text_of("source"))
+    return all(judge.output != outputs[line] for outputs in systems.values())
+
+
+def test_one_missed_check_of_six_gives_no_place_away(campaign):
+    given = unrelated_texts()
+    (judge,) = judges = campaign(*given, find_best=True, budget=60, checks=6)
+    judge.post("start")
+    while not is_check(judge, *given):
+        judge.answer(50)
+    judge.answer(100)
+    status = campaign_status(judges.db).to_data()
+    assert (status["vacant"], status["judges"][0]["state"]) == (0, "judging")
+
+
+def test_an_early_end_does_not_let_a_careless_judge_off_the_checks(campaign):
+    sources, systems = unrelated_texts(200)
+    judges = campaign(sources, systems, find_best=True, budget=400, checks=6)
+    judges[0].post("start")
+    while (judge := judges[0]).output:
+        judge.answer(100 * (judge.output in systems["one"] or is_check(judge, sources, systems)))
+    status = campaign_status(judges.db).to_data()
+    assert status["judges"][0]["state"] == "set aside" and not status["verdict"]["better"]
+    assert status["judges"][0]["checks_answered"] == 6 and status["judges"][0]["answered"] < 50
+
+
+def test_a_judge_who_stops_and_one_who_withdraws_hold_nobody_up(campaign):
+    quality, names = {"one": 80, "two": 80, "poor": 60}, ["Ana", "Bo", "Cy", "Di"]
+    ana, bo, cy, di = judges = campaign(
+        **material(quality), find_best=True, budget=90, judges=names
+    )
+    rate = opinion(quality)
+    take_turns(judges, [rate] * 4, turns=6)
+    ana.post("undo")
+    ana.post("undo")
+    di.post("withdraw")
+    take_turns([ana, bo], [rate] * 2)
+    assert "Finished" in ana.page and "Finished" in bo.page
+    status = campaign_status(judges.db)
+    assert status.findings.state == "waiting"
+    assert "missing from Cy and 1 vacant place" in status.to_text()
+
+    cy.finish(rate)
+    Judge(judges.client, renew_link("Ed", judges.db)).finish(rate)
+    assert campaign_status(judges.db).findings.state == "budget spent"
+    assert 88 <= sum(not record.undone for record in judges.records()) <= 90
 
 
 def test_a_crowd_shares_the_budget_equally(campaign):

@@ -10,8 +10,6 @@ import transect
 from tests.judging.helpers import SOURCES, SYSTEMS, fair
 from transect import TransectError, campaign_status, export_sheets, import_sheets
 from transect.corpus.tables import read_table, write_table
-from transect.judging.campaigns import find_campaign, lock_campaign
-from transect.judging.reassignment import append_pages, retire_tasks
 
 DOCUMENTS = list("aaabbb")
 
@@ -191,21 +189,3 @@ def test_settings_that_cannot_work_are_refused(write, tmp_path, options, cause):
             transect.TestSet(sources=SOURCES), SYSTEMS, db=tmp_path / "x.db", **options
         )
     assert not (tmp_path / "x.db").exists()
-
-
-def test_tasks_are_retired_and_added_while_judges_work(campaign):
-    judges = campaign(judges=2)
-    working, waiting = judges
-    working.post("start")
-    working.answer(50)
-    ids = campaign_status(judges.db).tally.task_ids.tolist()
-    with judges.store.writing() as connection:
-        assert retire_tasks(connection, ids) == 9 + 11
-    assert "Finished" in working.answer(60) and "Finished" in waiting.post("start")
-    with judges.store.writing() as connection:
-        lock_campaign(connection, find_campaign(judges.store))
-        append_pages(connection, 2, [ids[:2], ids[2:3]])
-    assert "Tasks 1 to 2 of 3" in waiting.reload()
-    work(waiting)
-    tally = campaign_status(judges.db).tally
-    assert (tally.answered, tally.wanted) == (5, 5)

@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import chain, count, islice
 from typing import Any
@@ -105,9 +105,16 @@ def require_distinct_names(names: Sequence[str]) -> None:
 
 
 def create_campaign(
-    store: Store, plan: Plan, judge_names: Sequence[str], name: str | None = None
+    store: Store,
+    plan: Plan,
+    judge_names: Sequence[str],
+    name: str | None = None,
+    fill: Callable[[sa.Connection, Campaign], None] | None = None,
 ) -> NewCampaign:
-    """Store a plan. The judges take the first places, and any others stay vacant."""
+    """Store a plan. The judges take the first places, and any others stay vacant.
+
+    `fill` runs in the same transaction, so that a failure leaves no half-made campaign.
+    """
     require_distinct_names(judge_names)
     owner_token = new_token()
     with store.writing() as connection:
@@ -130,6 +137,8 @@ def create_campaign(
             Link(judge, sizes[place_id], add_judge(connection, campaign_id, place_id, judge))
             for judge, place_id in zip(judge_names, list(sizes)[: len(judge_names)], strict=True)
         ]
+        if fill:
+            fill(connection, *select_campaigns(connection, campaigns.c.id == campaign_id))
     return NewCampaign(name, owner_token, links)
 
 

@@ -14,12 +14,29 @@ import numpy as np
 import sqlalchemy as sa
 
 from transect.judging.assignment import lay_out
-from transect.judging.campaigns import JUDGE, OWNER, Campaign, lock_campaign, select_campaigns
+from transect.judging.campaigns import (
+    JUDGE,
+    OWNER,
+    Campaign,
+    assignment_rows,
+    insert_rows,
+    lock_campaign,
+    select_campaigns,
+)
 from transect.judging.race import Course, Deal, Race
-from transect.judging.reassignment import append_pages
 from transect.judging.records import Judge, read_judges, read_places
 from transect.judging.scales import SCALES, score_factor
-from transect.judging.schema import answers, campaigns, deals, judges, standing, studies, tasks
+from transect.judging.schema import (
+    answers,
+    assignments,
+    campaigns,
+    deals,
+    judges,
+    places,
+    standing,
+    studies,
+    tasks,
+)
 from transect.judging.store import Store
 from transect.stats.sequential import Floats
 
@@ -66,8 +83,12 @@ class Dealer:
         self.plan = plan = RacePlan(**connection.execute(study).scalar_one()["race"])
         own = sa.select(tasks.c.id).filter_by(campaign_id=campaign_id).order_by(tasks.c.id)
         self._task_ids = list(connection.scalars(own))
-        places = (place.id for place in read_places(connection, self.campaign))
-        self._checks = dict(zip(places, plan.checks, strict=True))
+        self._checks = {
+            place.id: [self._task_ids[check] for check in checks]
+            for place, checks in zip(
+                read_places(connection, self.campaign), plan.checks, strict=True
+            )
+        }
         worst, best = SCALES[self.campaign.scale].bounds
         self.factor = score_factor(self.campaign.scale) * (1 if best > worst else -1)
         """Turns an answer into a score of which more is better."""
@@ -134,61 +155,75 @@ class Dealer:
             ties = []
         yield from ties if is_answered else ()
 
+    def begin(self, connection: sa.Connection) -> None:
+        """Deal each place its first unit."""
+        for place, checks in self._checks.items():
+            connection.execute(sa.update(places).filter_by(id=place).values(checks=len(checks)))
+        self.top_up(connection, list(self._checks))
+
     def top_up(self, connection: sa.Connection, place_ids: Sequence[int], wanted: int = 1) -> None:
         """Deal in turn until each place has this many tasks waiting, or nothing is left to ask."""
         lock_campaign(connection, self.campaign)
         race, dealt, _, _, people = self.progress(connection)
         holders = {judge.place_id: judge for judge in people if not judge.withdrawn}
-        # A judge who can still pass two thirds of their checks may yet count.
-        hopeless = {
-            place
-            for place, judge in holders.items()
-            if place and not judge.counted
-            if not 0 < 3 * judge.checks_failed <= len(self._checks[place])
-        }
         waiting = {
             place: holders[place].total - holders[place].answered if wanted > 1 else 0
             for place in place_ids
-            if place not in hopeless
+            if place not in holders or holders[place].counted
         }
         seen = {place: {deal.unit for deal in dealt[place]} for place in waiting}
-        new: dict[int, list[Deal]] = defaultdict(list)
+        new: dict[int, list[Deal]] = {place: [] for place in waiting}
         while short := [place for place, count in waiting.items() if count < wanted]:
             place = min(short, key=waiting.__getitem__)
-            is_full = self.plan.equal_shares and (
-                _cost([*dealt[place], *new[place]]) >= self.plan.budget / len(dealt)
-            )
-            if not is_full and (deal := race.deal(seen[place])):
+            if self.has_room([*dealt[place], *new[place]]) and (deal := race.deal(seen[place])):
                 new[place].append(deal)
                 seen[place].add(deal.unit)
                 waiting[place] += deal.cost
             else:
                 del waiting[place]
         for place, own in new.items():
-            if own:
-                rows = [{"place_id": place, **deal._asdict()} for deal in own]
-                connection.execute(sa.insert(deals), rows)
-                append_pages(connection, place, list(self._pages(place, dealt[place], own)))
+            insert_rows(connection, deals, ({"place_id": place, **d._asdict()} for d in own))
+            due = sa.select(tasks.c.id).where(tasks.c.id.in_(self._checks[place]), ~tasks.c.asked)
+            checks = list(connection.scalars(due.order_by(tasks.c.id)))
+            pages = list(self._pages(place, dealt[place], own, checks))
+            if place not in waiting:  # an early end must not let a careless judge go unchecked
+                pages += [[check] for check in checks if [check] not in pages]
+            if pages:
+                _append_pages(connection, place, pages)
+
+    def has_room(self, dealt: Sequence[Deal]) -> bool:
+        """Whether a place with these deals may take another."""
+        return not self.plan.equal_shares or _cost(dealt) < self.plan.budget / len(self._checks)
 
     def _pages(
-        self, place: int, earlier: Sequence[Deal], new: Sequence[Deal]
+        self, place: int, earlier: Sequence[Deal], new: Sequence[Deal], due: Sequence[int]
     ) -> Iterator[list[int]]:
         """Lay the deals out, with the place's checks spread over the first half of its share."""
         rng = random.Random(f"{self.plan.seed} {place} {len(earlier)}")
         checks, before = self._checks[place], _cost(earlier)
-        spacing = self.plan.budget / len(self._checks) / 2 / max(len(checks), 1)
+        spacing = (self.campaign.settings.share - len(checks)) / 2 / max(len(checks), 1)
         for deal in filter(lambda deal: deal.cost, new):
             distinct = dict.fromkeys(tuple(self.plan.units[deal.unit][n]) for n in deal.systems)
-            pages = lay_out(list(distinct), self.plan.side_by_side, rng)
+            laid_out = lay_out(list(distinct), self.plan.side_by_side, rng)
+            pages = [[self._task_ids[task] for task in page] for page in laid_out]
             for number, check in enumerate(checks):
-                if before <= (number + 0.5) * spacing < before + deal.cost:
+                if check in due and before <= (number + 0.5) * spacing < before + deal.cost:
                     pages.insert(rng.randrange(len(pages) + 1), [check])
             before += deal.cost
-            yield from ([self._task_ids[task] for task in page] for page in pages)
+            yield from pages
 
 
 def _cost(dealt: Sequence[Deal]) -> int:
     return sum(deal.cost for deal in dealt)
+
+
+def _append_pages(connection: sa.Connection, place_id: int, pages: Sequence[Sequence[int]]) -> None:
+    own = places.c.id == place_id
+    size = connection.scalars(sa.select(places.c.size).where(own)).one()
+    insert_rows(connection, assignments, assignment_rows(place_id, pages, size))
+    ids = [task_id for page in pages for task_id in page]
+    connection.execute(sa.update(tasks).where(tasks.c.id.in_(ids)).values(asked=True))
+    connection.execute(sa.update(places).where(own).values(size=size + len(ids)))
 
 
 def deal_round(store: Store, campaign: Campaign, names: Sequence[str] = ()) -> None:
@@ -197,6 +232,6 @@ def deal_round(store: Store, campaign: Campaign, names: Sequence[str] = ()) -> N
     query = sa.select(*judges.c["name", "place_id"]).where(*seated, judges.c.released_at.is_(None))
     with store.writing() as connection:
         rows = connection.execute(query.order_by(judges.c.id)).all()
-        places = [place for name, place in rows if not names or name in names]
+        chosen = [place for name, place in rows if not names or name in names]
         size = max(2, -(-campaign.settings.share // ROUNDS))
-        Dealer(connection, campaign.id).top_up(connection, places, size)
+        Dealer(connection, campaign.id).top_up(connection, chosen, size)

@@ -89,7 +89,7 @@ _JUDGE = (
     sa.select(*judges.c["id", "campaign_id", "place_id", "turn", "position", "answered"])
     .add_columns(*judges.c["started_at", "released_at", "last_submission"])
     .add_columns(*judges.c["tutorial_passed", "tutorial_misses"])
-    .add_columns(places.c.size, places.c.retired, *ASSIGNMENT)
+    .add_columns(places.c.size, *ASSIGNMENT)
     .select_from(
         judges.join(places)
         .outerjoin(assignments, _at_position)
@@ -232,8 +232,7 @@ class JudgeActions:
         if stage == "practice":
             step = judge.tutorial_passed
             page = [PageTask(0, -1 - step, settings.tutorial[step]["shown"])]
-        total = max(judge.size - judge.retired, answered + (stage == "task"))
-        total = total if stage == "finished" else max(total, settings.share)
+        total = judge.size if stage == "finished" else max(judge.size, settings.share)
         return View(
             stage, settings, scale, turn, answered, total, page, False, judge.tutorial_passed
         )

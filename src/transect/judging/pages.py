@@ -42,9 +42,7 @@ _own_answer = (
     .where(answers.c.judge_id == sa.bindparam("judge"))
     .scalar_subquery()
 )
-_NEXT_TASK = _BETWEEN.where(_own_answer.is_(None), assignments.c.retired_at.is_(None)).limit(
-    sa.literal_column("1")
-)
+_NEXT_TASK = _BETWEEN.where(_own_answer.is_(None)).limit(sa.literal_column("1"))
 _answers_on_page = sa.select(answers).where(
     answers.c.judge_id == sa.bindparam("judge"),
     answers.c.task_id.in_(sa.bindparam("tasks", expanding=True)),
@@ -56,7 +54,7 @@ _EARLIER = sa.union_all(_answers_on_page.where(standing), _answers_on_page.where
 def next_task(
     connection: sa.Connection, judge: StoredRow, first: int, size: int
 ) -> StoredRow | None:
-    """Find the first assignment from that position on that is neither answered nor retired.
+    """Find the first assignment from that position on that is not answered.
 
     It is nearly always the very next, so the search starts narrow: no query plan can then be slow.
     """

@@ -73,7 +73,7 @@ def read_judges(connection: sa.Connection, campaign: Campaign | None = None) -> 
     checks = (
         sa.select(answers.c.judge_id, passed).join_from(tasks, answers).where(standing, ~is_real)
     )
-    people = sa.select(judges, *places.c["size", "checks", "retired"])
+    people = sa.select(judges, *places.c["size", "checks"])
     people = people.outerjoin_from(judges, places).order_by(judges.c.id)
     if campaign:
         checks = checks.where(tasks.c.campaign_id == campaign.id)
@@ -92,9 +92,8 @@ def read_judges(connection: sa.Connection, campaign: Campaign | None = None) -> 
         # While checks are still to come, a judge may yet pass two thirds of them.
         allowance = checked if replaced else max(checked, row.checks or 0)
         attentive = 3 * failed <= allowance if row.counted is None else row.counted
-        total = max(size - row.retired, row.answered) if size else 0
         return Judge(
-            *(row.id, row.name, row.role, row.answered, total, checked, failed),
+            *(row.id, row.name, row.role, row.answered, size, checked, failed),
             withdrawn=row.withdrawn_at is not None,
             counted=attentive and row.released_at is None,
             started=row.started_at is not None,
@@ -110,8 +109,7 @@ def read_judges(connection: sa.Connection, campaign: Campaign | None = None) -> 
 
 def read_places(connection: sa.Connection, campaign: Campaign) -> list[StoredRow]:
     """Read the `id` of each place, and the `total` of its tasks."""
-    total = (places.c.size - places.c.retired).label("total")
-    own = sa.select(places.c.id, total).where(places.c.campaign_id == campaign.id)
+    own = sa.select(places.c.id, places.c.size.label("total")).filter_by(campaign_id=campaign.id)
     return list(connection.execute(own.order_by(places.c.id)))
 
 

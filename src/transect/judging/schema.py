@@ -61,9 +61,8 @@ places = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("campaign_id", sa.ForeignKey("campaigns.id"), nullable=False),
-    sa.Column("size", sa.Integer, nullable=False),  # its assignments, retired ones included
-    sa.Column("checks", sa.Integer, nullable=False, server_default="0"),
-    sa.Column("retired", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("size", sa.Integer, nullable=False),  # its assignments
+    sa.Column("checks", sa.Integer, nullable=False, server_default="0"),  # even if not yet dealt
 )
 
 assignments = sa.Table(
@@ -74,7 +73,6 @@ assignments = sa.Table(
     sa.Column("task_id", sa.ForeignKey("tasks.id"), nullable=False),
     sa.Column("page_start", sa.Integer),  # both are null where the task is alone on its page
     sa.Column("page_size", sa.Integer),
-    sa.Column("retired_at", sa.Double),  # no longer to be asked
     sqlite_with_rowid=False,
 )
 

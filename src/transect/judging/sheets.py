@@ -94,8 +94,7 @@ def unanswered_tasks(store: Store, campaign: Campaign, name: str) -> list[tuple[
 
 def _unanswered(connection: sa.Connection, judge: StoredRow) -> Sequence[StoredRow]:
     done = answers.c.task_id == tasks.c.id, answers.c.judge_id == judge.id, standing
-    wanted = ~sa.exists().where(*done), assignments.c.retired_at.is_(None)
-    return connection.execute(_assigned(judge).where(*wanted)).all()
+    return connection.execute(_assigned(judge).where(~sa.exists().where(*done))).all()
 
 
 def _code(judge: StoredRow, task: StoredRow) -> str:

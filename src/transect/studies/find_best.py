@@ -13,7 +13,6 @@ from transect.judging.campaigns import NewCampaign, Plan, Settings, create_campa
 from transect.judging.dealing import Dealer, RacePlan
 from transect.judging.enrolment import open_enrolment
 from transect.judging.planning import Panel
-from transect.judging.records import read_places
 from transect.judging.scales import SCALES, score_factor
 from transect.judging.store import Store
 from transect.judging.tasks import Task, merge_identical
@@ -62,13 +61,12 @@ def launch_race(
     share = min(budget, sum(costs) * passes) // places + panel.checks
     data = {**study.data, "race": asdict(race)}
     plan = Plan(study.kind, tasks, [()] * places, data, replace(pages, share=share))
-    made = create_campaign(store, plan, () if panel.open_link else panel.names, settings.name)
-    campaign = find_campaign(store, made.name)
-    with store.writing() as connection:
-        place_ids = [place.id for place in read_places(connection, campaign)]
-        Dealer(connection, campaign.id).top_up(connection, place_ids)
+    made = create_campaign(
+        *(store, plan, () if panel.open_link else panel.names, settings.name),
+        fill=lambda connection, campaign: Dealer(connection, campaign.id).begin(connection),
+    )
     if panel.open_link:
-        return replace(made, open_path=open_enrolment(store, campaign))
+        return replace(made, open_path=open_enrolment(store, find_campaign(store, made.name)))
     return replace(made, links=[replace(link, tasks=share) for link in made.links])
 
 

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from transect.corpus.file_options import PerFile, applies_file_options
 from transect.corpus.rated import read_finished_study
 from transect.corpus.rated.google_mqm import write_google_mqm
 from transect.corpus.rated.ratings import Mark, Rating, latest, rated_segments
 from transect.corpus.text import PathLike, display_name
 from transect.errors import InputError, TransectError
-from transect.judging.campaigns import Plan, Settings, create_campaign, find_campaign
+from transect.judging.campaigns import Campaign, Plan, Settings, create_campaign, find_campaign
 from transect.judging.defaults import DEFAULT_DATABASE
 from transect.judging.mqm import MQM
 from transect.judging.recording import Entry, record
@@ -98,14 +100,15 @@ def import_study(
     source, target = map(html_language, languages or ("", ""))
     settings = Settings(source_language=source, target_language=target, imported=True)
     plan = Plan(KIND, tasks, [[n for n, _ in own] for own in by_rater.values()], study, settings)
+
+    def fill(connection: sa.Connection, campaign: Campaign) -> None:
+        ids = list(read_tasks(connection, task_table.c.campaign_id == campaign.id))
+        for judge in read_judges(connection, campaign).values():
+            own = enumerate(by_rater[judge.name])
+            record(connection, judge.id, [Entry(ids[n], a, at) for at, (n, a) in own], "import")
+
     with open_store(db, create=True) as store:
-        made = create_campaign(store, plan, list(by_rater), name or Path(files[0]).stem)
-        campaign = find_campaign(store, made.name)
-        with store.writing() as connection:
-            ids = list(read_tasks(connection, task_table.c.campaign_id == campaign.id))
-            for judge in read_judges(connection, campaign).values():
-                own = enumerate(by_rater[judge.name])
-                record(connection, judge.id, [Entry(ids[n], a, at) for at, (n, a) in own], "import")
+        made = create_campaign(store, plan, list(by_rater), name or Path(files[0]).stem, fill)
     return ImportedStudy(made.name, scale, len(ratings), len(systems), len(segments), len(by_rater))
 
 
@@ -178,6 +181,8 @@ def _stored_ratings(store: Store, counts: Tally, path: PathLike) -> Iterator[Rat
     own = {judge.id for judge in counts.judges}
     documents = study["documents"] or [""] * len(study["cells"])
     for row, (label, document) in enumerate(zip(study["segments"], documents, strict=True)):
+        if counts.campaign.settings.imported:  # the number that it had in its own file
+            label = tasks[study["cells"][row][0]].item
         number = int(label) if label.isdecimal() else row + 1
         for system, cell in zip(study["systems"], study["cells"][row], strict=True):
             for answer in counts.details[cell]:

@@ -32,7 +32,7 @@ from transect.studies.error_breakdown import break_down_errors
 from transect.studies.error_tables import ErrorReport
 from transect.studies.scores import Layout, judged_texts, metric_name
 
-State = Literal["running", "winner", "within margin", "budget spent", "text used up"]
+State = Literal["running", "waiting", "winner", "within margin", "budget spent", "text used up"]
 
 _MOST_IN_HEADLINE = 3
 _METHOD = (
@@ -65,6 +65,7 @@ class RaceResult(Result):
     margin: float
     unit: str
     systems: Sequence[Runner]
+    awaited: Sequence[str] = not_in_json()
     texts: Texts = not_in_json()
     marks: Sequence[Annotation] = not_in_json()
     errors: ErrorReport | None = not_in_json()
@@ -89,6 +90,11 @@ class RaceResult(Result):
 
     def _progress(self) -> str:
         used = f"{self.judgments:,} of the budget's {counted(self.budget, 'judgment')}"
+        if self.state == "waiting":
+            return (
+                f"Nothing more will be dealt: {used} have been asked for. Answers are still "
+                f"missing from {in_prose(self.awaited)}, and the result holds if they never come."
+            )
         return {
             "running": f"The study goes on: {used} have been asked for.",
             "budget spent": f"The study has ended, with {used} spent.",
@@ -148,7 +154,7 @@ def race_findings(
         )
 
     runners = list(map(runner, standing.ranking))
-    judgments, state = race.spent, _state(progress, tally)
+    judgments, state = race.spent, _state(dealer, progress, tally)
     unit = "document" if any(len(rows) > 1 for rows in plan.segments) else "segment"
     pairs = list(_pairs(progress, names))
     verdict = Verdict(
@@ -161,6 +167,7 @@ def race_findings(
         if progress.rated
         else "No winner yet: no outputs have been compared.",
         how_sure=_how_sure(runners, unit),
+        rated=len(set.intersection(*(set(r.segments) for r in runners[: len(standing.shortlist)]))),
     )
     texts, marks, errors, hidden = judged_texts(store, tally, layout, withheld)
     report = None
@@ -170,20 +177,28 @@ def race_findings(
         report = ErrorReport(breakdown, [names[first]], len(own), hidden) if breakdown else None
     return RaceResult(
         *(verdict, names[first], state, plan.budget, judgments, plan.margin, unit),
-        *(runners, texts, marks, report),
+        *(runners, _awaited(tally), texts, marks, report),
     )
 
 
-def _state(progress: Progress, tally: Tally) -> State:
+def _state(dealer: Dealer, progress: Progress, tally: Tally) -> State:
     race, standing = progress.race, progress.race.standing()
     if not standing.rivals:
         return "within margin" if standing.shortlist[1:] else "winner"
-    if tally.answered < tally.wanted:
+    seen = [{deal.unit for deal in own} for own in progress.dealt.values() if dealer.has_room(own)]
+    if any(map(race.next_deal, seen)):
         return "running"
-    seen = [{deal.unit for deal in own} for own in progress.dealt.values()]
-    if not any(map(race.has_text_for, seen)):
-        return "text used up"
-    return "running" if any(map(race.next_deal, seen)) else "budget spent"
+    if tally.answered < tally.wanted:
+        return "waiting"
+    return "text used up" if seen and not any(map(race.has_text_for, seen)) else "budget spent"
+
+
+def _awaited(tally: Tally) -> list[str]:
+    """Name the judges who have tasks left, and count the places that have no judge."""
+    busy = [
+        j.name for j in tally.judges if j.fills_place and not j.replaced and j.answered < j.total
+    ]
+    return [*busy, counted(tally.vacant, "vacant place")] if tally.vacant else busy
 
 
 def _pairs(progress: Progress, names: Sequence[str]) -> Iterator[PairVerdict]:
@@ -206,7 +221,7 @@ def _headline(verdict: Verdict, state: State, margin: float, systems: int) -> st
         return f"You can take {first}: no system is better by more than the margin of {margin:g}."
     rivals = in_prose(others) if len(others) <= _MOST_IN_HEADLINE else f"{len(others)} others"
     doubt = f"{rivals} {'are' if others[1:] else 'is'} not ruled out"
-    if state == "running":
+    if state in ("running", "waiting"):
         return f"No winner yet: {first} leads so far, but {doubt}."
     return f"No clear winner: {first} is the best guess, but {doubt}."
 

@@ -1,4 +1,4 @@
-"""Pages of several tasks, retired tasks, tutorials, corrections and closed open links."""
+"""Pages of several tasks, tutorials, corrections and closed open links."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -12,11 +12,9 @@ def _counter(name: str) -> sa.Column[int]:
 
 
 def upgrade() -> None:
-    for name in "checks", "retired":
-        op.add_column("places", _counter(name))
+    op.add_column("places", _counter("checks"))
     for name in "page_start", "page_size":
         op.add_column("assignments", sa.Column(name, sa.Integer))
-    op.add_column("assignments", sa.Column("retired_at", sa.Double))
     for name in "tutorial_passed", "tutorial_misses":
         op.add_column("judges", _counter(name))
     op.add_column("judges", sa.Column("last_submission", sa.JSON))
