@@ -210,6 +210,15 @@ def test_a_judge_who_stops_and_one_who_withdraws_hold_nobody_up(campaign):
     assert 88 <= sum(not record.undone for record in judges.records()) <= 90
 
 
+def test_a_judge_who_does_anothers_share_is_told_how_much_is_left(campaign):
+    quality = {"one": 80, "two": 80}
+    fast, _ = campaign(**material(quality), find_best=True, budget=20, judges=2)
+    take_turns([fast], [opinion(quality)], turns=10)
+    assert "Task 11 of 18" in fast.page
+    take_turns([fast], [opinion(quality)], turns=8)
+    assert "Finished" in fast.page
+
+
 def test_a_crowd_shares_the_budget_equally(campaign):
     quality = {"one": 80, "two": 80}
     judges = campaign(**material(quality), find_best=True, budget=24, judges=2, open_link=True)

@@ -191,6 +191,14 @@ class Dealer:
             if pages:
                 _append_pages(connection, place, pages)
 
+    def most_to_come(self, connection: sa.Connection) -> int:
+        """How many more tasks may be dealt to a place that has had its share."""
+        if self.plan.equal_shares:
+            return 0
+        spent = sa.select(sa.func.sum(deals.c.cost)).where(deals.c.place_id.in_(self._checks))
+        shares = self.campaign.settings.share * len(self._checks)  # less, if the text is short
+        return max(0, min(self.plan.budget, shares) - int(connection.scalar(spent) or 0))
+
     def has_room(self, dealt: Sequence[Deal]) -> bool:
         """Whether a place with these deals may take another."""
         return not self.plan.equal_shares or _cost(dealt) < self.plan.budget / len(self._checks)

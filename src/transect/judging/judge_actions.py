@@ -209,10 +209,13 @@ class JudgeActions:
 
     def _deal_more(self, connection: sa.Connection, judge: StoredRow, token: str) -> StoredRow:
         """Give a judge who has run out what is now most worth asking, and read them again."""
-        if judge.campaign_id not in self._dealers:
-            self._dealers[judge.campaign_id] = Dealer(connection, judge.campaign_id)
-        self._dealers[judge.campaign_id].top_up(connection, [judge.place_id])
+        self._dealer(connection, judge.campaign_id).top_up(connection, [judge.place_id])
         return _judge(connection, token)
+
+    def _dealer(self, connection: sa.Connection, campaign_id: int) -> Dealer:
+        if campaign_id not in self._dealers:
+            self._dealers[campaign_id] = Dealer(connection, campaign_id)
+        return self._dealers[campaign_id]
 
     def _view(
         self,
@@ -233,6 +236,8 @@ class JudgeActions:
             step = judge.tutorial_passed
             page = [PageTask(0, -1 - step, settings.tutorial[step]["shown"])]
         total = judge.size if stage == "finished" else max(judge.size, settings.share)
+        if stage == "task" and judge.size > settings.share > 0:  # or the end would keep moving away
+            total += self._dealer(connection, judge.campaign_id).most_to_come(connection)
         return View(
             stage, settings, scale, turn, answered, total, page, False, judge.tutorial_passed
         )
