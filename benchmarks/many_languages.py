@@ -49,13 +49,14 @@ def main():
     pairs = int(sys.argv[sys.argv.index("--pairs") + 1]) if "--pairs" in sys.argv else 50
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         commands = make_project(pairs)
-        ours = time_process([TRANSECT, "evaluate"], repeats=1)
-        print(f"transect evaluate: {ours.cpu:.1f} CPU s, {ours.megabytes:.0f} MB")
+        files = ["outputs/{system}/{langs}.txt", "-r", "references/{langs}.txt"]
+        for name, command in {"score": ["score", *files], "evaluate": ["evaluate"]}.items():
+            cost = time_process([TRANSECT, *command], repeats=1)
+            print(f"transect {name}: {cost.cpu:.1f} CPU s, {cost.megabytes:.0f} MB")
         # The pairs repeat in fives, so five stand for all.
         for name, extra in (("scores alone", []), ("with --paired-bs", ["--paired-bs"])):
             five = sum(time_process([*each, *extra], repeats=1).cpu for each in commands[:5])
-            loop = five * pairs / 5
-            print(f"sacreBLEU, {name}: {loop:.0f} CPU s, {loop / ours.cpu:.1f} times as long")
+            print(f"sacreBLEU, {name}: {five * pairs / 5:.0f} CPU s")
 
 
 if __name__ == "__main__":

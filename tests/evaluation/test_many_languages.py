@@ -127,3 +127,13 @@ def test_names_and_languages_in_one_path(write, joint, monkeypatch):
         "en-pt-BR": ["my-model_v2"],
         "eng_Latn-por_Latn": ["my-model_v2"],
     }
+
+
+def test_score_takes_patterns_too(transect, project):
+    files = ["outputs/{system}/{langs}.txt", "-r", "references/{langs}.txt", "-m", "chrf"]
+    found = transect("score", *files, "--json", cwd=project).json["testsets"]
+    evaluated = evaluate_project(project)
+    for name in PAIRS:
+        assert found[name]["systems"] == evaluated[name].to_data()["systems"]
+    rows = transect("score", *files, cwd=project).stdout.splitlines()
+    assert [row.split()[0] for row in rows if row.startswith("en-") and "*" in row] == ["en-fr"]

@@ -30,13 +30,15 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Print scores, intervals and p-values for outputs already made."""
-    from transect.evaluation.scoring import score_files
+    from transect.evaluation.score_table import score_patterns
+    from transect.report.document import plain_text
     from transect.report.jsondata import to_json
     from transect.report.terminal import printable
 
-    scores = score_files(hypotheses or (), files.load(), files.reading, scoring)
+    scores = score_patterns(hypotheses or (), files, scoring)
     print(to_json(scores.to_data()) if as_json else scores.to_text())
-    cautions = [*(each.message for each in scores.misalignments), *scores.notes]
-    for note in cautions if as_json else ():
-        print(printable(note), file=sys.stderr)
+    if as_json:
+        document = scores.document()
+        for caution in (*document.warnings, *document.notes):
+            print(printable(plain_text(caution)), file=sys.stderr)
     exit_if_failed(scores.gate_failures)
