@@ -13,6 +13,7 @@ from transect.authoring.dictionaries.fitting import Fitter, kind_of
 from transect.authoring.dictionaries.units import Tags, Unit, parse_unit, spell_tags
 from transect.authoring.dictionaries.vocabulary import Forms, Vocabulary
 from transect.authoring.learning.shallow.additions import OPEN_CLASSES, Lexeme, NewWord
+from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.authoring.learning.shallow.morphology import (
     Guess,
     Morphology,
@@ -83,6 +84,7 @@ class Dictionaries:
         self.is_trimmed = self.source is not None and bool(
             (analyser_source := _source(pair, _file(pair, "analysis"))) and analyser_source.trimmed
         )
+        release_freed_memory()
         self._generated = _Generated(self.target)
         self._fitter = Fitter(self._generated, ())
         self._templates: Memo[Paradigm, Translations | None] = Memo(self._template)
@@ -91,6 +93,7 @@ class Dictionaries:
         for morphology in filter(None, (self.source, self.target)):
             morphology.forget_paths()
         gc.collect()
+        release_freed_memory()
 
     def listed(self) -> Iterator[tuple[Unit, Unit]]:
         """All plain entries of the bilingual source, whichever direction they are meant for."""

@@ -25,6 +25,7 @@ from transect.authoring.learning.shallow.entries import (
     word_key,
 )
 from transect.authoring.learning.shallow.evidence import Judge, Unmarked
+from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.authoring.learning.shallow.observation import (
     Observation,
     observe,
@@ -168,6 +169,7 @@ class Learner:
         listed = list(self._dictionaries.listed())
         for source, target in listed:
             self._glosses.setdefault(source.lemma, set()).add(target.lemma.lower())
+        release_freed_memory()
         # Guessed entries do not belong in a language's own repository, unless each was tried.
         if self._dictionaries.is_trimmed or "analysis" not in self._parts:
             return

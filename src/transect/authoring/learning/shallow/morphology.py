@@ -16,6 +16,7 @@ from transect.authoring.dictionaries.features import FEATURE, GENDER
 from transect.authoring.dictionaries.units import Unit, lemma_of, parse_unit
 from transect.authoring.dictionaries.writing import entry_xml
 from transect.authoring.learning.shallow.additions import OPEN_CLASSES, Lexeme
+from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.engine.shallow.automaton import Arc, Automaton, State
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.pretransfer import Pretransfer
@@ -208,6 +209,7 @@ class Morphology:
             if paradigm.pos in OPEN_CLASSES and len(group) < _PARADIGMS_OF_A_CLASS:
                 paradigm.tails.update(tail for stem in paradigm.stems for tail, _ in _tails(stem))
                 group.append(paradigm)
+        release_freed_memory()
         return found
 
     def _written(self, source: Document) -> Iterator[Paradigm]:

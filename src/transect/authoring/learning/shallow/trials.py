@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from transect.authoring.dictionaries.units import parse_unit
 from transect.authoring.learning.shallow.additions import Additions, NewWord
 from transect.authoring.learning.shallow.entries import word_key
+from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.authoring.learning.shallow.morphology import first_unit
 from transect.authoring.learning.shallow.observation import streams_before
 from transect.engine.rules import RuleNumber, Trace
@@ -55,6 +56,7 @@ class Draft(ShallowPair):
         contents = self._contents(index)
         if key not in self._built or self._built[key][0] != contents:
             self._built[key] = contents, super()._stage(index, marks)
+            release_freed_memory()
         return self._built[key][1]._replace(name=self.stage_names[index], command=command)
 
     def run(
