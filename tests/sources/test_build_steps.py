@@ -2,6 +2,7 @@
 
 import os
 import random
+import shlex
 import time
 
 import pytest
@@ -10,6 +11,7 @@ import transect as api
 from tests.shallow.random_rules import anaphora_rules, random_units, separable_entries
 from tests.sources.test_against_lt_comp import run
 from transect import TransectError, load_pair
+from transect.engine.pairs import find_mode
 from transect.engine.rule_ids import rules_named
 from transect.engine.shallow.modes import mode_from_argv
 from transect.engine.shallow.pair import ShallowPair
@@ -234,6 +236,17 @@ def test_a_mode_file_names_the_sources_beside_it(folder, program, caplog):
     os.utime(built, (0, 0))
     with pytest.raises(TransectError, match=r"eus\.dix: Transect does not read this file"):
         load_pair(mode)
+
+
+def test_stages_that_only_modes_xml_has_are_named(folder, tmp_path, caplog):
+    commands = find_mode(folder.path).commands
+    mode = tmp_path / "eus-eng.mode"
+    mode.write_text(" | ".join(shlex.join([c.program, *c.options, *c.files]) for c in commands))
+    assert load_pair(mode, sources=[folder.path]).translate(["kaixo"]) == ["hello"]
+    assert "other stages" not in caplog.text
+    add_stage(folder, "cg-proc", "eus-eng.rlx.bin", "apertium-tagger")
+    load_pair(mode, sources=[folder.path])
+    assert f"modes.xml gives eus-eng other stages than {mode}, which runs" in caplog.text
 
 
 def test_a_grammar_that_needs_its_program_is_named(folder, program, caplog):

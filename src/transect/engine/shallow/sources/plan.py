@@ -46,6 +46,11 @@ def unread_beside(mode: Mode, folder: Path) -> Unread:
     return _Plan(mode, [folder]).unread(mode.commands)
 
 
+def _pipeline(mode: Mode) -> list[tuple[str, set[str], list[str]]]:
+    """What a mode does, wherever its files lie."""
+    return [(c.program, set(c.letters), [Path(f).name for f in c.files]) for c in mode.commands]
+
+
 class _Plan:
     def __init__(self, mode: Mode, folders: Sequence[Path]) -> None:
         self._mode = mode
@@ -188,6 +193,11 @@ class _Plan:
         for path in self._described:
             if path != Path(self._mode.path):
                 unread.built_from[path] = None
+                if _pipeline(folder_modes(path.parent)[self._mode.name]) != _pipeline(self._mode):
+                    unread.notices.append(
+                        f"{path} gives {self._mode.name} other stages than {self._mode.path}, "
+                        "which runs instead. To run them, name its folder as the pair."
+                    )
         return unread
 
     def _note_source(self, unread: Unread, wanted: Path, source: Source) -> None:
