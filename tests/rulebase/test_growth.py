@@ -160,3 +160,8 @@ def test_default_steps_shrink_for_a_small_rule_base_but_given_ones_do_not():
     assert len(growth(engine_of(LINES[:10]), SOURCES, REFERENCES).points) == 11
     with pytest.raises(TransectError, match="20 steps need as many advanced rules; there are 10"):
         growth(engine_of(LINES[:10]), SOURCES, REFERENCES, steps=20)
+
+
+def test_too_few_rules_to_fit_is_an_error():
+    with pytest.raises(TransectError, match="too few rules to fit a curve: 3 can be added"):
+        growth(engine_of(LINES[:3]), SOURCES, REFERENCES)

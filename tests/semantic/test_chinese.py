@@ -1,11 +1,16 @@
 """The built-in pair. Its grammar is tested on model-written sentences."""
 
+from pathlib import Path
+
 import pytest
 
 import transect
 from tests.sizes import short_and_long
 from transect.corpus.text import read_segments
+from transect.engine.semantic.rule_parser import LineError, parse_line
+from transect.engine.semantic.statements import LEVELS
 
+EXAMPLE = Path(__file__).parents[2] / "examples" / "en-zh"
 GIVE_AWAY = "I give away my pans to a friend."
 RULE_A, RULE_B, RULE_C = (f"30-give-away.rules:{line}" for line in (3, 5, 6))
 GRAMMAR = [
@@ -88,6 +93,15 @@ GRAMMAR = [
     ("I waited less than an hour.", "我等了不到一个小时。"),
     ("We left at 9 a.m. on Sunday.", "我们周日在上午9点离开。"),
     ("How long have you lived here?", "你在这里住多久？"),
+    ("If I were you, I would see a doctor.", "如果我是你，我会看医生。"),
+    ("If she calls, I will ask Tom.", "如果她打电话，我会问汤姆。"),
+    ("Turn left.", "向左转。"),
+    ("Remove batteries.", "取出电池。"),
+    ("Drink water.", "喝水。"),
+    ("Close door.", "关上门。"),
+    ("Lie still.", "躺着别动。"),
+    ("We need olive oil.", "我们需要橄榄油。"),
+    ("Something is wrong with the brakes.", "刹车出了问题。"),
 ]
 
 
@@ -121,8 +135,36 @@ def test_blame_names_the_papers_interaction(chinese):
     assert found[RULE_B, RULE_C].gain_alone < 0 < found[RULE_B, RULE_C].gain_of_both
 
 
-def test_there_are_enough_basic_rules_and_none_twice(chinese):
-    assert sum(rule.basic for rule in chinese.rules) >= 3000
+def test_growth_adds_over_ten_thousand_rules_and_takes_the_papers_levels(chinese):
+    texts = [read_segments(EXAMPLE / name) for name in ("source.en", "reference.zh")]
+    whole = transect.growth(chinese, *texts, order="random")
+    assert whole.experiment.advanced_rules > 10_000
+    assert len(whole.points) == 85
+    assert whole.points[-1].score > whole.points[0].score
+    for level in LEVELS:
+        of_level = [rule for rule in chinese.rules if rule.stage == level]
+        expected = sum(not rule.basic for rule in of_level) or len(of_level)
+        result = transect.growth(chinese, *texts, order="random", kinds=level, steps=4)
+        assert result.experiment.advanced_rules == expected
+
+
+def test_plain_entries_are_read_as_the_grammar_reads_them(chinese):
+    for rule in chinese.rules[::40]:
+        # A comment keeps a line off the short path.
+        quick, slow = (parse_line(rule.text + end) for end in ("", " # note"))
+        assert (quick[0], quick[1].encode()) == (slow[0], slow[1].encode())
+
+
+def test_a_corrected_part_of_speech_yields_to_the_glossary(write):
+    glossary = write("terms.csv", ["source,target", "remove,卸下"])
+    pair = transect.load_pair("eng-zho", glossary=glossary)
+    assert pair.translate(["Remove batteries."]) == ["卸下电池。"]
+    with pytest.raises(LineError, match="read-as takes a part of speech"):
+        parse_line("turn (~<) -> read-as=verb")
+
+
+def test_about_as_many_rules_are_basic_as_in_the_paper_and_none_twice(chinese):
+    assert 3000 <= sum(rule.basic for rule in chinese.rules) <= 4000
     assert [rule.id for rule in chinese.rules if "-" in rule.key] == []
 
 
@@ -130,7 +172,7 @@ def test_every_feature_that_is_tested_is_given_somewhere(chinese):
     statements = [chinese.translator.base.statement(n) for n in range(len(chinese.rules))]
     given = {effect.name for each in statements for effect in each.effects}
     given |= {"+left", "+right", "+first", "+comma", "+long", "+long-sentence", "+unknown"}
-    given |= {"+capital", "+title", "+digits", "+digits2", "+digits4", "+spelled"}
+    given |= {"+capital", "+title", "+digits", "+digits1", "+digits2", "+digits4", "+spelled"}
     given |= {f"+spelled{digits}" for digits in range(3, 16)}
     tests = [test for each in statements for node in each.pattern.walk() for test in node.tests]
     tested = {mark for test in tests for mark in test.marks if mark[0] == "+" and "=" not in mark}

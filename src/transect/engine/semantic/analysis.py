@@ -9,7 +9,7 @@ from transect.engine.semantic.numbers import NumberReader
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import fields
-from transect.engine.semantic.statements import FORM, IN_LONG_SENTENCE
+from transect.engine.semantic.statements import FORM, IN_LONG_SENTENCE, READ_AS
 from transect.engine.semantic.tree import Marks, Node, Tree
 from transect.language.syntax import ROOT, Sentence, Token, spell
 
@@ -49,15 +49,28 @@ class Analyser:
             node.marks = self._marks(
                 form, lemma, pos, tag, features, relation, shape, reading.marks
             )
-            node.attributes, node.slot = reading.attributes, reading.slot
-            node.head, node.default_fills, node.entry = reading.head, reading.fills, reading.entry
-            node.rules = reading.others
+            _enter(node, reading)
             if node in terms:
                 _impose(node, terms[node])
             if preceding is not None:
                 node.preceding, preceding.following = preceding, node
             preceding = node
         return tree
+
+    def read_again(self, tree: Tree, record: Record) -> None:
+        """Give each word whose part of speech a rule has corrected the entry for the new one."""
+        for node in tree.nodes:
+            if READ_AS in node.attributes and node.word_rule is None:
+                token, pos = node.token, node.attributes[READ_AS]
+                before = self.dictionary.read(token.form, token.lemma, token.pos, record)
+                # The lemma was found for the wrong part of speech: "left" is not always "leave".
+                lemma = token.form.lower()
+                reading = self.dictionary.read(lemma, lemma, pos, record)
+                outdated = {token.pos, token.tag, token.lemma.lower(), *before.marks}
+                node.marks = (node.marks - outdated) | {pos, lemma, *reading.marks}
+                node.token, correcting = token._replace(lemma=lemma, pos=pos), node.rules
+                _enter(node, reading)
+                node.rules += correcting
 
     def _join(
         self,
@@ -133,6 +146,12 @@ class Analyser:
                 marks.append("+title")
         # A punctuation tag such as `,` would pass for the lemma of the same spelling.
         return frozenset(marks) if tag.isupper() else frozenset(marks) - ({tag} - words)
+
+
+def _enter(node: Node, reading: Reading) -> None:
+    node.attributes, node.slot = reading.attributes, reading.slot
+    node.head, node.default_fills, node.entry = reading.head, reading.fills, reading.entry
+    node.rules = reading.others
 
 
 def _impose(node: Node, term: Reading) -> None:

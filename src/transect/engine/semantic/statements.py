@@ -13,6 +13,8 @@ FORM = '"'
 """Starts the mark of a word as it is written. A lemma's mark is the lemma, in small letters."""
 HEADWORD = "_"
 IN_LONG_SENTENCE = "+long-sentence"
+READ_AS = "read-as"
+"""The attribute by which a post-parsing rule corrects a word's part of speech."""
 
 _BARE_WORD = re.compile(r"[^\W_][\w'-]*")
 _BARE_TEXT = re.compile(r"(?![A-Z]$)[^\W_][\w'’·-]*")

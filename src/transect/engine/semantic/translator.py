@@ -35,7 +35,10 @@ class Translator:
 
     def transfer(self, sentence: Sentence, record: Record) -> Tree:
         tree = self.analyser.analyse(sentence, record)
-        for level in self.levels.values():
+        post_parsing, *later = self.levels.values()
+        post_parsing.apply(tree, record)
+        self.analyser.read_again(tree, record)
+        for level in later:
             level.apply(tree, record)
         return tree
 

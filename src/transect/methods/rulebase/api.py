@@ -11,6 +11,7 @@ from transect.corpus.values import segments_of
 from transect.engine.collection import collection_relaxed
 from transect.engine.pairs import load_pair
 from transect.engine.rules import Engine, PartlyRead, RuleNumber
+from transect.engine.semantic.statements import LEVELS
 from transect.errors import TransectError
 from transect.methods.rulebase.blame import price_rules
 from transect.methods.rulebase.blame_result import Blame
@@ -162,9 +163,12 @@ def _engine_and_rules(
             f"{engine.name} is compiled, so its rules cannot be seen.\n"
             "Name the folder of its sources with `sources`."
         )
+    levels = {rule.stage for rule in engine.rules}.intersection(LEVELS) - present
     wanted = set(kinds or present - {MONOLINGUAL}) | ({MONOLINGUAL} if monolingual else set())
-    if absent := wanted - present:
-        raise TransectError(
-            f"{engine.name} has no {min(absent)} rules. Its kinds: {', '.join(sorted(present))}."
-        )
-    return engine, frozenset(n for n, rule in enumerate(engine.rules) if rule.kind in wanted)
+    if absent := wanted - present - levels:
+        names = ", ".join([*sorted(present), *sorted(levels, key=LEVELS.index)])
+        raise TransectError(f"{engine.name} has no {min(absent)} rules. Its kinds: {names}.")
+    levels &= wanted
+    return engine, frozenset(
+        n for n, rule in enumerate(engine.rules) if rule.kind in wanted or rule.stage in levels
+    )

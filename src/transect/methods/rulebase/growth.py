@@ -24,6 +24,8 @@ from transect.stats.resampling import ALPHA
 
 STEPS = 66
 HOLD_OUT = 18
+# Fewer gains say too little of their own spread for a band.
+FEWEST_RULES = 10
 _SCALES = {
     **dict.fromkeys(("bleu", "chrf", "chrf++"), (0.0, 100.0)),
     **dict.fromkeys(("nist", *ERROR_RATES), (0.0, math.inf)),
@@ -161,6 +163,12 @@ def _step_counts(available: int, steps: int | None, hold_out: int | None) -> tup
             "there are no advanced rules to add: every rule that can be seen is basic.\n"
             "Say which rules are basic or, for a compiled pair, name the folder of its sources "
             "with `sources`."
+        )
+    if available < FEWEST_RULES and steps is None:
+        raise TransectError(
+            f"too few rules to fit a curve: {available} can be added, "
+            f"and it takes {FEWEST_RULES}.\n"
+            "Hold fewer rules basic with `basic`, or give `steps` to score these few anyway."
         )
     if hold_out is None:
         spare = available * HOLD_OUT // (STEPS + HOLD_OUT) if steps is None else available - steps

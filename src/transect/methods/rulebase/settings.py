@@ -43,7 +43,7 @@ class RuleSettings(PairSettings):
 
     kinds: Annotated[
         Sequence[str],
-        Option("Only rules of this kind, such as transfer. Repeatable.", "KIND", "--kind"),
+        Option("Only rules of this kind or level, such as transfer. Repeatable.", "KIND", "--kind"),
     ] = ()
     monolingual: Annotated[bool, Option("Also the monolingual dictionaries' entries.")] = False
     jobs: Jobs = 1
