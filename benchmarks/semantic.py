@@ -5,16 +5,22 @@ python -m benchmarks.semantic [PAIR]
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from opencc import OpenCC
 
 import transect
 from benchmarks.timing import TRANSECT, data_folder, time_call, time_process
 from transect.corpus.text import read_segments
 from transect.engine.pairs import load_pair
 
+ORDINARY_WORD = re.compile(r"(?<![A-Za-z])[a-z]{2,}")
+LATIN_LETTERS = re.compile(r"[A-Za-z]{2}")
+BRACKETED = re.compile(r"（[A-Z][^（）]*）")  # a name's original, which the pair gives on purpose
 LOADED_RULES = 30_000
 LOAD = """
 import sys, time
@@ -29,8 +35,28 @@ def test_sets():
     data = data_folder()
     rows = [line.split("\t") for line in read_segments(data / "tatoeba-eng-zho/dev.tsv")]
     yield "Tatoeba dev", [row[0] for row in rows], [row[1] for row in rows]
-    files = (data / f"ntrex/newstest2019-{side}.txt" for side in ("src.eng", "ref.zho-CN"))
-    yield "NTREX", *map(read_segments, files)
+    yield "PUD, held out", *zip(*held_out_pud(data), strict=True)
+    yield "NTREX, held out", *zip(*held_out_ntrex(data), strict=True)
+
+
+def held_out_pud(data):
+    """Documents with an odd number. The references are in traditional characters."""
+    lines = read_segments(data / "ud/UD_Chinese-PUD/zh_pud-ud-test.conllu")
+    columns = (
+        [line.removeprefix(start) for line in lines if line.startswith(start)]
+        for start in ("# sent_id = ", "# text_en = ", "# text = ")
+    )
+    simplified = OpenCC("t2s").convert
+    rows = zip(*columns, strict=True)
+    return [(english, simplified(chinese)) for id_, english, chinese in rows if int(id_[1:6]) % 2]
+
+
+def held_out_ntrex(data):
+    """Every second document."""
+    names = ("DOCUMENT_IDS.tsv", "newstest2019-src.eng.txt", "newstest2019-ref.zho-CN.txt")
+    documents, *sides = (read_segments(data / "ntrex" / name) for name in names)
+    held_out = set(list(dict.fromkeys(documents))[1::2])
+    return [pair for name, *pair in zip(documents, *sides, strict=True) if name in held_out]
 
 
 def measure(spec, name, source, reference):
@@ -47,7 +73,14 @@ def measure(spec, name, source, reference):
         .value
         for metric, tokenize in (("bleu", "zh"), ("nist", "zh-words"))
     )
-    print(f"| {name} | {len(source):,} | {bleu:.1f} | {nist:.2f} | {parsing:.2f} | {rest:.2f} |")
+    words, latin = (
+        sum(bool(pattern.search(BRACKETED.sub("", output))) for output in outputs) / len(outputs)
+        for pattern in (ORDINARY_WORD, LATIN_LETTERS)
+    )
+    print(
+        f"| {name} | {len(source):,} | {bleu:.1f} | {nist:.2f} | {words:.1%} | {latin:.1%} "
+        f"| {parsing:.2f} | {rest:.2f} |"
+    )
 
 
 def loading(spec, folder):
@@ -69,8 +102,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pair", nargs="?", default="eng-zho")
     spec = parser.parse_args().pair
-    print("| Test set | Segments | BLEU | NIST | Parsing, s | All the rest, s |")
-    print("|---" * 6 + "|")
+    print(
+        "| Test set | Segments | BLEU | NIST | Word left | Any Latin | Parsing, s | All the rest, s |"
+    )
+    print("|---" * 8 + "|")
     for test_set in test_sets():
         measure(spec, *test_set)
     with tempfile.TemporaryDirectory() as scratch:

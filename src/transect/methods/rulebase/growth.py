@@ -13,6 +13,7 @@ from transect.methods.rulebase.drops import Drop, find_drops
 from transect.methods.rulebase.orders import Ordering, frequency_order, history_order, random_order
 from transect.methods.rulebase.points import ERROR_RATES
 from transect.methods.rulebase.prediction import Prediction, predict
+from transect.methods.rulebase.rescoring import translate_all
 from transect.methods.rulebase.sample import Sample
 from transect.methods.rulebase.settings import ForecastSettings, GrowthSettings
 from transect.methods.rulebase.switches import Order
@@ -127,8 +128,9 @@ def grow(
         for draw in range(design.orders or 0)
     ]
 
-    sample.require_aligned(engine.translate(sample.sources))
-    curves = trace_curves(text, range(len(sample.sources)), metric, orders, sizes, design.jobs)
+    segments = range(len(sample.sources))
+    sample.require_aligned([each.output for each in translate_all(text, segments)])
+    curves = trace_curves(text, segments, metric, orders, sizes, design.jobs)
     x, scores = np.array(sizes, dtype=float), metric.score(curves.totals)
     experiment = Experiment(
         metric.signature,
