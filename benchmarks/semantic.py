@@ -103,7 +103,7 @@ def main():
     parser.add_argument("pair", nargs="?", default="eng-zho")
     spec = parser.parse_args().pair
     print(
-        "| Test set | Segments | BLEU | NIST | Word left | Any Latin | Parsing, s | All the rest, s |"
+        "| Test set | Segments | BLEU | NIST | Word left | Any Latin | Parsing, s | The rest, s |"
     )
     print("|---" * 8 + "|")
     for test_set in test_sets():

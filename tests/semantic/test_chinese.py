@@ -137,7 +137,8 @@ def test_blame_names_the_papers_interaction(chinese):
 
 def test_growth_adds_over_ten_thousand_rules_and_takes_the_papers_levels(chinese):
     texts = [read_segments(EXAMPLE / name) for name in ("source.en", "reference.zh")]
-    whole = transect.growth(chinese, *texts, order="random")
+    whole = transect.growth(chinese, *texts)
+    assert whole.experiment.order == "frequency"
     assert whole.experiment.advanced_rules > 10_000
     assert len(whole.points) == 85
     assert whole.points[-1].score > whole.points[0].score

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import StrEnum
+from pathlib import Path
 
 import numpy as np
 
 from transect.engine.rule_ids import rules_named
 from transect.engine.rules import Engine, PreparedText, Rule, RuleNumber
+from transect.engine.semantic.folders import built_in_pairs
 from transect.errors import TransectError
 from transect.methods.rulebase.git import written_at
 from transect.methods.rulebase.rescoring import translate_all
@@ -56,6 +58,9 @@ def history_order(
     rules: Sequence[Rule], advanced: Sequence[RuleNumber], insist: bool
 ) -> list[RuleNumber] | None:
     """By commit, then by place. None where git has too little to say, unless one insists."""
+    folders = {Path(path).parent for path in {rules[rule].path for rule in advanced}}
+    if not insist and not folders.isdisjoint(built_in_pairs().values()):
+        return None  # an installed copy has no history, and must give the same curve
     dates = written_at(rules, advanced)
     largest = max(Counter(dates.values()).values())
     if insist and largest == len(advanced):
