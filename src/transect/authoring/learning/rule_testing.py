@@ -58,6 +58,7 @@ def keep_what_helps(
     corpus: Corpus,
     origins: Mapping[RuleNumber, int | None],
     jobs: int = 1,
+    fewest_helped: Mapping[RuleNumber, int] | None = None,
 ) -> dict[RuleNumber, Evidence]:
     """Choose among an engine's candidate rules by translating the corpus with each.
 
@@ -69,7 +70,9 @@ def keep_what_helps(
         gains, origin = gains_by_sentence(effect, corpus), origins[rule]
         if origin is not None:
             gains.pop(corpus.sentences[origin], None)
-        return evidence_in(gains.values()) if effect.gain > 0 else None
+        evidence = evidence_in(gains.values()) if effect.gain > 0 else None
+        is_rare = evidence and fewest_helped and evidence.helped < fewest_helped[rule]
+        return None if is_rare else evidence
 
     return choose_rules(text, corpus, origins, judge, jobs)
 
