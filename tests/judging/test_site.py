@@ -178,7 +178,7 @@ def test_a_later_campaign_asks_only_what_is_new(campaign):
     later = campaign(systems={"old": SYSTEMS["sturdy"], "new": update}, name="later")
     assert later.made.links[0].tasks == 1
     later[0].finish(lambda _: 30)
-    assert means(later.db, "later") == {"old": 90, "new": 80}
+    assert means(later.db, "later") == pytest.approx({"old": 90, "new": 80})
     assert campaign(ask_again=True).made.links[0].tasks == DISTINCT_OUTPUTS
 
 

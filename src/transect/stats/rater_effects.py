@@ -72,8 +72,10 @@ def allow_for_raters(table: Floats, cells: Indexes, votes: Votes) -> Adjusted | 
     averaging = indicators(block, segments + tasks, 1 / np.bincount(block)[block]).T.tocsr()
     block_design, block_value = averaging @ design, averaging @ value
     centred, centred_value = design - block_design[block], value - block_value[block]
-    ridge = np.where(np.arange(size) < systems, 1e-6, _RIDGE)
-    covariance = np.linalg.inv((centred.T @ centred).toarray() + np.diag(ridge))
+    is_system = np.arange(size) < systems
+    # The systems' effects sum to zero, and are otherwise as good as free.
+    prior = np.outer(is_system, is_system) + np.diag(np.where(is_system, 1e-9, _RIDGE))
+    covariance = np.linalg.inv((centred.T @ centred).toarray() + prior)
     effects = covariance @ (centred.T @ centred_value)
 
     strictness = np.bincount(task, weights * effects[rater], tasks)
