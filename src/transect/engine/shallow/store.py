@@ -19,30 +19,65 @@ from transect.errors import InputError
 Built = TypeVar("Built")
 
 _SLOTS_PER_NAME = 8
+_LAST = "last"
 
 
 def cached(
-    path: PathLike, purpose: str, build: Callable[[bytes], Built], content: bytes | None = None
+    path: PathLike,
+    purpose: str,
+    build: Callable[[bytes], Built],
+    content: bytes | None = None,
+    keep_content: bool = False,
 ) -> Built:
     """`build(content of the file)`, which must give plain values or code, as in a `.pyc` file.
 
     Each file name has a few slots, so neither edits nor copies fill the disk. The cache only
     saves time: if it is damaged or cannot be written, the value is built again.
+    `keep_content` is for `last_built`.
     """
     if content is None:
         content = read_bytes(path)
-    stamp = _digest(content) + _digest(_builder_version(build.__module__).encode())
-    slot = f"{purpose}-{_digest(os.fsencode(Path(path).name)).hex()}-{stamp[0] % _SLOTS_PER_NAME}"
+    if (kept := _kept(path, purpose, build, content)) is not None:
+        return kept
+    built, stamp = build(content), _stamp(content, build)
+    serialised = marshal.dumps(built)  # type: ignore[arg-type]
+    slots = {str(stamp[0] % _SLOTS_PER_NAME): stamp + _digest(serialised) + serialised}
+    for slot, written in (slots | ({_LAST: content} if keep_content else {})).items():
+        with suppress(OSError, InputError), replacing(_file(path, purpose, slot)) as draft:
+            draft.write_bytes(written)
+    return built
+
+
+def last_built(
+    path: PathLike, purpose: str, build: Callable[[bytes], Built]
+) -> tuple[bytes, Built] | None:
+    """The content from which a file of this name was last built, and the result."""
     with suppress(OSError):
-        kept = memoryview((cache_directory("pairs") / slot).read_bytes())
+        content = _file(path, purpose, _LAST).read_bytes()
+        if (kept := _kept(path, purpose, build, content)) is not None:
+            return content, kept
+    return None
+
+
+def _kept(
+    path: PathLike, purpose: str, build: Callable[[bytes], Built], content: bytes
+) -> Built | None:
+    stamp = _stamp(content, build)
+    with suppress(OSError):
+        kept = memoryview(_file(path, purpose, str(stamp[0] % _SLOTS_PER_NAME)).read_bytes())
         header, payload = kept[: len(stamp) * 3 // 2], kept[len(stamp) * 3 // 2 :]
         if header == stamp + _digest(payload):
             return cast(Built, marshal.loads(payload))
-    built = build(content)
-    serialised = marshal.dumps(built)  # type: ignore[arg-type]
-    with suppress(OSError, InputError), replacing(cache_directory("pairs") / slot) as draft:
-        draft.write_bytes(stamp + _digest(serialised) + serialised)
-    return built
+    return None
+
+
+def _stamp(content: bytes, build: Callable[[bytes], object]) -> bytes:
+    return _digest(content) + _digest(_builder_version(build.__module__).encode())
+
+
+def _file(path: PathLike, purpose: str, slot: str) -> Path:
+    name = _digest(os.fsencode(Path(path).name)).hex()
+    return cache_directory("pairs") / f"{purpose}-{name}-{slot}"
 
 
 def _digest(content: bytes | memoryview) -> bytes:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import fields
+from contextlib import suppress
+from dataclasses import fields, replace
 from typing import Any
 from zlib import crc32
 
@@ -11,9 +12,10 @@ from transect.engine.shallow.sources.determinise import Graph
 from transect.engine.shallow.sources.dix import Dictionary, parse_dictionary
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.prefixes import with_prefixes
+from transect.engine.shallow.sources.splicing import spliced
 from transect.engine.shallow.sources.table import CALL, EMPTY, FIRST_CODE, Table, make_table
 from transect.engine.shallow.sources.variants import Build
-from transect.engine.shallow.store import cached
+from transect.engine.shallow.store import cached, last_built
 from transect.errors import InputError
 
 _CALLED = re.compile(f"{CALL}(.)")
@@ -22,13 +24,31 @@ _DEEPEST_PARADIGM = 100
 
 
 def load_table(document: Document, build: Build) -> Table:
+    purpose = f"source-{crc32(repr(build).encode()):08x}"
+
     def compiled(_: bytes) -> list[Any]:
-        table = compile_dictionary(document, build)
+        earlier = last_built(document.path, purpose, compiled)
+        table = None
+        if earlier:
+            table = updated_table(
+                Table(*earlier[1]), Document(document.path, earlier[0]), document, build
+            )
+        table = table or compile_dictionary(document, build)
         return [getattr(table, field.name) for field in fields(table)]
 
-    purpose = f"source-{crc32(repr(build).encode()):08x}"
     with collection_paused():
-        return Table(*cached(document.path, purpose, compiled, document.content))
+        return Table(*cached(document.path, purpose, compiled, document.content, keep_content=True))
+
+
+def updated_table(table: Table, old: Document, new: Document, build: Build) -> Table | None:
+    """What compiling `new` would give, from the table of `old`, if the edit is a simple one."""
+    with suppress(InputError):  # compiling the whole file says where the fault is
+        if splice := spliced(table, old, new, build):
+            edited = replace(splice.table, sections=[("edited@standard", [splice.span])])
+            if splice.span[0] < splice.span[1]:
+                _check_beginnings(splice.edited, edited, "")
+            return splice.table
+    return None
 
 
 def compile_dictionary(document: Document, build: Build) -> Table:

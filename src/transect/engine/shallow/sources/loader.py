@@ -12,7 +12,7 @@ from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.sources.automaton import SourceAutomaton
 from transect.engine.shallow.sources.compiling import load_table
 from transect.engine.shallow.sources.lrx import SelectionRule, read_selection_rules
-from transect.engine.shallow.sources.lrx_automata import selection_automata
+from transect.engine.shallow.sources.lrx_automata import load_automata
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.supplement import Supplemented
 from transect.engine.shallow.sources.trimming import TrimmedAutomaton
@@ -108,9 +108,10 @@ class SourceLoader(Loader):
         return load_source({source.document.path: source.document.content, **source.included})
 
     def selection(self, path: str) -> SelectionRules:
-        if self.source(path) is None:
+        source = self.source(path)
+        if source is None:
             return super().selection(path)
-        return selection_automata(self.selection_rules(path))
+        return load_automata(source.document, lambda: self.selection_rules(path))
 
     def transfer(self, path: str, bilingual: bool) -> Transfer:
         source = self.source(path)

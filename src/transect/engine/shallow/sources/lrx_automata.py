@@ -1,7 +1,9 @@
 """Lexical-selection rules as the automata that the selection stage runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, cast
 
+from transect.engine.collection import collection_paused
 from transect.engine.shallow.automaton import Automaton
 from transect.engine.shallow.lexical_selection import SelectionRules
 from transect.engine.shallow.sources.lrx import (
@@ -12,6 +14,8 @@ from transect.engine.shallow.sources.lrx import (
     SelectionRule,
     UnitPattern,
 )
+from transect.engine.shallow.sources.places import Document
+from transect.engine.shallow.store import cached
 
 _ANY_CHAR, _ANY_TAG, _UPPER, _LOWER = "<ANY_CHAR>", "<ANY_TAG>", "<ANY_UPPER>", "<ANY_LOWER>"
 _END_OF_UNIT, _START_OF_TEXT = "<$>", "<$$>"
@@ -57,6 +61,27 @@ class _Automaton:
                 state = self.extend(state, symbol, times=times)
                 repeating = symbol if times != "?" else ""
         return state
+
+
+def load_automata(
+    document: Document, read: Callable[[], Sequence[SelectionRule]]
+) -> SelectionRules:
+    """`read` gives the document's rules, and is not called if the cache has their automata."""
+
+    def build(_: bytes) -> tuple[Any, ...]:
+        main, recognisers, weights = selection_automata(read())
+        each = cast("dict[str, _Automaton]", {**recognisers, "": main})
+        return {name: (made._arcs, made.finals) for name, made in each.items()}, weights
+
+    def restored(arcs: list[Any], finals: set[int]) -> _Automaton:
+        made = _Automaton()
+        made._arcs, made.finals = arcs, finals
+        return made
+
+    with collection_paused():
+        kept, weights = cached(document.path, "selection-source", build, document.content)
+        automata = {name: restored(*each) for name, each in kept.items()}
+    return SelectionRules(automata.pop(""), automata, weights)
 
 
 def selection_automata(rules: Sequence[SelectionRule]) -> SelectionRules:

@@ -73,7 +73,7 @@ class Document:
         return str(text).replace("\r\n", "\n")
 
     @cached_property
-    def _markup(self) -> str:
+    def markup(self) -> str:
         """The text, with what only looks like an element blanked out."""
         return _NOT_ELEMENTS.sub(lambda match: match[0].replace("<", " "), self.text)
 
@@ -84,12 +84,16 @@ class Document:
         """The line on which each element of this name starts, in document order."""
         return self._starts(name)[0]
 
+    def offsets(self, name: str) -> list[int]:
+        """Where in the text each element of this name starts."""
+        return self._starts(name)[1]
+
     def place(self, name: str, index: int) -> Place:
         """Where one of those elements stands."""
         lines, offsets = self._starts(name)
         text, depth = "", 0
         for tag in re.compile(rf"<(/?){name}(?=[\s/>]){_ATTRIBUTES}(/?)>").finditer(
-            self._markup, offsets[index]
+            self.markup, offsets[index]
         ):
             depth += -1 if tag[1] else not tag[2]
             if not depth:
@@ -101,8 +105,8 @@ class Document:
     def _starts(self, name: str) -> tuple[list[int], list[int]]:
         """Lines and offsets."""
         if name not in self._starts_by_name:
-            offsets = [found.start() for found in re.finditer(rf"<{name}[\s/>]", self._markup)]
-            breaks = map(self._markup.count, repeat("\n"), [0, *offsets], offsets)
+            offsets = [found.start() for found in re.finditer(rf"<{name}[\s/>]", self.markup)]
+            breaks = map(self.markup.count, repeat("\n"), [0, *offsets], offsets)
             self._starts_by_name[name] = list(accumulate(breaks, initial=1))[1:], offsets
         return self._starts_by_name[name]
 

@@ -90,12 +90,13 @@ def find_pair(text: str, pair: str, start: int = 0) -> int:
     return found
 
 
-def make_table(dictionary: Dictionary, build: Build) -> Table:
-    return _Compiler(dictionary, build).table
+def make_table(dictionary: Dictionary, build: Build, whole: Table | None = None) -> Table:
+    """With `whole`, the dictionary is a part of that one, and uses its paradigms."""
+    return _Compiler(dictionary, build, whole).table
 
 
 class _Compiler:
-    def __init__(self, dictionary: Dictionary, build: Build) -> None:
+    def __init__(self, dictionary: Dictionary, build: Build, whole: Table | None) -> None:
         self._dictionary = dictionary
         self._build = build.resolved([e.attributes for e in dictionary.entries() if e.attributes])
         self._tag_codes = {
@@ -107,9 +108,11 @@ class _Compiler:
         """The character that numbers each paradigm, or nothing if none of its entries is kept."""
         self._lefts: list[str] = []
         self._rights: list[str] = []
-        for paradigm in dictionary.paradigms:
+        for code, (name, _) in enumerate(whole.paradigms if whole else (), FIRST_CODE):
+            self._calls[Call(name)] = chr(code)
+        for paradigm in () if whole else dictionary.paradigms:
             self._add_paradigm(Call(paradigm.name), paradigm.entries)
-        for call in self._copies():
+        for call in () if whole else self._copies():
             for paradigm in dictionary.paradigms:
                 if paradigm.name == call.paradigm:
                     self._add_paradigm(call, paradigm.entries)
@@ -122,7 +125,7 @@ class _Compiler:
         self.table.chains = _interleaved(self._lefts, self._rights)
         if dictionary.separable:
             self._make_separable()
-        self._find_first_uses()
+        find_first_uses(self.table)
 
     def _fault(self, entry: Entry, cause: str) -> InputError:
         return InputError(self._dictionary.path, cause, entry.line)
@@ -242,18 +245,18 @@ class _Compiler:
             raise self._fault(entry, "the weight `w` must be a number, such as 0.5.") from None
         return weight * sum(type(part) is Sides for part in entry.parts)
 
-    def _find_first_uses(self) -> None:
-        table = self.table
-        uses = table.chains.copy()
-        for chain, _ in table.patterns:
-            if chain < len(uses):
-                uses[chain] = table.uses(chain)
-        text, ends = "".join(uses), list(accumulate(map(len, uses)))
-        position = 0
-        for code in dict.fromkeys(memoryview(text.encode(_UTF32)).cast("Q")):
-            pair = code.to_bytes(8, sys.byteorder).decode(_UTF32)
-            position = find_pair(text, pair, position)
-            table.first_uses[pair] = bisect_right(ends, position)
+
+def find_first_uses(table: Table) -> None:
+    uses = table.chains.copy()
+    for chain, _ in table.patterns:
+        if chain < len(uses):
+            uses[chain] = table.uses(chain)
+    text, ends = "".join(uses), list(accumulate(map(len, uses)))
+    position = 0
+    for code in dict.fromkeys(memoryview(text.encode(_UTF32)).cast("Q")):
+        pair = code.to_bytes(8, sys.byteorder).decode(_UTF32)
+        position = find_pair(text, pair, position)
+        table.first_uses[pair] = bisect_right(ends, position)
 
 
 def _interleaved(lefts: list[str], rights: list[str]) -> list[str]:
