@@ -1,4 +1,4 @@
-"""From an edit in fra-cat's bilingual dictionary to the result of its tests.
+"""From an edit in fra-cat's bilingual dictionary to its tests' result, and to the workbench.
 
 python -m benchmarks.pair_tests
 
@@ -7,7 +7,6 @@ and trims Debian's analysers, which are trimmed already. Both shortcuts are in i
 """
 
 import json
-import os
 import resource
 import shutil
 import subprocess
@@ -16,7 +15,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.timing import data_folder
 from transect import load_pair
+from transect.methods.explanation.result import explain_segments
+from transect.web.live_pair import LivePair
+from transect.web.pair_choice import PairChoice
 
 DICTIONARY = "apertium-fra-cat.fra-cat.dix"
 DIRECTIONS = {"fra-cat": "lr", "cat-fra": "rl"}
@@ -36,7 +39,7 @@ def cpu_seconds(folder, *commands):
 def copy_pair(scratch):
     """A git checkout of the sources, and beside it a folder with Debian's build."""
     source, built = scratch / "source", scratch / "built"
-    shutil.copytree(Path(os.environ["TRANSECT_DATA"], "apertium/apertium-fra-cat"), source)
+    shutil.copytree(data_folder() / "apertium/apertium-fra-cat", source)
     subprocess.run(["chmod", "-R", "u+w", source], check=True)
     shutil.copytree(Path(load_pair("fra-cat").mode.commands[0].files[0]).parent, built)
     shutil.copytree(source / "test", built / "test")
@@ -45,6 +48,28 @@ def copy_pair(scratch):
     for command in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Start"]):
         subprocess.run(["git", *command], cwd=source, check=True)
     return source, built
+
+
+def time_reloading(source):
+    """From a save until the workbench has the new pair, and until it has explained a line."""
+    live = LivePair(PairChoice(str(source), "fra-cat"))
+    line = live.sentences[0].source
+    explain_segments(live.pair, [line])
+    (catalan,) = source.glob("apertium-cat-*/apertium-cat.cat.metadix")
+    for name, path, old in (
+        ("a bilingual entry", source / DICTIONARY, "<l>logiciel<"),
+        ("a Catalan entry", catalan, '<e lm="programari"'),
+        ("a Catalan paradigm", catalan, "</pardef>"),
+        ("a selection rule", source / "apertium-fra-cat.fra-cat.lrx", "</rule>"),
+        ("a transfer rule", source / "apertium-fra-cat.fra-cat.t1x", "</rule>"),
+    ):
+        path.write_text(path.read_text().replace(old, f"<!-- {time.time()} -->{old}", 1))
+        loads, started = live.loads, time.process_time()
+        while live.loads == loads:
+            live.step()
+        loaded = time.process_time() - started
+        explain_segments(live.pair, [line])
+        print(f"{name}: loaded in {loaded:.1f} s, explained by {time.process_time() - started:.1f}")
 
 
 def main():
@@ -70,6 +95,7 @@ def main():
         theirs, printed = cpu_seconds(built, *steps, ["apertium-regtest", "test"])
         print(printed)
         print(f"After the edit: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.1f} times")
+        time_reloading(source)
 
 
 if __name__ == "__main__":

@@ -82,6 +82,11 @@ def test_a_change_of_capitals_is_not_every_change_of_capitals():
     assert rewordings("the Ann", "the ann")[0].key != rewordings("a Bo", "a bo")[0].key
 
 
+def test_an_added_word_is_told_with_its_neighbour_and_a_moved_one_not_at_all():
+    assert list(map(str, rewordings("go per it", "go per a it"))) == ["per -> per a"]
+    assert rewordings("red big house", "big house red") == []
+
+
 def test_the_references_word_is_proposed_as_the_translation(pair):
     replace(pair / BILINGUAL, "<r>big<", "<r>white<")
     sources = [f"{noun}a handia da." for noun in NOUNS] + [f"{noun} handia" for noun in NOUNS]

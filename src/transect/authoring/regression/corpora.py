@@ -34,7 +34,7 @@ class Corpus:
 
     @property
     def reads_text(self) -> bool:
-        return self.steps[0].stages.start == 0
+        return not self.steps[0].stages.start
 
     @cached_property
     def inputs(self) -> list[Input]:

@@ -181,12 +181,16 @@ class _Report:
 
     def _chart(self) -> Table | None:
         rules = self.prices.rules
-        losses = (rule for rule in rules if rule.verdict in (Verdict.HARMFUL, Verdict.UNPROVEN))
+        leading = {problem.rules[0] for problem in self.prices.problems}
+        losses = (rule for rule in rules if rule.id in leading)
         ends = list(islice(losses, _RULES_AT_EACH_END))
         ends += [rule for rule in rules[-_RULES_AT_EACH_END:] if rule.gain > 0]
         rows: Rows = [[self._name(rule.id), _bar(rule), gain_cell(rule.gain)] for rule in ends]
         columns: Columns = [Column("Rule"), Column("", from_zero=True), *numbers("Gain")]
-        note = f"A gain is {self.metric} with the rule against without it. Grey: unproven."
+        note = (
+            f"A gain is {self.metric} with the rule against without it. Of rules that lose in the "
+            "same way, one is shown. Grey: unproven."
+        )
         return Table(columns, rows, "The largest losses and gains", note) if rows else None
 
     def _losses(self) -> Iterator[Block]:

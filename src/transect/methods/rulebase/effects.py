@@ -30,14 +30,17 @@ def rewordings(without: str, with_rule: str) -> list[Rewording]:
     """The stretches in which two outputs differ by more than their order."""
     old, new = (list(_TOKEN.finditer(text)) for text in (without, with_rule))
     matcher = SequenceMatcher(None, [t[0] for t in old], [t[0] for t in new], autojunk=False)
-    found = [
-        Rewording(_spanned(old[i:j]), _spanned(new[k:m]))
-        for edit, i, j, k, m in matcher.get_opcodes()
-        if edit != "equal"
-    ]
+    edits = [spans for edit, *spans in matcher.get_opcodes() if edit != "equal"]
     # Words that only move are taken out in one place and put in at another.
-    gone, come = ({t for each in found for t in _TOKEN.findall(each[side])} for side in (0, 1))
-    return [each for each in found if not set(_TOKEN.findall(" ".join(each))) <= gone & come]
+    moved = {t[0] for i, j, _, _ in edits for t in old[i:j]}
+    moved &= {t[0] for _, _, k, m in edits for t in new[k:m]}
+    found = []
+    for i, j, k, m in edits:
+        if not all(token[0] in moved for token in (*old[i:j], *new[k:m])):
+            # A word that comes or goes is told with the one before it, as in "per -> per a".
+            before = 1 if i and (i == j or k == m) else 0
+            found.append(Rewording(_spanned(old[i - before : j]), _spanned(new[k - before : m])))
+    return found
 
 
 def usual_rewording(outputs: list[tuple[str, str]]) -> Rewording | None:

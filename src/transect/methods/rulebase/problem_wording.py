@@ -8,7 +8,7 @@ from transect.methods.rulebase.blame import Prices, Problem, Verdict
 from transect.methods.rulebase.intended import entry_for
 from transect.methods.rulebase.remedies.pricing import Remedy
 from transect.methods.rulebase.rule_wording import example, format_gain, shortened
-from transect.report.document import Code, Example, Link, Quote, Text, joined
+from transect.report.document import Code, Example, Link, Quote, Styled, Text, joined
 from transect.report.numbers import counted
 from transect.report.segments import Annotation, Selection
 
@@ -22,7 +22,8 @@ def problem_example(prices: Prices, problem: Problem, name: Callable[[str], Text
     outputs = {"With it": case.with_rule, "Without it": case.without_rule}
     doubt = ", which may be chance" if problem.verdict == Verdict.UNPROVEN else ""
     counts = Link(problem_counts(problem), problem_segments(prices, problem), prices.pair)
-    caption = [problem_title(problem), ": ", counts, doubt, f". Line {case.line}:"]
+    title = Styled(Code(problem_title(problem).text), "strong")
+    caption: Text = [title, ": ", counts, doubt, f". Line {case.line}:"]
     shown = example(prices.texts, case.line, caption, outputs)
     others = len(problem.rules) - _RULES_NAMED
     rules = [*map(name, problem.rules[:_RULES_NAMED]), *([f"{others} more"] if others > 0 else [])]

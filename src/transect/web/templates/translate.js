@@ -60,7 +60,7 @@ function explain(word) {
 
 function choose(word) {
   explain(word);
-  part("explanation").scrollTop = 0;
+  part("explanation").scrollTop = why.scrollTop = 0;
   word.scrollIntoView({ block: "nearest" });
   showStages();
 }
