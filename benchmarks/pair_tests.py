@@ -7,6 +7,8 @@ and trims Debian's analysers, which are trimmed already. Both shortcuts are in i
 """
 
 import json
+import os
+import re
 import resource
 import shutil
 import subprocess
@@ -74,13 +76,13 @@ def time_reloading(source):
 
 def main():
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TRANSECT_CACHE"] = str(Path(scratch, "cache"))
         source, built = copy_pair(Path(scratch))
         print(f"Transect, first run: {cpu_seconds(source, TRANSECT)[0]:.1f} s")
         print(f"Transect, with no edit: {cpu_seconds(source, TRANSECT)[0]:.1f} s")
         text = (source / DICTIONARY).read_text()
-        # The comment keeps an earlier run's cache from serving this one.
-        edited = text.replace("<r>programari<", f"<!-- {time.time()} --><r>programa<")
-        (source / DICTIONARY).write_text(edited)
+        entry = re.compile(r'(<l>logiciel<s n="n"/></l>\s*<r>)programari<')
+        (source / DICTIONARY).write_text(entry.sub(r"\1programa<", text, 1))
         ours, printed = cpu_seconds(source, TRANSECT)
         for corpus in json.loads(printed)["corpora"]:
             print(

@@ -15,6 +15,8 @@ _SECTION = re.compile(r"<section\s[^<>]*(?<!/)>")
 _BOUNDARY = re.compile(r"<(?:e|/section)[\s/>]")
 # The value that a build takes for each of these depends on all the entries.
 _VARIETY_MARKS = frozenset(("alt", "v", "vl", "vr"))
+# Both forms of the edited stretch are compiled, so a long one saves nothing.
+_MOST_EDITED = 0.2
 
 
 class Splice(NamedTuple):
@@ -32,6 +34,8 @@ def spliced(table: Table, old: Document, new: Document, build: Build) -> Splice 
     """
     head = _shared_length(old.text, new.text)
     tail = _shared_length(old.text[head:][::-1], new.text[head:][::-1])
+    if len(new.text) - head - tail > _MOST_EDITED * len(new.text):
+        return None
     markup = new.markup
     section = _SECTION.match(markup, max(markup.rfind("<section", 0, head), 0))
     after = _BOUNDARY.search(markup, len(markup) - tail)
