@@ -65,7 +65,7 @@ class _Checker:
             self._drop_translated()
             test = GenerationTest(self._pair) if "generation" in self._pair.stage_names else None
             run = None if corpus is None else CorpusRun(self._pair, corpus, test)
-            size = run and self._rank(run)
+            size = self._rank(run) if run else None
             if test:
                 self._check_generation(test, run)
         else:

@@ -90,7 +90,7 @@ class Testvoc:
             kinds[kind_of(lexeme)].append(lexeme)
         words = [_Word(each[0].lemma, self._endings_of(each[0])) for each in kinds.values()]
         failing = self._failing(words)
-        suspects = []
+        suspects: list[_Word] = []
         for (first, *others), failed in zip(kinds.values(), failing, strict=True):
             own = [failed[lemma] for lemma in self._translations(first.lemma) if lemma in failed]
             endings = list(dict.fromkeys(ending for each in own for ending, _ in _spread(each)))

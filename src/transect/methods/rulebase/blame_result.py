@@ -172,7 +172,7 @@ class _Report:
         prices = self.prices
         for each in self.problems:
             first, *others = each.rules
-            name = [Code(first), f" and {len(others)} more"] if others else Code(first)
+            name: Text = [Code(first), f" and {len(others)} more"] if others else Code(first)
             edits = "".join(f". Try: {remedy.advice}" for remedy in each.remedies[:1])
             segments = problem_segments(prices, each) if others else self.changed[first]
             evidence = problem_counts(each) + edits

@@ -65,10 +65,10 @@ class Translations:
                 yield Candidate(RemedyKind.SELECTION, advice, text, None)
         if rule.kind == "bilingual":
             for analysis in self._in_references(uses, chosen):
-                text = self._rewritten(rule.text, chosen, analysis)
-                if text and _lemma(analysis) not in offered:
+                entry = self._rewritten(rule.text, chosen, analysis)
+                if entry and _lemma(analysis) not in offered:
                     advice = f'Translate "{word}" as "{_lemma(analysis)}"'
-                    yield Candidate(RemedyKind.TRANSLATION, advice, text, number)
+                    yield Candidate(RemedyKind.TRANSLATION, advice, entry, number)
 
     def _uses(self, word: str, case: Case) -> Iterator[_Use]:
         (offered,) = self._pair.run([deformat(case.source)], span=slice(self._look_up + 1))
