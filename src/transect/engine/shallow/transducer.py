@@ -77,9 +77,10 @@ class Transducer:
 
     def forget_paths(self) -> None:
         """Give back the memory of the paths taken so far, and of those in a dictionary's source."""
-        self._states.clear()
-        forget_paths(self.automaton)
-        self._restart()
+        if len(self._states) > len(self.automaton.starts):
+            self._states.clear()
+            forget_paths(self.automaton)
+            self._restart()
 
     def first_symbols(self) -> set[str]:
         return symbols_read(self.root)

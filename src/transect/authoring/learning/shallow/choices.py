@@ -1,7 +1,7 @@
 """Propose lexical-selection rules: a new default, or a translation for one context."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
@@ -196,7 +196,8 @@ def _senses(subject: _Subject) -> Iterator[_Sense]:
             # A translation that no dictionary has needs to hold everywhere, or in a collocation.
             is_loose = context and not (context.lemma and context.pos in _CONTENT_WORDS)
             is_weak = sum(found.values()) < _LEAST_LINK * len(found)
-            if lemma.lower() not in subject.listed and (is_loose or is_weak):
+            is_doubtful = is_loose or is_weak or _is_part_of_a_phrase(found, links.values())
+            if lemma.lower() not in subject.listed and is_doubtful:
                 continue
             if context:
                 in_context[lemma].append(_Sense(promise - _DOUBT, lemma, context, last, len(uses)))
@@ -204,6 +205,14 @@ def _senses(subject: _Subject) -> Iterator[_Sense]:
                 yield _Sense(promise, lemma, None, last, len(uses))
     for senses in in_context.values():
         yield from sorted(senses, key=lambda sense: -sense.promise)[:_CONTEXTS_OF_A_SENSE]
+
+
+def _is_part_of_a_phrase(own: Mapping[int, float], links: Iterable[Mapping[int, float]]) -> bool:
+    """Whether another word always comes with it, as in "còpia de seguretat" for "sauvegarde".
+
+    The links go by sentence. Equal ones are those of one word, which has several lemmas.
+    """
+    return any(all(other.get(n, link) != link for n, link in own.items()) for other in links)
 
 
 def _patterns(tags: Tags, shapes: Set[Tags]) -> Tags:

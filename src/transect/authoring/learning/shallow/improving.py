@@ -92,14 +92,14 @@ class Improvement:
             notes.append(f"Not proposed, as the pair has no source for them: {', '.join(lacking)}.")
         return Learned(
             self._pair.name,
-            self._out and str(self._out),
+            str(self._out) if self._out else None,
             learner.additions.size,
             counts,
             len(training),
             len(held_out),
             learner.scores.stages,
             notes,
-            self._patch and str(self._patch),
+            str(self._patch) if self._patch else None,
             list(described(learner.additions)),
         )
 

@@ -240,6 +240,8 @@ class Learner:
             marked = EntryTrial(pair, sources, candidates, [s.output for s in self._observations])
         else:
             numbers = _last_learned(pair, pair.files[kind], len(candidates))
+            if kind == "choices":  # looks the words up in batches, which leaves little in memory
+                streams_before(pair, sources, pair.stage_names.index("bilingual") + 1)
             marked = TracedText(pair, sources, frozenset(numbers), marks=True)
         numbered = dict(zip(numbers, proposals, strict=True))
         odds = _ODDS_OF_A_YOUNG_PAIR if "word_rules" in self._parts else _ODDS

@@ -166,5 +166,5 @@ def _diff(name: str, old: bytes, new: bytes) -> bytes:
         unended = [last + b"\n\\ No newline at end of file\n"] if last else []
         return [line + b"\n" for line in whole] + unended
 
-    names = (os.fsencode(f"{side}/{name}") for side in "ab")
-    return b"".join(difflib.diff_bytes(difflib.unified_diff, lines(old), lines(new), *names))
+    one, other = (os.fsencode(f"{side}/{name}") for side in "ab")
+    return b"".join(difflib.diff_bytes(difflib.unified_diff, lines(old), lines(new), one, other))

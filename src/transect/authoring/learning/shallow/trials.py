@@ -19,8 +19,9 @@ from transect.engine.shallow.plaintext import deformat, reformat
 from transect.engine.shallow.sources.loader import SourceLoader
 from transect.engine.shallow.stream import Stream, readings
 from transect.engine.shallow.transducer import forget_paths
+from transect.parallel import batched
 
-_SEGMENTS_OF_A_LONG_RUN = 200
+_SEGMENTS_AT_ONCE = 130
 
 _Built = dict[tuple[str, bool], tuple[object, NamedStage]]
 """By its file's name and its marks, the latest stage, with the contents that it was built from."""
@@ -65,9 +66,12 @@ class Draft(ShallowPair):
         """A dictionary's paths take hundreds of MB, and trials need only what each word gave."""
         streams = list(streams)
         for index in range(len(self.stage_names))[span]:
-            streams = super().run(streams, marks, slice(index, index + 1))
-            if len(streams) >= _SEGMENTS_OF_A_LONG_RUN:
-                forget_paths(self._stage(index, marks).run)
+            stage = self._stage(index, marks).run
+            batches, streams = batched(streams, _SEGMENTS_AT_ONCE), []
+            for batch in batches:
+                streams += super().run(batch, marks, slice(index, index + 1))
+                if len(batch) == _SEGMENTS_AT_ONCE:
+                    forget_paths(stage)
         return streams
 
     def _contents(self, index: int) -> object:
