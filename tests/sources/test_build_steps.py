@@ -290,7 +290,9 @@ def test_growth_adds_separable_rules(separable):
     separable.file("eus-eng.lsx").write_text("\n".join([*lines[:3], *more, *lines[3:]]))
     sources = [f"{noun} berri handia" for noun in ("etxe", "ogi", "buru", "mahai")]
     references = load_pair(separable.path).translate(sources)
-    grown = api.growth(separable.path, sources, references, metric="chrf", kinds=["separable"])
+    grown = api.growth(
+        separable.path, sources, references, metric="chrf", kinds=["separable"], steps=4
+    )
     scores = [point.score for point in grown.points]
     assert scores[0] < scores[-1] == 100
 
