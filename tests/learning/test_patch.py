@@ -20,6 +20,7 @@ BILINGUAL = "apertium-eus-eng.eus-eng.dix"
 ANALYSER = "apertium-eus/apertium-eus.eus.dix"
 GRAMMAR = "apertium-eus/apertium-eus.eus.rlx"
 TOWN = [(f"{a} kalean dago.", f"The {b} is in the town.") for a, b in SUBJECTS.items()]
+CHAIRS = [(f"{a} aulkian dago.", f"The {b} is in the chair.") for a, b in SUBJECTS.items()]
 LEARNED = {
     "Katua aulkian dago.": "The cat is in the chair.",
     "Buru zaharrak ura edan du.": "The old boss has drunk the water.",
@@ -63,7 +64,8 @@ def pair(tmp_path):
 
 
 def learn(pair, corpus=CORPUS, **destinations):
-    return learn_rules(pair, corpora=[corpus], direction="eus-eng", **destinations)
+    corpora = [corpus, CHAIRS] if corpus is CORPUS else [corpus]
+    return learn_rules(pair, corpora=corpora, direction="eus-eng", **destinations)
 
 
 def translated(folder, sources):
@@ -83,7 +85,9 @@ def test_git_takes_the_patch_which_only_adds_lines(pair, transect, git_apply, tm
     for path in (*pair.rglob("*.dix"), *pair.glob("*.lrx")):
         path.write_bytes(path.read_bytes().rstrip().replace(b"\n", newline))
     before, patch = files_of(pair), tmp_path / "learned.patch"
-    options = ["--direction", "eus-eng", "--corpus", CORPUS, "--patch", patch, "--json"]
+    corpus = tmp_path / "corpus.tsv"
+    corpus.write_text(CORPUS.read_text() + "".join(f"{a}\t{b}\n" for a, b in CHAIRS))
+    options = ["--direction", "eus-eng", "--corpus", corpus, "--patch", patch, "--json"]
     result = transect("pair", "learn", pair, *options).json
     assert files_of(pair) == before
     lines = patch.read_text().splitlines()
@@ -150,8 +154,7 @@ def test_what_would_break_a_regression_test_is_left_out(pair, tmp_path, step):
     text = "^kale<n><sg>$" if step == "biltrans" else "Kalea polita da."
     (pair / "test/input.txt").write_text(f"{text}\n")
     run_pair_tests(pair, accept=True)
-    chairs = [(f"{a} aulkian dago.", f"The {b} is in the chair.") for a, b in SUBJECTS.items()]
-    result = learn(pair, TOWN + chairs, out=tmp_path / "out")
+    result = learn(pair, TOWN + CHAIRS, out=tmp_path / "out")
     assert [each.rule for each in result.kept] == ["aulki<n> → chair<n>"]
     assert result.notes[0].startswith("Left out for changing a regression test")
     assert not any(corpus.changed for corpus in run_pair_tests(tmp_path / "out").corpora)

@@ -18,6 +18,9 @@ _LEAST_LIKENESS = 0.6
 _LIKENESS_BEYOND_CHANCE = 0.7
 _LETTERS_BEYOND_CHANCE = 5
 _LEAST_LINK = 0.25
+_LINK_OF_A_COGNATE = 1.0
+# A trimmed analyser is in a language's own repository, where a bad entry reaches other pairs.
+_FEWEST_HELPED_IF_SHARED = 3
 
 
 class _Sighting(NamedTuple):
@@ -55,7 +58,10 @@ def entries_from_corpus(
             continue
         if word := _entry(group, dictionaries):
             explained.update(each.word.source for each in group)
-            proposal = Proposal(word, last[key] + 1, promise, len(uses[key]))
+            # Alike spelling and a word that the generator has leave little to guess.
+            is_safe = not word.generated and any(each.link == _LINK_OF_A_COGNATE for each in group)
+            fewest = _FEWEST_HELPED_IF_SHARED if dictionaries.is_trimmed and not is_safe else 1
+            proposal = Proposal(word, last[key] + 1, promise, len(uses[key]), fewest)
             proposals.setdefault(word_key(word.source), proposal)
     return list(proposals.values())
 
@@ -72,7 +78,7 @@ def _sightings(observations: Sequence[Observation]) -> Iterator[_Sighting]:
             if cognate and best >= _LEAST_LIKENESS:
                 is_long = min(len(spelling), len(cognate.form)) >= _LETTERS_BEYOND_CHANCE
                 if is_long and best >= _LIKENESS_BEYOND_CHANCE:
-                    yield _Sighting(segment, word, cognate, 1.0)
+                    yield _Sighting(segment, word, cognate, _LINK_OF_A_COGNATE)
                     continue
                 links = [(cognate, best), *(link for link in links if link[0] is not cognate)]
             yield from (_Sighting(segment, word, token, link) for token, link in links)

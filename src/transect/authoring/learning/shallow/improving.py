@@ -86,6 +86,8 @@ class Improvement:
             notes = learner.add_dictionary(articles) if articles else []
             if training:
                 learner.learn_from_corpus(rounds or (_ROUNDS if self._copier else 1))
+            if not self._copier:
+                learner.finish()
             notes += self._keep_tests_passing(drafts)
             counts = self._write(notes)
         if lacking := [what for part, what in _NEEDING_A_SOURCE.items() if part not in parts]:
@@ -125,7 +127,6 @@ class Improvement:
         if self._tests and self._copier:
             kept = without_breakers(kept, changes_outputs(self._tests, drafts.of))
         elif self._has_tests and not self._copier and kept.size:
-            learner.finish()
             for direction in dict.fromkeys(c.mode for c in read_corpora(self._own.home).runnable):
                 kept = without_breakers(kept, fails_tests(self._own, direction, self._sources))
         late = learner.additions.size - kept.size

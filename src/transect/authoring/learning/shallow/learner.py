@@ -109,6 +109,7 @@ class Learner:
         self._current = self._seen = None
         self._drafts.clear()
         gc.collect()
+        release_freed_memory()
 
     def _can_write(self, word: NewWord) -> bool:
         needs = {"analysis": word.analysed, "generation": word.generated}
