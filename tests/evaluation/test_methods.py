@@ -80,7 +80,7 @@ def test_commands_suggested_for_lists_of_texts_run_too(transect, tmp_path, monke
     texts = {path.stem: read_segments(path) for path in (EXAMPLES / "en-de").glob("*.??")}
     sources, references = texts.pop("source"), texts.pop("reference")
     found = evaluate(texts, references, sources=sources, langs="en-de", out="out", skip="coverage")
-    assert len(found.next_steps) == 2
+    assert found.next_steps[0].command.startswith("transect judge new --testset out/inputs/")
     for step in found.next_steps:
         transect(*shlex.split(step.command)[1:], cwd=tmp_path)
 
