@@ -106,6 +106,9 @@ class Learner:
     def finish(self) -> None:
         """Give back the memory of the stages and dictionaries. Nothing more can be learned."""
         del self._dictionaries, self._chooser
+        self._drop_stages()
+
+    def _drop_stages(self) -> None:
         self._current = self._seen = None
         self._drafts.clear()
         gc.collect()
@@ -158,6 +161,7 @@ class Learner:
             if "word_rules" in self._parts:
                 self._learn_rewrites("word_rules", "generation", number)
             if rounds == 1:  # last, since the whole corpus would have to be analysed again
+                self._drop_stages()
                 self._learn_words(seen)
             outputs = self._held_out_outputs()
             if self.additions == before or self.scores.is_clearly_worse(outputs):
@@ -234,6 +238,7 @@ class Learner:
     def _helpful(self, kind: str, proposals: Sequence[Proposal[Any]]) -> list[Any]:
         candidates = [each.addition._replace(note=LEARNED) for each in proposals]
         pair = self._drafts.of(self.additions.plus(kind, candidates))
+        gc.collect()  # the stages that it replaces
         sources = [*self._training.sources, *(test.source for test in self._tests)]
         marked: PreparedText
         if kind == "words":

@@ -1,5 +1,6 @@
 """Load draft pairs, and translate a text with candidate entries switched on or off."""
 
+import gc
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ from transect.engine.shallow.stream import Stream, readings
 from transect.engine.shallow.transducer import forget_paths
 from transect.parallel import batched
 
-_SEGMENTS_AT_ONCE = 130
+_SEGMENTS_AT_ONCE = 200
 
 _Built = dict[tuple[str, bool], tuple[object, NamedStage]]
 """By its file's name and its marks, the latest stage, with the contents that it was built from."""
@@ -72,6 +73,8 @@ class Draft(ShallowPair):
                 streams += super().run(batch, marks, slice(index, index + 1))
                 if len(batch) == _SEGMENTS_AT_ONCE:
                     forget_paths(stage)
+                    if index == 0:  # trimming leaves cycles that hold the old paths
+                        gc.collect()
         return streams
 
     def _contents(self, index: int) -> object:
