@@ -59,3 +59,23 @@ def test_random_edits_give_what_compiling_gives(name, reverse):
             spliced += 1
         old, table = new, compiled
     assert spliced > 20
+
+
+def test_an_entry_saved_in_another_encoding_is_left_to_the_compiler():
+    old = Document(EXAMPLE / "apertium-eus-eng.eus-eng.dix")
+    new = Document(old.path, old.content.replace(b"<r>street", b"<r>stra\xdfe"))
+    assert updated_table(compile_dictionary(old, Build()), old, new, Build()) is None
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_prefix_paradigm_of_one_direction_gives_what_compiling_gives(reverse):
+    words = [f'<e><i>w{n}<s n="{"n" if n % 2 else "v"}"/></i></e>' for n in range(40)]
+    text = (
+        '<dictionary><sdefs><sdef n="n"/><sdef n="v"/></sdefs><pardefs><pardef n="prefixes_n">'
+        '<e r="LR"><i>ex</i></e></pardef></pardefs><section id="main" type="standard">'
+        f"{''.join(words)}</section></dictionary>"
+    )
+    old, build = Document("words.metadix", text.encode()), Build(reverse)
+    new = old.with_text(text.replace("w21", "other"))
+    updated = updated_table(compile_dictionary(old, build), old, new, build)
+    assert updated == (None if reverse else compile_dictionary(new, build))

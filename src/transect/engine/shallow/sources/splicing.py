@@ -12,11 +12,14 @@ from transect.engine.shallow.sources.table import Span, Table, find_first_uses, 
 from transect.engine.shallow.sources.variants import Build
 
 _SECTION = re.compile(r"<section\s[^<>]*(?<!/)>")
+_PREFIXES = re.compile(r"<pardef\s[^<>]*?\bn\s*=\s*[\"'](prefixes_\w+)")
 _BOUNDARY = re.compile(r"<(?:e|/section)[\s/>]")
 # The value that a build takes for each of these depends on all the entries.
 _VARIETY_MARKS = frozenset(("alt", "v", "vl", "vr"))
 # Both forms of the edited stretch are compiled, so a long one saves nothing.
 _MOST_EDITED = 0.2
+# What a document's text has for bytes that are not in its encoding.
+_UNDECODED = "\ufffd"
 
 
 class Splice(NamedTuple):
@@ -41,6 +44,9 @@ def spliced(table: Table, old: Document, new: Document, build: Build) -> Splice 
     after = _BOUNDARY.search(markup, len(markup) - tail)
     if table.separable or not section or not after or section.end() > head:
         return None
+    # A prefix paradigm that is empty in this direction is not in the table, and yet drops entries.
+    if {*_PREFIXES.findall(markup)} - {name for name, _ in table.paradigms}:
+        return None
     if "<pardef" in markup[section.start() :] or "<!ENTITY" in new.text[: section.start()]:
         return None
     offsets = new.offsets("e")
@@ -60,6 +66,9 @@ def spliced(table: Table, old: Document, new: Document, build: Build) -> Splice 
     first_chain = min((spans[0][0] for _, spans in table.sections), default=len(table.chains))
     a = bisect_left(table.entries, first, first_chain)
     b, growth = a + len(gone.chains), len(come.chains) - len(gone.chains)
+    # Only what the old entries compiled to may be cut out.
+    if (table.chains[a:b], table.entries[a:b]) != (gone.chains, gone.entries):
+        return None
     name = f"{now.sections[0].name}@{now.sections[0].type}"
     own = next((s for s in dict(table.sections).get(name, ()) if s[0] <= a and b <= s[1]), None)
     if own is None or own[1] + growth == own[0] or any(a <= n < b for n, _ in table.patterns):
@@ -93,6 +102,8 @@ def _entries(
 ) -> Dictionary | None:
     """The text from `start` up to the last `kept` characters, as a dictionary of one section."""
     text = document.text[start : len(document.text) - kept]
+    if _UNDECODED in text:
+        return None
     part = parse_dictionary(
         document.with_text(f"<dictionary>{section}{text}</section></dictionary>")
     )
