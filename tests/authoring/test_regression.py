@@ -128,7 +128,9 @@ def test_a_bad_index_is_explained(pair, name, entry, message):
 def test_a_merge_conflict_is_named_by_its_line(pair):
     path = pair / "test/main-postgen-expected.txt"
     path.write_text(f"\n<<<<<<< HEAD\n{path.read_text()}")
-    with pytest.raises(TransectError, match=r"expected.txt:2: '<<<<<<< HEAD' is outside"):
+    with pytest.raises(
+        TransectError, match=r"expected.txt:2: '<<<<<<< HEAD' starts a merge conflict"
+    ):
         run_pair_tests(pair)
 
 
@@ -164,3 +166,22 @@ def test_apertium_regtest_reads_and_would_write_the_same_files(data, program, tm
         assert path.read_text() == (theirs / path.relative_to(ours)).read_text()
     shown = subprocess.check_output([regtest, "test"], cwd=ours, text=True)
     assert "3/3 (100.0%) tests pass (2/3" in shown and "All tests pass" in shown
+
+
+def test_accepting_one_line_keeps_the_records_of_the_others(pair):
+    edit(pair / "test/in.txt", "Buru berria", "# Buru berria")
+    run_pair_tests(pair, accept=True, lines=[1])
+    assert run_pair_tests(pair).corpora[0].removed == 1
+    run_pair_tests(pair, accept=True)
+    assert run_pair_tests(pair).corpora[0].removed == 0
+
+
+def test_gold_outputs_survive_a_merge(pair):
+    (corpus,) = read_corpora(pair).runnable
+    gold, name = corpus.file(corpus.relevant[-1], "gold"), corpus.inputs[0].hash
+    gold.write_text("".join(f"[{name}]\n{who} [/option]\n[/{name}]\n" for who in ("Ours", "Yours")))
+    run_pair_tests(pair, gold=True, lines=[1])
+    assert [column[0] for column in gold_outputs(pair)[1]][:2] == ["Ours", "Yours"]
+    edit(gold, "Ours", "<<<<<<< HEAD\nOurs")
+    with pytest.raises(TransectError, match=r"gold\.txt:2: .* merge conflict"):
+        run_pair_tests(pair, gold=True)

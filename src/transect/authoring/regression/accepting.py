@@ -19,10 +19,14 @@ _ERROR_MARK = re.compile(r"(?<!\w)[*#@][^\W\d]")
 
 
 def accepted_files(corpus: Corpus, outputs: Mapping[Input, Outputs]) -> dict[Path, str]:
-    """The expected files that change. They lose the records of lines that are gone."""
+    """The expected files that change.
+
+    If all the lines are accepted, the records of lines that are gone are dropped.
+    """
     present = {test.hash for test in corpus.inputs}
+    keeps_all = len(outputs) < len(present)
     records = {
-        step: {name: text for name, text in own.items() if name in present}
+        step: {name: text for name, text in own.items() if keeps_all or name in present}
         for step, own in corpus.expected.items()
     }
     for test, now in outputs.items():

@@ -12,6 +12,7 @@ from transect.errors import InputError
 
 RECORD = re.compile(r"\[([\w-]{12})(?:#\d+)?\](.*?)\[/\1\]", re.DOTALL)
 _COMMENT = re.compile(r"(?<!\\)#.*")
+_CONFLICT = re.compile(r"^<{7}( .*)?$", re.MULTILINE)
 _OPTION_END = "[/option]"
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -39,21 +40,30 @@ def read_inputs(path: Path) -> list[Input]:
     return list(found.values())
 
 
-def read_expected(path: Path) -> dict[str, str]:
-    """Each record's content, by its hash. An absent file has none."""
+def _read_records(path: Path) -> list[tuple[str, str]]:
+    """Each record's hash and content. An absent file has none."""
     text = read_text(path, "utf-8") if path.exists() else ""
+    if conflict := _CONFLICT.search(text):
+        cause = f"{conflict[0][:40]!r} starts a merge conflict. Resolve it first."
+        raise InputError(path, cause, text.count("\n", 0, conflict.start()) + 1)
     outside = RECORD.sub(lambda record: "\n" * record[0].count("\n"), text)
     if stray := re.search(r"\S.*", outside):
         cause = f"{stray[0][:40]!r} is outside any record. A record runs from [HASH] to [/HASH]."
         raise InputError(path, cause, outside.count("\n", 0, stray.start()) + 1)
-    return {name: content.strip() for name, content in RECORD.findall(text)}
+    return RECORD.findall(text)
+
+
+def read_expected(path: Path) -> dict[str, str]:
+    return {name: content.strip() for name, content in _read_records(path)}
 
 
 def read_gold(path: Path) -> dict[str, list[str]]:
-    return {
-        name: [option.strip() for option in content.split(_OPTION_END) if option.strip()]
-        for name, content in read_expected(path).items()
-    }
+    """A merge can leave a test with two records, and the outputs of both count."""
+    found: dict[str, list[str]] = {}
+    for name, content in _read_records(path):
+        options = filter(None, map(str.strip, content.split(_OPTION_END)))
+        found[name] = list(dict.fromkeys([*found.get(name, ()), *options]))
+    return found
 
 
 def record(name: str, content: str) -> str:
