@@ -95,3 +95,15 @@ def test_options_belong_to_the_pair_before_them(tiny_pair):
     folder = str(tiny_pair)
     in_a_row = ("pair", "eng-zho"), ("pair", folder), ("pair", "b"), ("sources", folder)
     assert chosen(*in_a_row) == [(None, []), (None, [folder]), (None, [folder])]
+
+
+def test_a_paradigm_edit_and_its_undoing_show_from_a_languages_own_folder(tiny_pair):
+    (tiny_pair / "english").mkdir()
+    english = tiny_pair / "english/apertium-eng.eng.dix"
+    (tiny_pair / "apertium-eus-eng.eng.dix").rename(english)
+    live = LivePair(PairChoice(str(tiny_pair)))
+    for old, new, output in (("s", "z", "the housez"), ("z", "s", "the houses")):
+        edit(english, f"<l>{old}</l>", f"<l>{new}</l>")
+        live.step()
+        live.step()
+        assert live.pair.translate(["etxeak"]) == [output]

@@ -53,7 +53,9 @@ class PairChoice:
     def stamps(self) -> Stamps:
         """Empty for an installed pair with no sources, which nobody edits."""
         folders = self._folders()
-        languages = [inner for folder in folders for inner in folder.glob("apertium-*/")]
+        # A language's sources are found in a folder of any name inside these.
+        inner = {path.parent for folder in folders for path in folder.glob("*/apertium-*.*.*")}
+        languages = [folder for folder in inner if not folder.name.startswith(".")]
         tests = [folder / name for folder in folders for name in _TEST_FOLDERS]
         files = [path for folder in (*folders, *languages, *tests) for path in _files_in(folder)]
         stamps = {}
