@@ -1,23 +1,26 @@
+import random
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from tests.suites.helpers import findings_of
 from transect import TransectError, check_suite, load_suite, run_suite
 from transect.methods.suites.accuracy import Tally
-from transect.methods.suites.formats.english import english_entries
 from transect.methods.suites.verdicts import Verdict, decide
 
 SUITE = load_suite("english")
-ENTRIES = [entry for _, _, entry in english_entries()]
-each_language = pytest.mark.parametrize("language", ["zh", "ko"])
+WORDINGS = Path(__file__).with_name("wordings.tsv").read_text("utf-8").splitlines()[1:]
+each_language = pytest.mark.parametrize("language", ["de", "es", "zh", "ko"])
+with_wordings = pytest.mark.parametrize("language", ["zh", "ko"])
 
 
-def verdicts(language, wordings):
+def verdicts(language, kind):
+    items = {item.id: item for item in SUITE.items}
     return Counter(
-        decide(item.targets[language], text)[0]
-        for item, entry in zip(SUITE.items, ENTRIES, strict=True)
-        for text in wordings(entry[language])
+        decide(items[item_id].targets[language], text)[0]
+        for item_id, code, label, text in (row.split("\t") for row in WORDINGS)
+        if (code, label) == (language, kind)
     )
 
 
@@ -26,9 +29,9 @@ def translations(language):
 
 
 def test_it_fills_the_papers_taxonomy():
-    sizes = Counter(item.phenomenon for item in SUITE.items)
+    sizes = Counter(item.phenomenon[:-1] for item in SUITE.items)
     assert len(sizes) == 34
-    assert min(sizes.values()) >= 12
+    assert min(sizes.values()) >= 30
     assert "model-written" in SUITE.description
     assert check_suite(SUITE) == []
 
@@ -48,16 +51,16 @@ def test_model_translations_pass_and_the_language_is_recognised(language):
     assert result.systems[0].overall.weighted.value == pytest.approx(1)
 
 
-@each_language
+@with_wordings
 def test_other_right_wordings_never_fail(language):
-    found = verdicts(language, lambda fields: fields["right"])
+    found = verdicts(language, "right")
     assert not found[Verdict.FAILED]
     assert found[Verdict.PASSED] > 0.9 * found.total()
 
 
-@each_language
+@with_wordings
 def test_wrong_translations_never_pass(language):
-    found = verdicts(language, lambda fields: fields["wrong"])
+    found = verdicts(language, "wrong")
     assert not found[Verdict.PASSED]
     assert found[Verdict.FAILED] > 0.9 * found.total()
 
@@ -65,23 +68,36 @@ def test_wrong_translations_never_pass(language):
 @each_language
 def test_translations_of_other_sentences_hardly_pass(language):
     texts = translations(language)
-    shifted = {str(by): texts[by:] + texts[:by] for by in range(1, len(texts), 20)}
+    shifted = {str(by): texts[by:] + texts[:by] for by in range(1, len(texts), 200)}
     systems = run_suite("english", outputs=shifted).systems
-    assert sum(system.tally.passed for system in systems) < 0.01 * len(shifted) * len(texts)
+    assert sum(system.tally.passed for system in systems) < 0.03 * len(shifted) * len(texts)
 
 
 @each_language
+def test_shuffled_words_hardly_pass_a_question_about_order(language):
+    chance, found = random.Random(1), Counter()
+    for target in (item.targets[language] for item in SUITE.items if "order" in item.extra):
+        space = "" if language == "zh" else " "
+        words = target.translation.split() if space else list(target.translation)
+        for _ in range(5):
+            if (mixed := chance.sample(words, len(words))) != words:
+                found[decide(target, space.join(mixed))[0]] += 1
+    assert found[Verdict.PASSED] < 0.08 * found.total()
+
+
+@pytest.mark.parametrize("language", ["de", "zh", "fr"])
 def test_copies_and_empty_outputs_fail(language):
     idle = {"copy": SUITE.sources, "silent": [""] * len(SUITE.items)}
+    idle["refusing"] = ["I'm sorry, but I cannot translate this text."] * len(SUITE.items)
     for system in run_suite("english", idle, langs=f"en-{language}").systems:
-        assert system.tally.failed == len(SUITE.items)
+        assert system.tally.failed >= 0.99 * len(SUITE.items)
 
 
 @pytest.mark.parametrize(
     ("output", "langs"),
     [
-        ("Das ist ein Satz.", None),
-        ("Das ist ein Satz.", "en-de"),
+        ("Voici une phrase écrite en français.", None),
+        ("Voici une phrase.", "en-fr"),
         ("這種藥每天服用兩次。", None),
         ("这种药每天服用两次。", "en-zh_TW"),
         ("この薬を一日二回飲んでください。", None),

@@ -1,62 +1,69 @@
 """The built-in suite. `data/suites/english/README.md` describes its files and their notation."""
 
+import csv
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from transect.methods.suites.items import CHECKED, Item, Phenomenon, Suite, Target
+from transect.methods.suites.items import CHECKED, Item, Suite, Target
 from transect.methods.suites.taxonomy import DATA, categories
 
 ENGLISH = "english"
 
 _FOLDER = DATA / ENGLISH
 _SHORTHAND = re.compile(r"<([a-z]+)>")
+_OTHERWISE = "else"
 
 
 @cache
 def english_suite() -> Suite:
-    about = _read("suite")
+    about = _about()
+    rules = {code: {row["id"]: row for row in _rows(code)} for code in about["targets"]}
     items = tuple(
         Item(
-            item_id,
-            phenomenon,
-            entry["source"],
-            entry["question"],
+            row["id"],
+            (*categories()[row["category"]], row["phenomenon"]),
+            row["source"],
+            row["question"],
             about["origin"],
-            {code: _target(entry[code], language) for code, language in about["targets"].items()},
-            CHECKED,
+            {code: _target(rules[code][row["id"]], code, bool(row["order"])) for code in rules},
+            {**CHECKED, "order": row["order"]} if row["order"] else CHECKED,
         )
-        for item_id, phenomenon, entry in english_entries()
+        for row in _rows("items")
     )
     return Suite(ENGLISH, items, "en", about["description"], ENGLISH)
 
 
 def english_languages() -> list[str]:
     """The target languages that it has patterns for, without reading its items."""
-    return list(_read("suite")["targets"])
+    return list(_about()["targets"])
 
 
-def english_entries() -> Iterator[tuple[str, Phenomenon, Mapping[str, Any]]]:
-    """The items as written, with the right and wrong wordings that their patterns are tested on."""
-    for phenomenon in categories().values():
-        for item_id, entry in _read(phenomenon[-1].lower().replace(" ", "-")).items():
-            yield item_id, phenomenon, entry
+@cache
+def _about() -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / "suite.toml").read_text(encoding="utf-8"))
 
 
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+def _rows(name: str) -> list[dict[str, str]]:
+    with (_FOLDER / f"{name}.tsv").open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def _target(fields: Mapping[str, Any], language: Mapping[str, Any]) -> Target:
-    """An output with no letter of the language, such as a copy of the source, fails any item."""
-    passes, fails = (_expand(fields[key], language["shorthands"]) for key in ("pass", "fail"))
+def _target(row: Mapping[str, str], code: str, is_about_order: bool) -> Target:
+    """An output with no letter of the language's script fails any item."""
+    language = _about()["targets"][code]
+    shorthands = language.get("shorthands", {})
+    passes = _expand(row["pass"], shorthands)
+    fails = f"(?!{passes})" if row["fail"] == _OTHERWISE else _expand(row["fail"], shorthands)
     letter = rf"\p{{{language['script']}}}"
+    in_order = f"(?!.*(?:{_about()['jumbled']}|{language['jumbled']}))" if is_about_order else ""
+    flags = "(?si)" if language["script"] == "Latin" else "(?s)"
     return Target(
-        fields["translation"],
-        f"(?s)^(?=.*{letter})(?:{passes})",
-        f"(?s)^(?:(?!.*{letter})|{fails})",
+        row["translation"],
+        f"{flags}^(?=.*{letter}){in_order}(?:{passes})",
+        f"{flags}^(?:(?!.*{letter})|{fails})",
     )
 
 
