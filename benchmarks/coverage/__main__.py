@@ -6,6 +6,6 @@ parser.add_argument(
     "figures",
     nargs="?",
     default="speed",
-    choices=["speed", "classes", "estimator", "halves", "lexical"],
+    choices=["speed", "classes", "estimator", "halves", "lexical", "chinese", "arabic"],
 )
 importlib.import_module(f"benchmarks.coverage.{parser.parse_args().figures}").main()

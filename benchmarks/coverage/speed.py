@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.coverage import TREEBANKS, ntrex, treebank
 from benchmarks.timing import TRANSECT, data_folder, time_process
 from transect import load_structure_database
-from transect.language.parser_model import english_model
+from transect.language.parser_model import ENGLISH_MODEL, locate_model
 
 SPACY_ALONE = """
 import sys
@@ -43,7 +43,8 @@ def main():
         text.write_bytes(b"".join(path.read_bytes() for path in english))
         words, ours = build("raw text", text)
         build("raw text, --jobs 2", text, jobs=2)
-        alone = time_process([sys.executable, "-c", SPACY_ALONE, english_model(), text], repeats=1)
+        model = locate_model(ENGLISH_MODEL)
+        alone = time_process([sys.executable, "-c", SPACY_ALONE, model, text], repeats=1)
         show("spaCy alone", words, alone)
         print(f"Building takes {ours.cpu / alone.cpu:.2f} times spaCy's CPU time.\n")
 

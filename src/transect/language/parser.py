@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from transect.language.parser_import import import_spacy
-from transect.language.parser_model import ENGLISH_MODEL, english_model, model_files, place_model
+from transect.language.parser_model import ENGLISH_MODEL, locate_model, model_files, place_model
 from transect.language.syntax import Parse, Token, Tree
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Parser:
     """
 
     def __init__(self, model: str | None = None) -> None:
-        self.model = english_model() if model in (None, ENGLISH_MODEL) else str(model)
+        self.model = locate_model(ENGLISH_MODEL if model is None else str(model))
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """Runs a spaCy pipeline and reads its arrays. Importing this module imports spaCy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +9,7 @@ import spacy
 from spacy.tokens import Doc
 
 from transect.errors import TransectError
-from transect.language.parser_model import ENGLISH_MODEL
+from transect.language.parser_model import CHINESE_MODEL, ENGLISH_MODEL
 from transect.language.syntax import ROOT, Tree
 
 _UNNEEDED = ("ner", "senter", "entity_ruler", "entity_linker", "spancat", "textcat")
@@ -46,7 +46,9 @@ class Pipeline:
             ) from None
         if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
             raise TransectError(f"the spaCy pipeline {model!r} has no dependency parser.")
-        self._english = f"{nlp.lang}_{nlp.meta['name']}" == ENGLISH_MODEL
+        name = f"{nlp.lang}_{nlp.meta['name']}"
+        self._english = name == ENGLISH_MODEL
+        self._respell = _simplifier() if name == CHINESE_MODEL else str
         self._words: dict[tuple[int, int, int], _Word] = {}
         self._needs_context = {nlp.vocab.strings.add(text) for text in _NEEDS_CONTEXT}
         if self._english:
@@ -70,7 +72,7 @@ class Pipeline:
         # spaCy would make words of tabs and double spaces, and parse around them badly.
         text = " ".join(text.split())
         if not self._english:
-            return self.nlp.make_doc(text)
+            return self.nlp.make_doc(self._respell(text))
         document = self.nlp.make_doc(text.translate(_STRAIGHT))
         # Left to itself, the model also ends sentences between two words.
         for before, token in pairwise(document):
@@ -118,6 +120,19 @@ class Pipeline:
             self._finish(document) if row is None else [self._words[key] for key in row]
             for document, row in zip(documents, keys, strict=True)
         ]
+
+
+def _simplifier() -> Callable[[str], str]:
+    """The Chinese model knows only simplified characters. Words are put back by their length."""
+    from opencc import OpenCC
+
+    convert = OpenCC("t2s").convert
+
+    def simplify(text: str) -> str:
+        simple: str = convert(text.encode(errors="replace").decode())
+        return simple if len(simple) == len(text) else text
+
+    return simplify
 
 
 def _trees(document: Doc, words: list[_Word], text: str) -> Iterator[Tree]:

@@ -13,12 +13,14 @@ from transect.engine.collection import collection_relaxed
 from transect.errors import TransectError
 from transect.given_test_set import make_test_set
 from transect.language.codes import canonical_code, language_name, parse_langs
+from transect.language.parser_model import ENGLISH_MODEL, FETCHED_MODELS, model_for
 from transect.methods.coverage import storage
 from transect.methods.coverage.database import EXAMPLES_KEPT, Database
 from transect.methods.coverage.plan import Plan
 from transect.methods.coverage.reading import Batch, read_batches, text_batches, unfold_corpus
 from transect.methods.coverage.result import Coverage, StructureDatabase
 from transect.methods.coverage.settings import CorpusSettings, CoverageSettings
+from transect.methods.coverage.source_language import evident_language
 from transect.methods.coverage.survey import Survey, survey_corpus
 from transect.methods.coverage.unfolding import Level, Unfolded
 from transect.remote.judge_limits import judge_limits
@@ -126,11 +128,11 @@ def run_coverage(
     if database:
         database.require_level(chosen_level)
 
-    def survey_of(corpus: Corpus) -> Survey:
+    def survey_of(corpus: Corpus, parser: str | None = None) -> Survey:
         batches, name = _batches(corpus, running_text=False)
         keep, jobs = max(EXAMPLES_KEPT, 2 * (chosen.per_structure or 0)), options.jobs
         return survey_corpus(
-            batches, name, chosen_level, parser=chosen.parser, aligned=True, keep=keep, jobs=jobs
+            batches, name, chosen_level, parser=parser, aligned=True, keep=keep, jobs=jobs
         )
 
     survey = test_set = None
@@ -153,11 +155,16 @@ def run_coverage(
     if not opened:
         raise TransectError("name a system with `systems`.")
     languages = options.languages or (test_set and test_set.langs) or pair_languages(opened)
-    if languages and test_set is not None and survey is None and chosen.parser is None:
-        _check_language(languages[0], Database(chosen_level, "en"))  # before the long parse
+    parser = chosen.parser
+    if languages and test_set is not None and survey is None and parser is None:
+        parser = model_for(languages[0])
+        if (evident := evident_language(test_set.sources or ())) in FETCHED_MODELS:
+            _check_language(languages[0], Database(chosen_level, evident or ""))
+        elif parser == ENGLISH_MODEL:
+            parser = None  # it must still look like English
     source = None
     if test_set is not None:
-        survey = survey or survey_of(test_set.sources or ())
+        survey = survey or survey_of(test_set.sources or (), parser)
         source, database = Source(survey, test_set), database or survey.database
     assert database is not None
     if languages:
@@ -185,7 +192,7 @@ def _check_language(translated: str, text: Database) -> None:
         raise TransectError(
             f"the systems translate from {language_name(translated)}, but the structures would be "
             f"those of {language_name(parsed)}.\n"
-            "Give the text as CoNLL-U, or name a spaCy parser for it with `parser`."
+            "Check `langs`, and that the text, the database and any `parser` are of that language."
         )
 
 

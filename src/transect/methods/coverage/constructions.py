@@ -122,7 +122,7 @@ def _name_dependents(
         if name in ("", "head") or (name == "indirect_object" and part.pos == "ADP"):
             continue
         if name in (s.AUXILIARY, "marker"):
-            if part.tag == "TO" or (part.lemma == "to" and part.pos == "PART"):
+            if part.tag in ("TO", "PTKZU") or (part.lemma == "to" and part.pos == "PART"):
                 name = "to"
             elif name == s.AUXILIARY:
                 auxiliaries.append(part)

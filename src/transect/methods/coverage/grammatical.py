@@ -8,7 +8,7 @@ import numpy as np
 
 from transect.methods.coverage.choosing_sentences import TestSentence
 from transect.methods.coverage.database import Database
-from transect.methods.coverage.skeletons import CLASSES
+from transect.methods.coverage.skeletons import classes_in
 from transect.methods.coverage.unfolding import Spans
 from transect.stats.assisted import (
     Floats,
@@ -123,7 +123,8 @@ class Design:
         self._origins = np.array([texts[s.original or s.text] for s in sentences], dtype=np.intp)
         self._bands = size_bands(self._weights[self._groups], self._sizes)
         self._members = {
-            name: np.array([name in entry.classes for _, entry in ranked]) for name in CLASSES
+            name: np.array([name in entry.classes for _, entry in ranked])
+            for name in classes_in(database.language)
         }
 
     def order(self, rng: np.random.Generator, drawn: Mask | None = None) -> Indexes:
@@ -196,6 +197,6 @@ class Design:
                 self.estimate(credits, signals, sample, within=within),
             )
 
-        classes = [ClassCoverage(name, *both_methods(name)) for name in CLASSES]
+        classes = [ClassCoverage(name, *both_methods(name)) for name in self._members]
         of_judged = sum(means.values()) / len(means)
         return GrammaticalCoverage(*both_methods(None), len(means), of_judged, classes, failing)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from transect.methods.coverage.database import Corpus, Database
-from transect.methods.coverage.skeletons import CLASSES
+from transect.methods.coverage.skeletons import classes_in
 from transect.methods.coverage.unfolding import Level, Spans
 from transect.report.jsondata import not_in_json
 
@@ -84,7 +84,8 @@ def profile_of(
         )
         for text, entry in ranked
     ]
-    members = {name: [row.count for row in rows if name in row.classes] for name in CLASSES}
+    names = classes_in(database.language)
+    members = {name: [row.count for row in rows if name in row.classes] for name in names}
     classes = [WeightedClass(name, len(n), sum(n) / total) for name, n in members.items()]
     covered = list(accumulate(row.count for row in rows))
     ranks = [1]

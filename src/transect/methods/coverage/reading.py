@@ -9,15 +9,16 @@ from transect.corpus.formats import is_structured, load_test_set
 from transect.corpus.formats.plain import refuse_by_content, refuse_by_name
 from transect.corpus.text import PathLike, display_name, open_binary, segments_in, stream_text
 from transect.errors import InputError
+from transect.language.codes import language_name
 from transect.language.conllu import Excerpt, excerpts, looks_like_conllu
 from transect.language.parser import Parser, cut_long_text
-from transect.language.parser_model import ENGLISH_MODEL
+from transect.language.parser_model import ENGLISH_MODEL, FETCHED_MODELS, parser_advice
 from transect.language.syntax import Tree
+from transect.methods.coverage.source_language import likely_language
 from transect.methods.coverage.unfolding import (
     Level,
     Unfolded,
     Unfolding,
-    looks_english,
     parse,
     unfold,
 )
@@ -76,12 +77,16 @@ def choose_parser(
         return None, ()
     if isinstance(first, Excerpt):
         return None, chain([first], batches)
-    if model is None and not looks_english(first):
-        raise InputError(
-            name,
-            "does not look like English. Give CoNLL-U, or name a spaCy parser for its language "
-            f'with `parser`.\nIf it is English, use `parser="{ENGLISH_MODEL}"`.',
-        )
+    if model is None:
+        language = likely_language(first)
+        if language not in FETCHED_MODELS:
+            seems = f", but like {language_name(language)}" if language else ""
+            raise InputError(
+                name,
+                f"does not look like English, German or Chinese{seems}.\n{parser_advice(language)}"
+                f'\nIf it is English, use `parser="{ENGLISH_MODEL}"`.',
+            )
+        model = FETCHED_MODELS[language]
     return Parser(model), chain([first], batches)
 
 
@@ -96,7 +101,9 @@ def unfold_batch(
     for trees in parse(parser, batch):
         split = running_text or 0 < longest < sum(len(tree.forms) for tree in trees)
         segments += ([tree] for tree in trees) if split else [trees]
-    return unfold(segments, level)
+    found = unfold(segments, level)
+    found.keep_classes_of(parser.language)
+    return found
 
 
 def unfold_corpus(

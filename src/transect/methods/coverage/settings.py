@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from transect.settings import Database, Jobs, ModelJudge, Option, Seed, Settings, count_or_names
 
 ParserName = Annotated[
-    str | None, Option("A spaCy pipeline's name or folder, for text that is not English.", "MODEL")
+    str | None,
+    Option("A spaCy pipeline's name or folder, in place of the language's own.", "MODEL"),
 ]
 
 

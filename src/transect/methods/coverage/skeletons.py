@@ -18,6 +18,11 @@ CLASSES = {
     "wh-question": "Wh-questions",
     "relative-clause": "Relative clauses",
 }
+# German has no progressive. Chinese has those that were found well enough in its treebank.
+_CLASSES_BY_LANGUAGE = {
+    "de": tuple(name for name in CLASSES if name != "progressive-tense"),
+    "zh": ("verb-form", "auxiliary-verb", "passive-voice", "relative-clause"),
+}
 
 MAIN, COORDINATED, RELATIVE = "", "coordinated clause", "relative clause"
 ADVERBIAL, COMPLEMENT, ADNOMINAL = "adverbial clause", "complement clause", "adnominal clause"
@@ -35,6 +40,11 @@ _PHRASES = ("object", "indirect_object", "complement", "adjective", "noun_phrase
 class Structure(NamedTuple):
     text: str
     classes: tuple[str, ...]
+
+
+def classes_in(language: str | None) -> tuple[str, ...]:
+    """The classes that are reported for parsed text in a language."""
+    return _CLASSES_BY_LANGUAGE.get(language or "", tuple(CLASSES))
 
 
 def in_table_order(classes: set[str]) -> tuple[str, ...]:

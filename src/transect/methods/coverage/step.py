@@ -20,13 +20,14 @@ class CoverageStepSettings(Settings):
 
 def _plan(context: Context, settings: CoverageStepSettings) -> Measure | None:
     def measure() -> Any:
+        from transect.language.parser_model import NoParserError
         from transect.methods.coverage.result import Coverage
         from transect.methods.coverage.study import cover_test_set
 
         inputs = context.test_set, context.systems, context.runs
         try:
             found = cover_test_set(*inputs, folder=context.folder, **vars(settings))
-        except DownloadError as error:  # an offline machine still gets the rest
+        except (DownloadError, NoParserError) as error:  # the rest needs no parser
             context.notes.append(f"Coverage was not measured: {' '.join(str(error).splitlines())}")
             return None
         return found and Coverage(**vars(found))

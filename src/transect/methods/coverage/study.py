@@ -15,7 +15,7 @@ from transect.corpus.text import PathLike
 from transect.errors import TransectError
 from transect.language.codes import canonical_code
 from transect.language.parser import Parser
-from transect.language.parser_model import ENGLISH_MODEL
+from transect.language.parser_model import FETCHED_MODELS, NoParserError, model_for, parser_advice
 from transect.methods.coverage.choosing_sentences import (
     TestSentence,
     candidates_of,
@@ -33,10 +33,11 @@ from transect.methods.coverage.lexical import (
 from transect.methods.coverage.plan import Plan
 from transect.methods.coverage.profile import Profile, profile_of
 from transect.methods.coverage.reading import text_batches
+from transect.methods.coverage.source_language import likely_language
 from transect.methods.coverage.substitution import Substituter
 from transect.methods.coverage.survey import Survey, survey_corpus
 from transect.methods.coverage.translations import Translations
-from transect.methods.coverage.unfolding import Level, Spans, looks_english
+from transect.methods.coverage.unfolding import Level, Spans
 from transect.methods.coverage.vocabularies import PairVocabulary
 from transect.report.segments import Texts
 from transect.systems.protocol import System
@@ -103,18 +104,18 @@ def cover_test_set(
     jobs: int = 1,
     folder: PathLike | None = None,
 ) -> Measurements | None:
-    """Coverage as part of an evaluation, or None if there is no parser for the source.
+    """Coverage as part of an evaluation, or None if the source has no words.
 
     Nothing more is translated unless there is a store of judgments or a model judge.
     """
     sources, languages = test_set.sources or (), test_set.langs or pair_languages(systems)
     language = test_set.source_language or (languages and languages[0])
-    english = canonical_code(language) == "en" if language else looks_english(sources)
     if not any(character.isalpha() for text in sources for character in text):
         return None
-    if parser is None and not english:
-        return None
-    parser = parser or ENGLISH_MODEL
+    if parser is None:
+        if not (language := language or likely_language(sources)):
+            raise NoParserError(f"the source's language is not known.\n{parser_advice(None)}")
+        parser = model_for(language)
     survey = _survey_source(tuple(sources), parser, jobs)
     if db and not _holds_coverage(db):
         db = None
@@ -318,5 +319,10 @@ class _Study:
 
     def _parser(self) -> Parser | None:
         language = self.database.language or (self.plan.languages or [""])[0]
-        english = canonical_code(language) == "en" if language else self.database.may_be_english
-        return Parser(self.plan.parser) if self.plan.parser or english else None
+        code = canonical_code(language) if language else None
+        if code is None and self.database.may_be_english:
+            code = "en"
+        # Only the English parser gives the same structures as a treebank does.
+        fetched = FETCHED_MODELS.get(code or "") if self.database.language or code == "en" else None
+        model = self.plan.parser or fetched
+        return Parser(model) if model else None

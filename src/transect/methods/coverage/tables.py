@@ -32,6 +32,10 @@ _UNFOLDED_SYSTEMS = 3
 Judged = tuple[str, str, GrammaticalCoverage]
 """A system, who labelled its outputs, and its coverage."""
 
+_BY_LANGUAGE = {
+    "de": "German has no progressive. Its classes have not been measured against a treebank.",
+    "zh": "The paper's other classes are left out: they are not found reliably in Chinese.",
+}
 _NOT_COVERAGE = (
     "A reference score is not grammatical coverage: it follows judges' verdicts only weakly."
 )
@@ -109,6 +113,8 @@ def class_blocks(
     headings = [f"{name} ({origin})" for name, origin, _ in judged]
     headings += [f"{name} chrF" for name in scored]
     note = "A structure can be in several classes."
+    if len(profile.classes) < len(CLASSES):
+        note += f" {_BY_LANGUAGE[profile.language or '']}"
     if judged:
         note += " Coverage is by Method II."
     if scored:

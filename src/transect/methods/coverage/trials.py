@@ -111,6 +111,7 @@ def _to_document(trial: Trial) -> dict[str, Any]:
         "version": _VERSION,
         "corpora": trial.corpora,
         "level": trial.database.level,
+        "language": trial.database.language,
         "structures": [(text, e.classes, e.count) for text, e in trial.database.ranked()],
         "sentences": list(map(astuple, trial.sentences)),
         "outputs": list(trial.outputs.items()),
@@ -129,7 +130,7 @@ def from_document(document: Mapping[str, Any]) -> Trial:
         TestSentence(structure, text, tuple(map(tuple, marked)), original, tuple(map(tuple, words)))
         for structure, text, marked, original, words in document["sentences"]
     ]
-    database = Database(Level(document["level"]), structures=entries)
+    database = Database(Level(document["level"]), document.get("language", ""), structures=entries)
     return Trial(
         database, document["corpora"], sentences, dict(document["outputs"]), document["chrf"]
     )

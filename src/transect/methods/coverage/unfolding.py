@@ -6,15 +6,16 @@ from enum import StrEnum
 
 import numpy as np
 
-from transect.errors import TransectError
 from transect.language.forest import Forest, objects
 from transect.language.parser import Parser
 from transect.language.scripts import dominant_script
 from transect.language.syntax import Tree, word_set
+from transect.methods.coverage.chinese import relabel_chinese
 from transect.methods.coverage.clauses import find_clauses
+from transect.methods.coverage.german import relabel_german
 from transect.methods.coverage.repairs import repair
 from transect.methods.coverage.sentences import sentence_structures
-from transect.methods.coverage.skeletons import in_table_order
+from transect.methods.coverage.skeletons import CLASSES, classes_in, in_table_order
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -22,6 +23,12 @@ _ENGLISH_WORDS = word_set("the of and to is that for with you it on are this be 
 _WORDS_TO_TELL = 50
 _WORDS_TO_COUNT = 150
 _FEWEST_ENGLISH = 0.05
+# By language, and a label that tells spaCy's own scheme from Universal Dependencies.
+_ADAPTERS = {
+    ("en", "nsubjpass"): repair,
+    ("de", "sb"): relabel_german,
+    ("zh", "aux:asp"): relabel_chinese,
+}
 
 
 class Level(StrEnum):
@@ -47,15 +54,10 @@ class Unfolded:
 
 def parse(parser: Parser, segments: Sequence[str]) -> list[list[Tree]]:
     """Each segment's sentences, ready to unfold."""
-    relations = parser.relations
-    if relations and "nsubj" not in relations and "sb" in relations:
-        raise TransectError(
-            f"the parser {parser.name} uses TIGER's labels, not Universal Dependencies.\n"
-            "Parse the text with a Universal Dependencies parser, and give the CoNLL-U."
-        )
-    parsed = parser.trees(segments)
-    if parser.language == "en" and "nsubjpass" in relations:
-        return [[repair(tree) for tree in trees] for trees in parsed]
+    relations, parsed = parser.relations, parser.trees(segments)
+    for (language, label), adapt in _ADAPTERS.items():
+        if parser.language == language and label in relations:
+            return [[adapt(tree) for tree in trees] for trees in parsed]
     return parsed
 
 
@@ -105,6 +107,13 @@ class Unfolding:
         first, last = words[edges[:-1]][order], words[edges[1:] - 1][order]
         self._run_bounds = np.searchsorted(owners[first], range(len(self.structures) + 1)).tolist()
         self._runs = offsets[first].tolist(), (offsets[last] + lengths[last]).tolist()
+
+    def keep_classes_of(self, language: str) -> None:
+        if len(kept := classes_in(language)) < len(CLASSES):
+            self.structures = [
+                each._replace(classes=tuple(name for name in each.classes if name in kept))
+                for each in self.structures
+            ]
 
     def __len__(self) -> int:
         return len(self._starts) - 1

@@ -29,6 +29,8 @@ _MOODS = {"Imp": "imperative", "Sub": "subjunctive", "Cnd": "conditional"}
 _FUTURE = frozenset({"will", "shall", "'ll", "’ll", "wo"})
 _CONDITIONAL = frozenset({"would", "'d", "’d"})
 _MODALS = _FUTURE | _CONDITIONAL | {"can", "could", "may", "might", "must", "should", "ought"}
+# German `werden` is a modal only where its features say so: it also makes the passive.
+_FUTURE_MODALS = _FUTURE | {"werden"}
 _PRIMARY = frozenset({"be", "have", "do", "get"})
 
 
@@ -82,7 +84,7 @@ def read_chain(
     mood = next(filter(None, (_mood(verb) for verb in verbs)), "")
     modal = next((verb.lemma for verb in verbs[:-1] if _is_modal(verb)), None)
     if modal is not None:
-        tense = "future" if modal in _FUTURE else INFINITIVE
+        tense = "future" if modal in _FUTURE_MODALS else INFINITIVE
         mood = "conditional" if modal in _CONDITIONAL else mood
     else:
         tensed = (form for form in forms if form not in NON_FINITE and form != UNMARKED)
@@ -97,7 +99,7 @@ def _aspect_and_voice(verbs: list[Verb], forms: list[str]) -> tuple[list[str], b
     for verb, following in zip(verbs, forms[1:], strict=False):
         if verb.passive or (verb.lemma in ("be", "get") and following == PARTICIPLE):
             passive = True
-        elif verb.lemma == "have" or (following == PARTICIPLE and not _is_modal(verb)):
+        elif verb.lemma in ("have", "haben") or (following == PARTICIPLE and not _is_modal(verb)):
             aspects.add("perfect")
         elif following == GERUND and not _is_modal(verb):
             aspects.add("prog.")
@@ -122,6 +124,6 @@ def _is_modal(verb: Verb) -> bool:
 
 def _auxiliary_label(verb: Verb) -> str:
     if _is_modal(verb):
-        return "modal (future)" if verb.lemma in _FUTURE else "modal"
+        return "modal (future)" if verb.lemma in _FUTURE_MODALS else "modal"
     # In other languages the lemma may be all that tells two constructions apart.
     return "aux." if verb.tag in _PENN_FORMS or verb.lemma in _PRIMARY else f"aux. ({verb.lemma})"

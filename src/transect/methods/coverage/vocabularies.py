@@ -8,6 +8,7 @@ from typing import cast
 import regex
 
 from transect.engine.rules import Engine, Lexicon
+from transect.language.scripts import dominant_script, script_of
 from transect.language.words import whole_words
 from transect.methods.coverage.database import Word
 
@@ -116,7 +117,8 @@ class BlackBoxVocabulary:
 
     def unknown(self, text: str, words: Sequence[Word]) -> list[bool]:
         output = self._outputs[text]
-        if " " not in text and any(token in output for token in _UNKNOWN_TOKENS):
+        alone = " " not in text and len({form.lower() for form, _, _ in words}) == 1
+        if alone and any(token in output for token in _UNKNOWN_TOKENS):
             return [True] * len(words)
         if self._marks:
             marked = _marked(text, output)
@@ -137,6 +139,8 @@ class BlackBoxVocabulary:
         form, lemma, pos = word
         if not _repeats(output, form):
             return False
+        if script_of(form[0]) == "Han" and dominant_script([output]) == "Japanese":
+            return False  # the two languages write many words alike
         if 2 * self._copied > self._content:  # it translates little, so nothing is excused
             return True
         # Short function words are often words of the target language too: `in`, `a`, `no`, `was`.
