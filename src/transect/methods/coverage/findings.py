@@ -44,7 +44,8 @@ def findings(coverage: Measurements) -> list[Text]:
         is_told = any(system.model_labelled or is_telling(system.lexical) for system in systems)
         unknown = "No person has judged these outputs, so grammatical coverage is unknown."
         found.insert(len(found) if is_told else 0, unknown)
-    if any(system.lexical.basis == "untranslated words" for system in systems):
+    measured = (each.lexical for each in systems if each.lexical.coverage.value is not None)
+    if any(lexical.basis == "untranslated words" for lexical in measured):
         found.append("A word that a system drops or gets wrong still counts as known.")
     return found
 
