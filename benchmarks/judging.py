@@ -216,7 +216,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgres", action="store_true", help="start one, in place of SQLite")
     parser.add_argument("--pearmut", metavar="PYTHON")
-    parser.add_argument("--protocol", choices=PROTOCOLS, default="rating")
+    dealt_at_once = [name for name in PROTOCOLS if name != "find-best"]
+    parser.add_argument("--protocol", choices=dealt_at_once, default="rating")
     parser.add_argument("--stored", type=int, default=1_000_000, help="a multiple of 2,000")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
