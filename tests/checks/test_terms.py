@@ -7,8 +7,10 @@ import pytest
 
 from tests.servers import ChatServer
 from transect import InputError, SystemOptions, check, check_files, evaluate, load_test_set
+from transect.corpus import glossaries
 from transect.corpus.glossaries import read_glossary
 from transect.corpus.terms import Term
+from transect.corpus.xml import read_xml
 from transect.language.terms import Glossary, TermFinder
 
 TABLE = """\
@@ -235,3 +237,17 @@ def test_placeholders_neither_call_for_a_term_nor_supply_it(write):
 def test_plurals_that_change_the_stem(language, term, form):
     assert TermFinder(language).find(term, form) == [(0, len(form))]
     assert Glossary([Term(term)], language).terms_in(form) == [Term(term)]
+
+
+def test_every_concept_and_term_of_the_real_term_bases_is_read(data):
+    folder = data / "localisation"
+    rows = [line.split("\t") for line in (folder / "counts.tsv").read_text().splitlines()]
+    expected = {row[0]: f"{row[1]}: {row[3]}" for row in rows if row[0].endswith(".tbx")}
+    assert len(expected) == 4
+    for name, counts in expected.items():
+        languages = glossaries.glossary_languages(folder / name)
+        concepts = list(read_xml(folder / name).iter("{*}termEntry", "{*}conceptEntry"))
+        statuses = [s for each in concepts for _, s in glossaries._tbx_terms(each, languages)]
+        # The counts leave out the one superseded term, which is not to be used either.
+        deprecated = statuses.count("deprecated") - ("astronomy" in name)
+        assert counts.startswith(f"{len(concepts)}: {len(statuses)} terms, {deprecated} deprecated")
