@@ -29,7 +29,6 @@ Scheduler = Annotated[
         help="Use the workers of this Dask scheduler, in place of --jobs.",
     ),
 ]
-Seed = Annotated[int, typer.Option("--seed", min=0, help="Seed of every random choice.")]
 Langs = Annotated[
     str | None,
     typer.Option("--langs", metavar="SRC-TGT", help="Source and target language, as in en-de."),
@@ -41,15 +40,6 @@ Source = Annotated[
 References = Annotated[
     list[str] | None,
     typer.Option("--reference", "-r", metavar="FILE", help="A reference translation. Repeatable."),
-]
-Tokenize = Annotated[
-    str | None,
-    typer.Option(
-        "--tokenize",
-        metavar="NAME",
-        help="13a, intl, char, zh, none, zh-words, ja-mecab or ko-mecab. "
-        "The default follows the target language, or else the references' script.",
-    ),
 ]
 
 

@@ -173,7 +173,7 @@ class Evaluation(Result):
         study = Link(f"a study of about {verdict.judgments:,} judgments", "next")
         return [["People could settle it, or narrow it down, in ", study, "."]]
 
-    @property
+    @cached_property
     def _fixes(self) -> list[Fix]:
         return gather_fixes((each.fixes for each in self._documents.values()), self.best_first)
 
