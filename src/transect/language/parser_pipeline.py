@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 import spacy
+from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.backends import NumpyOps
+from thinc.model import Model
 
 from transect.errors import TransectError
 from transect.language.parser_model import CHINESE_MODEL, ENGLISH_MODEL
@@ -46,6 +49,7 @@ class Pipeline:
             ) from None
         if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
             raise TransectError(f"the spaCy pipeline {model!r} has no dependency parser.")
+        _multiply_with_numpy(nlp)
         name = f"{nlp.lang}_{nlp.meta['name']}"
         self._english = name == ENGLISH_MODEL
         self._respell = _simplifier() if name == CHINESE_MODEL else str
@@ -75,10 +79,13 @@ class Pipeline:
             return self.nlp.make_doc(self._respell(text))
         document = self.nlp.make_doc(text.translate(_STRAIGHT))
         # Left to itself, the model also ends sentences between two words.
-        for before, token in pairwise(document):
-            if not before.text.endswith(_SENTENCE_ENDS):
-                token.is_sent_start = False
-        return document
+        forms = document.to_array("ORTH").tolist()
+        starts: Any = np.array([1, *map(self._start_after, forms[:-1])]).astype(np.uint64)
+        return document.from_array(["SENT_START"], starts)
+
+    def _start_after(self, form: int) -> int:
+        """spaCy's mark for the next word: 0 if it may start a sentence, and -1 if not."""
+        return 0 if self.nlp.vocab.strings[form].endswith(_SENTENCE_ENDS) else -1
 
     def _read(self, document: Doc) -> list[_Word]:
         text = self.nlp.vocab.strings.__getitem__
@@ -120,6 +127,16 @@ class Pipeline:
             self._finish(document) if row is None else [self._words[key] for key in row]
             for document, row in zip(documents, keys, strict=True)
         ]
+
+
+def _multiply_with_numpy(nlp: Language) -> None:
+    """NumPy's matrix product is over twice as fast as that of spaCy's own library."""
+    operations = NumpyOps(use_blis=False)
+    for _, step in nlp.pipeline:
+        if isinstance(network := getattr(step, "model", None), Model):
+            for layer in network.walk():
+                if isinstance(layer.ops, NumpyOps):  # and not on a GPU
+                    layer.ops = operations
 
 
 def _simplifier() -> Callable[[str], str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from transect.errors import TransectError
-from transect.language import words
+from transect.language import segmenting
 from transect.language.codes import canonical_code
 from transect.language.scripts import dominant_script
 from transect.metrics.kernels.splitting import ALONE, DASH, DIGIT, STOP
@@ -77,7 +77,7 @@ def _unescape(segment: str) -> str:
     return segment
 
 
-def _spaced(segmenter: words.Segmenter, segment: str) -> str:
+def _spaced(segmenter: segmenting.Segmenter, segment: str) -> str:
     return " ".join(segmenter(segment))
 
 
@@ -96,7 +96,7 @@ class Tokenizer:
     def signature(self) -> str:
         if self.name.endswith("-mecab"):
             dictionary = "IPA" if self.name == "ja-mecab" else "KO"
-            return f"{self.name}-{words.mecab(self.name[:2]).version()}-{dictionary}"
+            return f"{self.name}-{segmenting.mecab(self.name[:2]).version()}-{dictionary}"
         return self.name
 
     def prepare(self, segments: Sequence[str]) -> Sequence[str]:
@@ -109,7 +109,7 @@ class Tokenizer:
         return self.split(self.prepare(segments))
 
 
-def _by_segmenter(name: str, segmenter: words.Segmenter) -> Tokenizer:
+def _by_segmenter(name: str, segmenter: segmenting.Segmenter) -> Tokenizer:
     return Tokenizer(name, space_roles, partial(_spaced, segmenter), needs_no_spaces=True)
 
 
@@ -121,9 +121,9 @@ TOKENIZERS = {
         Tokenizer("char", _character_roles, needs_no_spaces=True),
         Tokenizer("zh", _chinese_roles, str.strip, needs_no_spaces=True),
         Tokenizer("none", space_roles),
-        _by_segmenter("zh-words", words.chinese_words),
-        _by_segmenter("ja-mecab", words.japanese_words),
-        _by_segmenter("ko-mecab", words.korean_words),
+        _by_segmenter("zh-words", segmenting.chinese_words),
+        _by_segmenter("ja-mecab", segmenting.japanese_words),
+        _by_segmenter("ko-mecab", segmenting.korean_words),
     )
 }
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
@@ -32,12 +31,12 @@ from transect.methods.coverage.lexical import (
 )
 from transect.methods.coverage.plan import Plan
 from transect.methods.coverage.profile import Profile, profile_of
-from transect.methods.coverage.reading import text_batches
 from transect.methods.coverage.source_language import likely_language
+from transect.methods.coverage.source_survey import survey_source
 from transect.methods.coverage.substitution import Substituter
-from transect.methods.coverage.survey import Survey, survey_corpus
+from transect.methods.coverage.survey import Survey
 from transect.methods.coverage.translations import Translations
-from transect.methods.coverage.unfolding import Level, Spans
+from transect.methods.coverage.unfolding import Spans
 from transect.methods.coverage.vocabularies import PairVocabulary
 from transect.report.segments import Texts
 from transect.systems.protocol import System
@@ -116,21 +115,12 @@ def cover_test_set(
         if not (language := language or likely_language(sources)):
             raise NoParserError(f"the source's language is not known.\n{parser_advice(None)}")
         parser = model_for(language)
-    survey = _survey_source(tuple(sources), parser, jobs)
+    survey = survey_source(tuple(sources), parser, jobs, save=folder is not None)
     if db and not _holds_coverage(db):
         db = None
     plan = Plan(db=db, judge=judge, parser=parser, languages=languages, seed=seed, folder=folder)
     source = Source(survey, test_set, runs)
     return measure_coverage(survey.database, systems, plan, source, test=False)
-
-
-@lru_cache(maxsize=1)
-def _survey_source(sources: tuple[str, ...], parser: str, jobs: int) -> Survey:
-    """Kept, since a project's language pairs often share one source."""
-    batches = text_batches(sources)
-    return survey_corpus(
-        batches, "the source", Level.CLAUSE, parser=parser, aligned=True, jobs=jobs
-    )
 
 
 def _holds_coverage(db: PathLike) -> bool:

@@ -12,7 +12,8 @@ import regex
 from transect.errors import TransectError
 from transect.language.codes import language_name
 from transect.language.scripts import dominant_script
-from transect.language.words import WORD, mecab, word_segmenter
+from transect.language.segmenting import mecab, word_segmenter
+from transect.language.words import WORD
 
 if TYPE_CHECKING:
     from transect.engine.rules import Lexicon

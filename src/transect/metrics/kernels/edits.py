@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from transect.metrics.kernels import kernel
+from transect.metrics.kernels import compiled_kernel, helper
 
 Words = NDArray[np.uint64]
 Integers = NDArray[np.int32]
@@ -20,7 +20,7 @@ _MOST_CANDIDATES = 1000
 _UNREACHABLE = 1 << 29
 
 
-@kernel
+@compiled_kernel
 def count_edits(
     tokens: Words,
     bounds: NDArray[np.int64],
@@ -40,7 +40,7 @@ def count_edits(
                 edits[output] = len(words) + len(reference)
 
 
-@kernel
+@helper
 def _edits_with_shifts(words: Words, reference: Words) -> int:
     beam = _beam(len(words), len(reference))
     # Row i of a table holds only the columns beam[i, 0] up to beam[i, 1], from beam[i, 2] on.
@@ -102,7 +102,7 @@ def _edits_with_shifts(words: Words, reference: Words) -> int:
         shifts += 1
 
 
-@kernel
+@helper
 def _beam(rows: int, columns: int) -> NDArray[np.int64]:
     slope = columns / rows
     width = math.ceil(slope / 2 + BEAM) if slope / 2 > BEAM else BEAM
@@ -117,7 +117,7 @@ def _beam(rows: int, columns: int) -> NDArray[np.int64]:
     return beam
 
 
-@kernel
+@helper
 def _shift(words: Words, start: int, length: int, target: int, shifted: Words) -> tuple[int, int]:
     """Write the stretch that moving a phrase changes, and return its ends."""
     if target < start:
@@ -131,14 +131,14 @@ def _shift(words: Words, start: int, length: int, target: int, shifted: Words) -
     return low, high
 
 
-@kernel
+@helper
 def _cell(beam: NDArray[np.int64], table: Integers, row: int, column: int) -> int:
     if beam[row, 0] <= column < beam[row, 1]:
         return int(table[beam[row, 2] + column - beam[row, 0]])
     return _UNREACHABLE
 
 
-@kernel
+@helper
 def _fill_forward(
     words: Words,
     reference: Words,
@@ -164,7 +164,7 @@ def _fill_forward(
             diagonal = above
 
 
-@kernel
+@helper
 def _fill_backward(
     words: Words, reference: Words, beam: NDArray[np.int64], table: Integers
 ) -> None:
@@ -186,7 +186,7 @@ def _fill_backward(
             diagonal = below
 
 
-@kernel
+@helper
 def _align(
     words: Words,
     reference: Words,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from transect.metrics.kernels import kernel
+from transect.metrics.kernels import helper, kernel, unsigned
 from transect.metrics.kernels.splitting import HASH_FACTOR
 
 SLOTS_PER_TOKEN = 8  # a sparse table makes collisions, and so mispredicted branches, rare
@@ -21,7 +21,8 @@ def match_ngrams(
     reference_bounds: NDArray[np.int64],
     reference_keys: NDArray[np.uint64],
     slot_keys: NDArray[np.uint64],
-    slot_counts: NDArray[np.int32],
+    counts: NDArray[np.int32],
+    unused: NDArray[np.int32],
     matched: NDArray[np.uint8],
     totals: NDArray[np.int64],
 ) -> None:
@@ -31,20 +32,21 @@ def match_ngrams(
     marked only as often as the reference has it, earliest first, so the marks of several
     references add up to BLEU's clipping. `totals[output, n]` counts the marks.
     """
+    nothing = unsigned(0)
     for reference in range(len(reference_bounds) - 1):
         start, end = reference_bounds[reference], reference_bounds[reference + 1]
         bits = 1
         while 1 << bits < SLOTS_PER_TOKEN * (end - start):
             bits += 1
-        size, shift = 1 << bits, np.uint64(64 - bits)
-        counts, unused = slot_counts[0], slot_counts[1]
+        size, shift = 1 << bits, unsigned(64 - bits)
         for n in range(len(matched)):
+            ahead = unsigned(n)
             for slot in range(size):
                 slot_keys[slot] = 0
                 counts[slot] = 0
-            for position in range(np.uint64(start), np.uint64(max(start, end - n))):
-                prefix = reference_keys[position] if n else np.uint64(0)
-                key = _extend(prefix, reference_tokens[position + np.uint64(n)])
+            for position in range(unsigned(start), unsigned(max(start, end - n))):
+                prefix = reference_keys[position] if n else nothing
+                key = extend_ngrams(prefix, reference_tokens[position + ahead])
                 reference_keys[position] = key
                 found = _find(slot_keys, key, shift, size)
                 slot_keys[found] = key
@@ -54,9 +56,9 @@ def match_ngrams(
                     unused[slot] = counts[slot]
                 first, last = bounds[output], bounds[output + 1]
                 total = 0
-                for position in range(np.uint64(first), np.uint64(max(first, last - n))):
-                    prefix = keys[position] if n else np.uint64(0)
-                    key = _extend(prefix, tokens[position + np.uint64(n)])
+                for position in range(unsigned(first), unsigned(max(first, last - n))):
+                    prefix = keys[position] if n else nothing
+                    key = extend_ngrams(prefix, tokens[position + ahead])
                     keys[position] = key
                     found = _find(slot_keys, key, shift, size)
                     mark = matched[n, position] | (unused[found] > 0)
@@ -66,19 +68,16 @@ def match_ngrams(
                 totals[output, n] = total
 
 
+@helper
 def extend_ngrams(prefixes: Any, tokens: Any) -> Any:
     """The 64-bit keys, never 0, of n-grams made one token longer: arrays, or single numbers."""
-    mixed = prefixes ^ (prefixes >> np.uint64(31))
-    return ((mixed + tokens) * np.uint64(HASH_FACTOR)) | np.uint64(1)
+    return unsigned(((prefixes ^ prefixes >> 31) + tokens) * HASH_FACTOR | 1)
 
 
-_extend = kernel(extend_ngrams)
-
-
-@kernel
-def _find(slot_keys: NDArray[np.uint64], key: np.uint64, shift: np.uint64, size: int) -> np.uint64:
+@helper
+def _find(slot_keys: NDArray[np.uint64], key: int, shift: int, size: int) -> int:
     """The slot that holds the key, or the empty one where it belongs."""
     slot = key >> shift
     while min(slot_keys[slot] ^ key, slot_keys[slot]):  # one test for both, so one branch
-        slot = (slot + np.uint64(1)) & np.uint64(size - 1)
+        slot = (slot + unsigned(1)) & unsigned(size - 1)
     return slot

@@ -1,9 +1,11 @@
 """Fingerprints of segments, and the stretches where two texts match better at an offset."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
-from transect.metrics.kernels import kernel
+from transect.metrics.kernels import helper, kernel, unsigned
 
 Prints = NDArray[np.uint64]
 Integers = NDArray[np.int64]
@@ -30,19 +32,19 @@ def fingerprint(text: NDArray[np.uint8], prints: Prints) -> None:
         window, length = (window << 8 | int(byte)) & 0xFFFFFFFF, length + 1
         if length >= 4:
             bit = (window * 1540483477 >> 22) % _BITS
-            prints[line, bit >> 6] |= np.uint64(1) << np.uint64(bit & 63)
+            prints[line, bit >> 6] |= unsigned(1) << unsigned(bit & 63)
 
 
-@kernel
-def _bits(word: np.uint64) -> int:
+@helper
+def _bits(word: int) -> int:
     count = 0
     while word:  # compiles to one instruction
-        word &= word - np.uint64(1)
+        word &= word - unsigned(1)
         count += 1
     return count
 
 
-@kernel
+@helper
 def _likeness(a: Prints, i: int, b: Prints, j: int) -> float:
     """Dice's coefficient, less what chance gives. NaN where either text is too short to tell."""
     ours = theirs = shared = 0
@@ -76,7 +78,7 @@ def slipped_stretches(
     votes, starts = np.zeros(len(offsets), np.int64), np.zeros(len(offsets), np.int64)
     for i in range(count):
         own = _likeness(text, i, anchor, i)
-        if np.isnan(own):
+        if math.isnan(own):
             own = 0.0
         for k in range(len(offsets)):
             # Most segments plainly match their own partner, and need no further look.

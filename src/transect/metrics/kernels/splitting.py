@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from transect.metrics.kernels import kernel
+from transect.metrics.kernels import kernel, unsigned
 
 PLAIN = 0
 DIGIT = 1
@@ -42,7 +42,7 @@ def split_tokens(
         inside = False
         previous = SPACE if padded else DIGIT
         previous_stop_was_cut = False
-        value = np.uint64(0)
+        value = unsigned(0)
         for index in range(end):
             character = line[index]
             role = roles[character]
@@ -67,13 +67,13 @@ def split_tokens(
                 inside = False
                 continue
             if alone or not inside:
-                value = np.uint64(HASH_SEED)
+                value = unsigned(HASH_SEED)
                 spans[count, 0] = offset + index
                 count += 1
             inside = not alone
-            code = np.uint64(character + 32 * (fold_ascii and 65 <= character <= 90))
-            value = (value ^ code) * np.uint64(HASH_FACTOR)
-            value ^= value >> np.uint64(29)
+            code = unsigned(character + 32 * (fold_ascii and 65 <= character <= 90))
+            value = unsigned((value ^ code) * HASH_FACTOR)
+            value ^= value >> 29
             hashes[count - 1] = value
             spans[count - 1, 1] = offset + index + 1
         bounds[segment + 1] = count
@@ -88,9 +88,9 @@ def split_characters(
     bounds: NDArray[np.int64],
 ) -> None:
     """Every character but spaces, as its own hash. chrF needs no spans, so this is much faster."""
-    count = np.uint64(0)
+    count = unsigned(0)
     for segment in range(len(text_bounds) - 1):
         for character in text[text_bounds[segment] : text_bounds[segment + 1]]:
             codes[count] = character
-            count += np.uint64(roles[character] != SPACE)
+            count += unsigned(roles[character] != SPACE)
         bounds[segment + 1] = count

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import regex
 
-from transect.language.words import WORD, word_segmenter
+from transect.language.segmenting import word_segmenter
+from transect.language.words import WORD
 
 Span = tuple[int, int]
 
