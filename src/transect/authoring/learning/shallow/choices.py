@@ -73,24 +73,17 @@ class Chooser:
         self._tried: set[tuple[Unit, str, Neighbour | None]] = set()
 
     def proposals(
-        self,
-        pair: ShallowPair,
-        observations: Sequence[Observation],
-        glosses: Mapping[str, Set[str]],
+        self, pair: ShallowPair, observations: Sequence[Observation]
     ) -> Iterator[Proposal[Choice]]:
         shapes = {word.source.tags for seen in observations for word in seen.words}
         gap = article_length(self._sentences)
-        words_for: dict[str, list[str]] = defaultdict(list)
-        for word, translations in glosses.items():
-            for translation in translations:
-                words_for[translation].append(word)
-        for source, subject in self._subjects(pair, observations, glosses).items():
+        for source, subject in self._subjects(pair, observations).items():
             _, targets, left_over = subject.entries
             senses = sorted(_senses(subject), key=lambda sense: sense.promise)
             for promise, lemma, context, last, cost in senses:
                 if (source, lemma, context) in self._tried:
                     continue
-                if not context and self._drops_a_sense(subject, lemma, glosses, words_for):
+                if not context and self._drops_a_sense(subject, lemma):
                     continue
                 self._tried.add((source, lemma, context))
                 self._proposed[source] += 1  # no two rules tie, and the more promising wins
@@ -112,13 +105,7 @@ class Chooser:
                 )
                 yield Proposal(choice, last + 1 + gap, promise, cost, _FEWEST_HELPED)
 
-    def _drops_a_sense(
-        self,
-        subject: _Subject,
-        default: str,
-        glosses: Mapping[str, Set[str]],
-        words_for: Mapping[str, Sequence[str]],
-    ) -> bool:
+    def _drops_a_sense(self, subject: _Subject, default: str) -> bool:
         """Whether a default would put one topic's sense in place of another that is in use.
 
         Computer manuals have "ordinador" for "equipo", and nearly never a team. A synonym, which
@@ -127,15 +114,16 @@ class Chooser:
         """
         if not self._dictionaries.is_trimmed or default.lower() in subject.listed:
             return False
-        words = (word for each in subject.listed for word in words_for.get(each, ()))
-        is_synonym = any(default.lower() in glosses[word] for word in words)
+        listing = self._dictionaries.listing
+        is_synonym = any(
+            w in listing.sources(default) for t in subject.listed for w in listing.sources(t)
+        )
         return not is_synonym and any(use.is_confirmed for use in subject.uses[None])
 
     def _subjects(
         self,
         pair: ShallowPair,
         observations: Sequence[Observation],
-        glosses: Mapping[str, Set[str]],
     ) -> dict[Unit, _Subject]:
         bilingual, subjects = BilingualEntries(pair), {}
         for sentence, seen in zip(self._sentences, observations, strict=True):
@@ -147,7 +135,7 @@ class Chooser:
                     continue
                 if entries.source not in subjects:
                     listed = {each.lemma.lower() for each in entries.targets}
-                    listed |= glosses.get(entries.source.lemma, set())
+                    listed.update(self._dictionaries.listing.translations(entries.source.lemma))
                     subjects[entries.source] = _Subject(word.source, entries, listed=listed)
                 subject = subjects[entries.source]
                 is_confirmed = place not in seen.unconfirmed

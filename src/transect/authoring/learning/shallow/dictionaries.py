@@ -1,8 +1,6 @@
 """Work out the entries that a new translation needs in a pair's three dictionaries."""
 
-import gc
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import islice
 from typing import NamedTuple, cast
 
@@ -12,7 +10,8 @@ from transect.authoring.dictionaries.features import FEATURE, GENDER, NUMBER, PL
 from transect.authoring.dictionaries.fitting import Fitter, kind_of
 from transect.authoring.dictionaries.units import Tags, Unit, parse_unit, spell_tags
 from transect.authoring.dictionaries.vocabulary import Forms, Vocabulary
-from transect.authoring.learning.shallow.additions import OPEN_CLASSES, Lexeme, NewWord
+from transect.authoring.learning.shallow.additions import Lexeme, NewWord
+from transect.authoring.learning.shallow.listing import Listing
 from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.authoring.learning.shallow.morphology import (
     Guess,
@@ -23,12 +22,12 @@ from transect.authoring.learning.shallow.morphology import (
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.automaton import SourceAutomaton
-from transect.engine.shallow.sources.dix import Sides, parse_dictionary
 from transect.engine.shallow.sources.loader import Source, SourceLoader
 from transect.engine.shallow.transducer import Transducer
 
 _FORMS_FOR_TAGS = 12
 _MODELS_TRIED = 30
+_UNITS_AT_ONCE = 1_500
 # Most other signs mean something in a dictionary or in the stream.
 _WRITABLE = regex.compile(r"\w[\w .'’·&-]*")
 
@@ -46,9 +45,12 @@ class BilingualEntries:
         path = _file(pair, "bilingual")
         self._transducer = Transducer(pair.loader.dictionary(path), fold_case=False)
         self.of: Memo[Unit, Translations | None] = Memo(self._find)
+        self.forget_paths = self._transducer.forget_paths
 
     def _find(self, unit: Unit) -> Translations | None:
         transducer, found = self._transducer, None
+        if len(self.of) % _UNITS_AT_ONCE == _UNITS_AT_ONCE - 1:
+            transducer.forget_paths()
         for lemma in dict.fromkeys((unit.lemma, unit.lemma.lower())):
             tags = [spell_tags((tag,)) for tag in unit.tags]
             used = transducer.longest_entry([*lemma, *tags]) - len(lemma)
@@ -80,7 +82,9 @@ class Dictionaries:
         if "analysis" in pair.stage_names:
             self.source = _morphology(pair, "analysis")
         self.bilingual = BilingualEntries(pair)
-        self._bilingual_source = _source(pair, _file(pair, "bilingual"))
+        # Parsing a source takes hundreds of MB, so it comes before the corpus is in memory.
+        self.listing = Listing(_source(pair, _file(pair, "bilingual")))
+        self._source_paradigms = self.source.paradigms if self.source else {}
         self.is_trimmed = self.source is not None and bool(
             (analyser_source := _source(pair, _file(pair, "analysis"))) and analyser_source.trimmed
         )
@@ -90,24 +94,14 @@ class Dictionaries:
         self._templates: Memo[Paradigm, Translations | None] = Memo(self._template)
 
     def forget_paths(self) -> None:
-        for morphology in filter(None, (self.source, self.target)):
-            morphology.forget_paths()
-        gc.collect()
+        for each in filter(None, (self.source, self.target, self.bilingual)):
+            each.forget_paths()
         release_freed_memory()
 
-    def listed(self) -> Iterator[tuple[Unit, Unit]]:
-        """All plain entries of the bilingual source, whichever direction they are meant for."""
-        if source := self._bilingual_source:
-            for section in parse_dictionary(source.document).sections:
-                for entry in section.entries:
-                    if len(entry.parts) == 1 and isinstance(sides := entry.parts[0], Sides):
-                        left, right = map(parse_unit, sides)
-                        yield (right, left) if source.build.reverse else (left, right)
-
-    def unreachable(self, listed: Iterable[Unit]) -> Iterator[NewWord]:
+    def unreachable(self) -> Iterator[NewWord]:
         """Analyser entries for words that only the bilingual dictionary and the generator have."""
-        for lemma, pos in dict.fromkeys((unit.lemma, unit.pos) for unit in listed):
-            if not self.source or pos not in OPEN_CLASSES or not lemma.isalpha():
+        for lemma, pos in self.listing.words:
+            if not self.source or pos not in self._source_paradigms or not lemma.isalpha():
                 continue
             guess = not self.source.analyses[lemma] and self.source.guess([lemma], pos, lemma)
             if guess and guess.lexeme.lemma == lemma:
@@ -220,7 +214,5 @@ def _morphology(pair: ShallowPair, stage: str) -> Morphology:
     path, generates = _file(pair, stage), stage == "generation"
     if source := _source(pair, path):
         table = cast(SourceLoader, pair.loader).automaton(path).table
-        opened = partial(SourceAutomaton, table, source.equivalents)
-        return Morphology(opened, generates, source.document)
-    automaton = pair.loader.dictionary(path)
-    return Morphology(lambda: automaton, generates, None)
+        return Morphology(SourceAutomaton(table, source.equivalents), generates, source.document)
+    return Morphology(pair.loader.dictionary(path), generates, None)

@@ -44,10 +44,13 @@ def entries_from_corpus(
             uses[each.key, each.source.pos].append(sentence)
     last = {key: last_suggester(where) for key, where in uses.items()}
     sightings: dict[tuple[str, str, str], list[_Sighting]] = defaultdict(list)
-    for sighting in _sightings(observations):
-        key = sighting.word.key, sighting.word.source.pos
-        if sentences[sighting.segment] <= last[key]:
-            sightings[*key, sighting.token.key].append(sighting)
+    for segment, seen in enumerate(observations):
+        for place in seen.unconfirmed:
+            key = seen.words[place].key, seen.words[place].source.pos
+            for sighting in (
+                _sightings(segment, seen, place) if sentences[segment] <= last[key] else ()
+            ):
+                sightings[*key, sighting.token.key].append(sighting)
     proposals: dict[tuple[str, str], Proposal[NewWord]] = {}
     explained: set[Unit] = set()
     for group in sorted(sightings.values(), key=lambda each: -sum(s.link for s in each)):
@@ -66,22 +69,19 @@ def entries_from_corpus(
     return list(proposals.values())
 
 
-def _sightings(observations: Sequence[Observation]) -> Iterator[_Sighting]:
-    for segment, seen in enumerate(observations):
-        for place, links in seen.unconfirmed.items():
-            word = seen.words[place]
-            spelling = word.unknown_form or word.source.lemma
-            if not word.is_missing or len(spelling) < _SHORTEST_WORD or not spelling[0].isalpha():
-                continue
-            likeness = [(_likeness(spelling, token.form), token) for token in seen.leftovers]
-            best, cognate = max(likeness, key=lambda each: each[0], default=(0.0, None))
-            if cognate and best >= _LEAST_LIKENESS:
-                is_long = min(len(spelling), len(cognate.form)) >= _LETTERS_BEYOND_CHANCE
-                if is_long and best >= _LIKENESS_BEYOND_CHANCE:
-                    yield _Sighting(segment, word, cognate, _LINK_OF_A_COGNATE)
-                    continue
-                links = [(cognate, best), *(link for link in links if link[0] is not cognate)]
-            yield from (_Sighting(segment, word, token, link) for token, link in links)
+def _sightings(segment: int, seen: Observation, place: int) -> list[_Sighting]:
+    word, links = seen.words[place], seen.unconfirmed[place]
+    spelling = word.unknown_form or word.source.lemma
+    if not word.is_missing or len(spelling) < _SHORTEST_WORD or not spelling[0].isalpha():
+        return []
+    likeness = [(_likeness(spelling, token.form), token) for token in seen.leftovers]
+    best, cognate = max(likeness, key=lambda each: each[0], default=(0.0, None))
+    if cognate and best >= _LEAST_LIKENESS:
+        is_long = min(len(spelling), len(cognate.form)) >= _LETTERS_BEYOND_CHANCE
+        if is_long and best >= _LIKENESS_BEYOND_CHANCE:
+            return [_Sighting(segment, word, cognate, _LINK_OF_A_COGNATE)]
+        links = [(cognate, best), *(link for link in links if link[0] is not cognate)]
+    return [_Sighting(segment, word, token, link) for token, link in links]
 
 
 def _likeness(word: str, other: str) -> float:

@@ -27,6 +27,7 @@ from transect.corpus.output import replacing, require_replaceable
 from transect.engine.shallow.installed import mode_in_folder
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.plan import plan_sources
+from transect.engine.shallow.transducer import forget_paths
 from transect.errors import TransectError
 from transect.report.numbers import counted
 
@@ -77,10 +78,11 @@ class Improvement:
         rounds: int | None,
         jobs: int,
     ) -> Learned:
+        forget_paths(self._pair.stages(span=slice(1))[0].run)  # from checking the corpus
         training, held_out = (replace(c, bleu_share=_BLEU_SHARE) for c in (training, held_out))
         with TemporaryDirectory() as scratch:
             self._scratch = (Path(scratch, str(number)) for number in count())
-            drafts = Drafts(self._copied if self._copier else self._edited)
+            drafts = Drafts(self._copied if self._copier else self._edited, self._pair.loader)
             parts = {*self._own.sources, *(PairCopier.PARTS if self._copier else ())}
             self._learner = learner = Learner(drafts, parts, self._tests, training, held_out, jobs)
             notes = learner.add_dictionary(articles) if articles else []

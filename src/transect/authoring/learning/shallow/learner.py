@@ -65,7 +65,6 @@ class Learner:
         """`parts` names what can be written: dictionaries' stages, and fields of `Additions`."""
         self._drafts, self._parts, self._tests = drafts, parts, tests
         self._training, self._held_out, self._jobs = training, held_out, jobs
-        self._glosses: dict[str, set[str]] = {}
         self._current: Draft | None = None
         self._seen: list[Observation] | None = None
         self.additions = Additions()
@@ -73,7 +72,6 @@ class Learner:
         self._dictionaries = Dictionaries(self._pair)
         self._chooser = Chooser(self._dictionaries, training.sentences)
         self._references = read_references(training.targets, self._dictionaries.target)
-        self._dictionaries.forget_paths()
         self.scores = HeldOutScores(held_out, self._held_out_outputs())
 
     @property
@@ -105,10 +103,7 @@ class Learner:
 
     def finish(self) -> None:
         """Give back the memory of the stages and dictionaries. Nothing more can be learned."""
-        del self._dictionaries, self._chooser
-        self._drop_stages()
-
-    def _drop_stages(self) -> None:
+        del self._dictionaries, self._chooser, self._references
         self._current = self._seen = None
         self._drafts.clear()
         gc.collect()
@@ -124,7 +119,7 @@ class Learner:
         known, left_out = 0, []
         with progress("Adding words", len(articles)) as advance:
             for article, entries in entries_from_articles(articles, self._dictionaries):
-                self._glosses[article.word] = {gloss.text.lower() for gloss in article.glosses}
+                self._dictionaries.listing.add(article.word, (g.text for g in article.glosses))
                 known += entries is None
                 writable = list(filter(self._can_write, entries or ()))
                 if entries is not None and not writable:
@@ -154,14 +149,13 @@ class Learner:
             if "disambiguations" in self._parts:
                 self._learn_disambiguations()
             if "choices" in self._parts:
-                found = self._chooser.proposals(self._pair, self._observations, self._glosses)
+                found = self._chooser.proposals(self._pair, self._observations)
                 self._try("choices", found)
             if "chunk_rules" in self._parts and "postchunk" in self._pair.stage_names:
                 self._learn_rewrites("chunk_rules", "postchunk", number)
             if "word_rules" in self._parts:
                 self._learn_rewrites("word_rules", "generation", number)
             if rounds == 1:  # last, since the whole corpus would have to be analysed again
-                self._drop_stages()
                 self._learn_words(seen)
             outputs = self._held_out_outputs()
             if self.additions == before or self.scores.is_clearly_worse(outputs):
@@ -171,15 +165,11 @@ class Learner:
 
     def _use_own_dictionary(self) -> None:
         """Add words that only the bilingual dictionary has, if that raises the training score."""
-        listed = list(self._dictionaries.listed())
-        for source, target in listed:
-            self._glosses.setdefault(source.lemma, set()).add(target.lemma.lower())
-        release_freed_memory()
         # Guessed entries do not belong in a language's own repository, unless each was tried.
         if self._dictionaries.is_trimmed or "analysis" not in self._parts:
             return
         present = {word_key(word.source) for word in self.additions.words}
-        found = self._dictionaries.unreachable(source for source, _ in listed)
+        found = self._dictionaries.unreachable()
         note = "the bilingual dictionary has it"
         if words := [w._replace(note=note) for w in found if word_key(w.source) not in present]:
             before, sources = self.additions, self._training.sources
@@ -229,7 +219,6 @@ class Learner:
             return
         self._current = None
         helpful = self._helpful(kind, proposals)
-        gc.collect()  # a stage's tables refer to themselves, and the trial's take hundreds of MB
         if kind.endswith("_rules"):  # of rules with one pattern, only the first ever applies
             firsts = {rule.pattern: rule for rule in reversed(helpful)}
             helpful = [rule for rule in helpful if firsts[rule.pattern] is rule]
@@ -238,7 +227,8 @@ class Learner:
     def _helpful(self, kind: str, proposals: Sequence[Proposal[Any]]) -> list[Any]:
         candidates = [each.addition._replace(note=LEARNED) for each in proposals]
         pair = self._drafts.of(self.additions.plus(kind, candidates))
-        gc.collect()  # the stages that it replaces
+        gc.collect()  # the stages that it replaces refer to themselves
+        release_freed_memory()
         sources = [*self._training.sources, *(test.source for test in self._tests)]
         marked: PreparedText
         if kind == "words":
@@ -253,6 +243,7 @@ class Learner:
         odds = _ODDS_OF_A_YOUNG_PAIR if "word_rules" in self._parts else _ODDS
         judge = Judge(marked, self._training, numbered, self._tests, odds)
         kept = choose_rules(Unmarked(marked), self._training, numbered, judge, self._jobs)
+        pair.forget_paths()
         self.refused_by_tests += len(judge.refused_by_tests)
         return [p.addition._replace(note=_note(kept[n])) for n, p in numbered.items() if n in kept]
 

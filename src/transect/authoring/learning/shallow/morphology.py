@@ -6,7 +6,7 @@ import os
 import random
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, islice
@@ -23,7 +23,8 @@ from transect.engine.shallow.pretransfer import Pretransfer
 from transect.engine.shallow.sources.dix import Call, Sides, parse_dictionary
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.stream import symbols
-from transect.engine.shallow.transducer import Transducer
+from transect.engine.shallow.transducer import Transducer, forget_paths
+from transect.parallel import batched
 
 _SHORTEST_STEM = 3
 _LONGEST_ENDING = 10
@@ -38,6 +39,7 @@ _MODELS_TRIED = 20
 _FORMS_FOR_A_STEM = 12
 _VOWELS = "aeiouæøаеиоуыэюяіαεηιουω"
 _MOST_FORMS = 400
+_FORMS_AT_ONCE = 1_000
 _STEPS_FOR_A_FORM = 100
 _POSTGENERATION_MARK = "~"
 _RESTRICTIONS = {"r", "i", "v", "alt"}
@@ -51,6 +53,10 @@ class Inverted:
     def __init__(self, automaton: Automaton) -> None:
         self.alphabet, self.starts = automaton.alphabet, automaton.starts
         self._automaton = automaton
+
+    def forget_paths(self) -> None:
+        forget_paths(self._automaton)
+        self.starts = self._automaton.starts
 
     def arcs(self, state: State) -> list[Arc]:
         return [
@@ -103,12 +109,12 @@ class Guess(NamedTuple):
 
 
 class Morphology:
-    def __init__(
-        self, opened: Callable[[], Automaton], generates: bool, source: Document | None
-    ) -> None:
+    def __init__(self, automaton: Automaton, generates: bool, source: Document | None) -> None:
         """Both ways through one dictionary. Without its source, paradigms are made from models."""
-        self._opened, self._generates, self._source = opened, generates, source
-        self.forget_paths()
+        ways: list[Automaton] = [automaton, Inverted(automaton)]
+        analyser, generator = ways[::-1] if generates else ways
+        self._transducer, self._generator, self._source = Transducer(analyser), generator, source
+        self._arcs: Memo[State, list[Arc]] = Memo(lambda s: list(generator.arcs(s)), 200_000)
         self.analyses: Memo[str, list[Unit]] = Memo(self._analyse, 200_000)
         """Of a form, each without the words joined to it."""
         self._accepting: Memo[tuple[str, str], list[Paradigm]] = Memo(self._find_accepting)
@@ -117,11 +123,15 @@ class Morphology:
 
     def forget_paths(self) -> None:
         """Those that a corpus's words took fill hundreds of MB. What they gave is kept."""
-        automaton = self._opened()
-        ways: list[Automaton] = [automaton, Inverted(automaton)]
-        analyser, generator = ways[::-1] if self._generates else ways
-        self._transducer, self._generator = Transducer(analyser), generator
-        self._arcs: Memo[State, list[Arc]] = Memo(lambda s: list(generator.arcs(s)), 200_000)
+        self._arcs.clear()
+        forget_paths(self._generator)
+        self._transducer.forget_paths()
+
+    def foresee(self, forms: Iterable[str]) -> None:
+        """In alphabetical order, where each batch needs few of the last one's paths."""
+        for batch in batched(sorted(set(forms)), _FORMS_AT_ONCE):
+            self.analyses.foresee(batch)
+            self.forget_paths()
 
     def _analyse(self, form: str) -> list[Unit]:
         results = self._transducer.results(form)
@@ -209,6 +219,7 @@ class Morphology:
             if paradigm.pos in OPEN_CLASSES and len(group) < _PARADIGMS_OF_A_CLASS:
                 paradigm.tails.update(tail for stem in paradigm.stems for tail, _ in _tails(stem))
                 group.append(paradigm)
+        self.forget_paths()
         release_freed_memory()
         return found
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from transect.authoring.dictionaries.units import NOTHING, Unit, loosely, parse_unit
@@ -25,6 +26,8 @@ class Token(NamedTuple):
     analyses: list[Unit]
     spellings: frozenset[str]
     """Its form and its lemmas, in small letters."""
+    place: int = -1
+    """In its reference. Only the leftovers have it."""
 
     @property
     def key(self) -> str:
@@ -59,6 +62,7 @@ class Observation(NamedTuple):
     leftovers: list[Token]
     """The reference's words that the output lacks."""
     output: str
+    reference: list[Token]
 
 
 def read_references(targets: Sequence[str], morphology: Morphology) -> list[list[Token]]:
@@ -68,8 +72,9 @@ def read_references(targets: Sequence[str], morphology: Morphology) -> list[list
             form, analyses, frozenset([form.lower(), *(u.lemma.lower() for u in analyses)])
         )
 
-    tokens = Memo(token)
-    return [[tokens[form] for form in WORD_PART.findall(target)] for target in targets]
+    tokens, forms = Memo(token), list(map(WORD_PART.findall, targets))
+    morphology.foresee(chain.from_iterable(forms))
+    return [list(map(tokens.__getitem__, each)) for each in forms]
 
 
 def after_selection(pair: ShallowPair) -> int:
@@ -136,5 +141,5 @@ def _compare(words: list[Word], output: str, reference: list[Token]) -> Observat
         if place not in taken:
             written[token.form.lower()] -= 1
             if written[token.form.lower()] < 0:
-                leftovers.append(token)
-    return Observation(words, unconfirmed, leftovers, output)
+                leftovers.append(token._replace(place=place))
+    return Observation(words, unconfirmed, leftovers, output, reference)

@@ -1,10 +1,13 @@
 """Leave out the additions that would break one of the pair's regression tests."""
 
+import gc
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 from transect.authoring.learning.shallow.additions import Additions
+from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.authoring.learning.shallow.own_files import OwnFiles
 from transect.authoring.regression.corpora import read_corpora
 from transect.authoring.regression.running import failing_tests
@@ -48,12 +51,15 @@ def fails_tests(own: OwnFiles, direction: str, sources: Sequence[Path]) -> Break
     """Runs a direction's tests as `pair test` does, on the edited files."""
     corpora = read_corpora(own.home).runnable
     mode, loader = plan_sources(find_mode(own.home, direction), [*sources, own.home])
-    pair = ShallowPair(mode, loader)
-    before = failing_tests(pair, corpora)
+
+    @cache
+    def failing(additions: Additions) -> frozenset[tuple[str, int]]:
+        gc.collect()  # the stages of the last run refer to themselves
+        release_freed_memory()
+        edited = own.edited_loader(ShallowPair(mode, loader), additions)
+        return failing_tests(ShallowPair(mode, edited), corpora)
 
     def breaks(additions: Additions) -> bool:
-        edited = ShallowPair(mode, own.edited_loader(pair, additions))
-        edited.take_over(pair)
-        return not failing_tests(edited, corpora) <= before
+        return bool(failing(additions)) and not failing(additions) <= failing(Additions())
 
     return breaks

@@ -1,6 +1,5 @@
 """Load draft pairs, and translate a text with candidate entries switched on or off."""
 
-import gc
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.authoring.learning.shallow.morphology import first_unit
 from transect.authoring.learning.shallow.observation import streams_before
 from transect.engine.rules import RuleNumber, Trace
+from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.modes import Mode
 from transect.engine.shallow.pair import ShallowPair
@@ -22,7 +22,7 @@ from transect.engine.shallow.stream import Stream, readings
 from transect.engine.shallow.transducer import forget_paths
 from transect.parallel import batched
 
-_SEGMENTS_AT_ONCE = 200
+_SEGMENTS_AT_ONCE = 100
 
 _Built = dict[tuple[str, bool], tuple[object, NamedStage]]
 """By its file's name and its marks, the latest stage, with the contents that it was built from."""
@@ -48,7 +48,7 @@ class Draft(ShallowPair):
         for index, command in enumerate(self.mode.commands):
             for key in ((Path(name).name, m) for name in command.files[:1] for m in (False, True)):
                 if key in built and built[key][0] != self._contents(index):
-                    del built[key]  # before its successor is built, as each is large
+                    forget_paths(built.pop(key)[1].run)  # before its successor is built
 
     def _stage(self, index: int, marks: bool = False) -> NamedStage:
         command = self.mode.commands[index]
@@ -68,14 +68,17 @@ class Draft(ShallowPair):
         streams = list(streams)
         for index in range(len(self.stage_names))[span]:
             stage = self._stage(index, marks).run
+            is_long = len(streams) > _SEGMENTS_AT_ONCE
             batches, streams = batched(streams, _SEGMENTS_AT_ONCE), []
             for batch in batches:
                 streams += super().run(batch, marks, slice(index, index + 1))
-                if len(batch) == _SEGMENTS_AT_ONCE:
+                if is_long:
                     forget_paths(stage)
-                    if index == 0:  # trimming leaves cycles that hold the old paths
-                        gc.collect()
         return streams
+
+    def forget_paths(self) -> None:
+        for _, stage in self._built.values():
+            forget_paths(stage.run)
 
     def _contents(self, index: int) -> object:
         name = Path(self.mode.commands[index].files[0]).name
@@ -86,10 +89,10 @@ class Draft(ShallowPair):
 class Drafts:
     """Opens one version of a pair after another, each reusing what the last one built."""
 
-    def __init__(self, version_with: Callable[[Additions], Version]) -> None:
+    def __init__(self, version_with: Callable[[Additions], Version], original: Loader) -> None:
         self._version_with = version_with
         self._built: _Built = {}
-        self._last: SourceLoader | None = None
+        self._last = original if isinstance(original, SourceLoader) else None
 
     def of(self, additions: Additions) -> Draft:
         version = self._version_with(additions)
@@ -99,6 +102,8 @@ class Drafts:
         return Draft(version, additions, self._built)
 
     def clear(self) -> None:
+        for _, stage in self._built.values():
+            forget_paths(stage.run)
         self._built.clear()
         self._last = None
 
@@ -119,7 +124,14 @@ class EntryTrial:
         self._segments, self._words = segments, words
         self._numbers = {word_key(word.source): number for number, word in enumerate(words)}
         self._stages = pair.stages(marks=True)
-        streams_before(pair, segments, 1)  # all at once, which leaves little in memory
+        beginnings = {_beginning(word) for word in words}
+        self._reached = {
+            number
+            for number, text in enumerate(map(str.lower, segments))
+            if number >= len(outputs) or any(map(text.__contains__, beginnings))
+        }
+        # All at once, which leaves little in memory.
+        streams_before(pair, [segments[n] for n in self._reached], 1)
         self._owners: Memo[str, list[RuleNumber | None]] = Memo(self._find_owners, 200_000)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -129,6 +141,8 @@ class EntryTrial:
         return [self._numbers.get(word_key(first_unit[each])) for each in readings(unit)[1:]]
 
     def trace(self, segment: int, off: Set[RuleNumber] = frozenset(), words: bool = True) -> Trace:
+        if segment not in self._reached:
+            return Trace(self._outputs[segment], frozenset(), (), ())
         analyser, *later = self._stages
         stream = analyser.run(deformat(self._segments[segment])).copy()
         consulted: set[RuleNumber] = set()
@@ -155,3 +169,9 @@ class EntryTrial:
             if self._numbers.get(word_key(parse_unit(source))) in off:
                 stream[place] = f"{source}/@{source}"
         return stream
+
+
+def _beginning(word: NewWord) -> str:
+    """What all its forms have in them."""
+    lemma = word.source.lemma.partition("#")[0]
+    return (word.analysed.stem if word.analysed else lemma[: len(lemma) // 2]).lower()

@@ -26,14 +26,15 @@ class SourceAutomaton:
         self.alphabet = table.alphabet
         self.numbering = Numbering(table, equivalents)
         self.symbols = Symbols(table)
-        self.forget_paths()
-
-    def forget_paths(self) -> None:
-        """States that were handed out earlier stay valid."""
-        self._graph = Graph(self.table, self.equivalents)
+        self._graph = Graph(table, equivalents)
         self.starts = self._graph.starts
         # A stage asks for a state's arcs and its finality together, and remembers both itself.
         self._expand = lru_cache(maxsize=256)(self._graph.expand)
+
+    def forget_paths(self) -> None:
+        self._graph.forget_paths()
+        self._expand.cache_clear()
+        self.starts = self._graph.starts
 
     def arcs(self, state: State) -> list[tuple[str, str, State, float]]:
         targets, symbols = self._expand(state)[0], self.symbols

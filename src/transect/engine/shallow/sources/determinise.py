@@ -46,10 +46,15 @@ class Graph:
         self.section_types = [name.rpartition("@")[2] for name, _ in table.sections]
         self._weights = dict(table.weights)
         self._attributed = attributed
+        self._sorted: dict[tuple[int, ...], tuple[list[str], list[int]]] = {}
+        self.forget_paths()
+
+    def forget_paths(self) -> None:
+        """States that were handed out earlier stay valid."""
         self._entered: dict[str, _Node] = {}
         self.starts: list[State] = [
             (section, frozenset([(self._trie(spans), None, ())]))
-            for section, (_, spans) in enumerate(table.sections)
+            for section, (_, spans) in enumerate(self.table.sections)
         ]
 
     def weight(self, derivation: Derivation) -> float:
@@ -114,10 +119,12 @@ class Graph:
         node.unopened = None
 
     def _trie(self, spans: list[Span]) -> _Node:
-        chains = self.table.chains
-        numbers = sorted((n for span in spans for n in range(*span)), key=chains.__getitem__)
-        root = _Node()
-        root.unopened = ([chains[n] for n in numbers], numbers, 0, len(numbers), 0)
+        chains, key = self.table.chains, tuple(end for span in spans for end in span)
+        if key not in self._sorted:
+            numbers = sorted((n for span in spans for n in range(*span)), key=chains.__getitem__)
+            self._sorted[key] = [chains[n] for n in numbers], numbers
+        root, (in_order, numbers) = _Node(), self._sorted[key]
+        root.unopened = (in_order, numbers, 0, len(numbers), 0)
         return root
 
     def _enter(self, pair: str) -> _Node:

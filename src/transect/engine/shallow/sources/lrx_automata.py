@@ -1,10 +1,13 @@
 """Lexical-selection rules as the automata that the selection stage runs."""
 
+from array import array
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, cast
+from itertools import accumulate
+from typing import Any
 
 from transect.engine.collection import collection_paused
-from transect.engine.shallow.automaton import Automaton
+from transect.engine.shallow.automaton import Arc
 from transect.engine.shallow.lexical_selection import SelectionRules
 from transect.engine.shallow.sources.lrx import (
     Begin,
@@ -23,36 +26,61 @@ _CASES = {"aa": (_LOWER, _LOWER), "Aa": (_UPPER, _LOWER), "AA": (_UPPER, _UPPER)
 
 
 class _Automaton:
+    """In flat arrays, since a large pair's rules have most of a million states."""
+
     alphabet = ""
     starts = (0,)
 
-    def __init__(self) -> None:
-        self._arcs: list[list[tuple[str, str, int, float]]] = [[]]
-        self._following: dict[tuple[int, str, str, str], int] = {}
-        self.finals: set[int] = set()
+    def __init__(self, labels: list[tuple[str, str]], finals: set[int], *columns: bytes) -> None:
+        """The columns give each state's first arc, and each arc's label and target."""
+        self._labels, self._finals = labels, finals
+        self._first, self._label, self._target = (memoryview(each).cast("I") for each in columns)
 
-    def arcs(self, state: int) -> list[tuple[str, str, int, float]]:
-        return self._arcs[state]
+    def arcs(self, state: int) -> list[Arc]:
+        return [
+            (*self._labels[self._label[arc]], self._target[arc], 0.0)
+            for arc in range(self._first[state], self._first[state + 1])
+        ]
 
     def final(self, state: int) -> tuple[float, str] | None:
-        return (0.0, "standard") if state in self.finals else None
+        return (0.0, "standard") if state in self._finals else None
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self._states = 1
+        self._labels: dict[tuple[str, str], int] = {}
+        self._source, self._label, self._target = array("I"), array("I"), array("I")
+        self._following: dict[tuple[str, str, str], dict[int, int]] = {}
+        self.finals: set[int] = set()
+
+    def packed(self) -> tuple[Any, ...]:
+        """The arguments of `_Automaton`."""
+        self._following.clear()
+        order = sorted(range(len(self._source)), key=self._source.__getitem__)
+        leaving = Counter(self._source)
+        first = accumulate((leaving.get(state, 0) for state in range(self._states)), initial=0)
+        columns = first, *(map(each.__getitem__, order) for each in (self._label, self._target))
+        return list(self._labels), self.finals, *(array("I", each).tobytes() for each in columns)
 
     def new_state(self) -> int:
-        self._arcs.append([])
-        return len(self._arcs) - 1
+        self._states += 1
+        return self._states - 1
 
     def link(self, state: int, target: int, reads: str = "", writes: str = "") -> None:
-        self._arcs[state].append((reads, writes, target, 0.0))
+        self._source.append(state)
+        self._label.append(self._labels.setdefault((reads, writes), len(self._labels)))
+        self._target.append(target)
 
     def extend(self, state: int, reads: str, writes: str = "", times: str = "?") -> int:
         """Rules that begin alike share their states. `times` is as in `UnitPattern.tags`."""
-        key = state, reads, writes, times
-        if key not in self._following:
-            target = self._following[key] = self.new_state()
+        following = self._following.setdefault((reads, writes, times), {})
+        if state not in following:
+            target = following[state] = self.new_state()
             self.link(state, target, "" if times == "*" else reads, writes)
             if times != "?":
                 self.link(target, target, reads)
-        return self._following[key]
+        return following[state]
 
     def extend_by(self, state: int, pattern: UnitPattern) -> int:
         repeating = ""
@@ -69,25 +97,20 @@ def load_automata(
     """`read` gives the document's rules, and is not called if the cache has their automata."""
 
     def build(_: bytes) -> tuple[Any, ...]:
-        main, recognisers, weights = selection_automata(read())
-        each = cast("dict[str, _Automaton]", {**recognisers, "": main})
-        return {name: (made._arcs, made.finals) for name, made in each.items()}, weights
-
-    def restored(arcs: list[Any], finals: set[int]) -> _Automaton:
-        made = _Automaton()
-        made._arcs, made.finals = arcs, finals
-        return made
+        rules = read()
+        packed = {name: each.packed() for name, each in _builders(rules).items()}
+        return packed, dict(enumerate((rule.weight for rule in rules), 1))
 
     with collection_paused():
         kept, weights = cached(document.path, "selection-source", build, document.content)
-        automata = {name: restored(*each) for name, each in kept.items()}
+        automata = {name: _Automaton(*each) for name, each in kept.items()}
     return SelectionRules(automata.pop(""), automata, weights)
 
 
-def selection_automata(rules: Sequence[SelectionRule]) -> SelectionRules:
-    """The rules are numbered from 1."""
-    main = _Automaton()
-    recognisers: dict[str, Automaton] = {}
+def _builders(rules: Sequence[SelectionRule]) -> dict[str, _Builder]:
+    """Each operation's, and under no name that of the rules, which are numbered from 1."""
+    main = _Builder()
+    recognisers: dict[str, _Builder] = {}
 
     def follow(state: int, items: Sequence[Item]) -> int:
         for item in items:
@@ -101,7 +124,7 @@ def selection_automata(rules: Sequence[SelectionRule]) -> SelectionRules:
             else:
                 name = _name(item.operation) if item.operation else "<skip>"
                 if item.operation and name not in recognisers:
-                    recogniser = recognisers[name] = _Automaton()
+                    recogniser = recognisers[name] = _Builder()
                     recogniser.finals.add(recogniser.extend_by(0, item.operation.translation))
                 state = main.extend(main.extend_by(state, item.source), _END_OF_UNIT, _END_OF_UNIT)
                 state = main.extend(state, "", name)
@@ -110,7 +133,7 @@ def selection_automata(rules: Sequence[SelectionRule]) -> SelectionRules:
     for number, rule in enumerate(rules, 1):
         state = main.extend(follow(0, rule.items), _END_OF_UNIT, _END_OF_UNIT)
         main.finals.add(main.extend(state, "", f"<{number}>"))
-    return SelectionRules(main, recognisers, dict(enumerate((rule.weight for rule in rules), 1)))
+    return {**recognisers, "": main}
 
 
 def _name(operation: Operation) -> str:

@@ -23,18 +23,22 @@ def survives_trimming(
     return is_translated(last) and all(begun)
 
 
-def translation_test(bilingual: Automaton) -> Callable[[str], bool]:
-    """Whether a unit has an entry. Unlike look-up, trimming minds capitals."""
-    look_up = Bilingual(Transducer(bilingual, fold_case=False)).look_up
+def look_up_for_trimming(bilingual: Automaton) -> Transducer:
+    """Unlike look-up, trimming minds capitals."""
+    return Transducer(bilingual, fold_case=False)
+
+
+def translation_test(bilingual: Transducer) -> Callable[[str], bool]:
+    """Whether a unit has an entry."""
+    look_up = Bilingual(bilingual).look_up
     return Memo[str, bool](lambda unit: look_up(unit) != f"{unit}/@{unit}").__getitem__
 
 
-def longer_entries(bilingual: Automaton) -> Callable[[str], list[str]]:
+def longer_entries(transducer: Transducer) -> Callable[[str], list[str]]:
     """For a unit, the entries that it begins once their `# …` parts are put last.
 
     They are what the unit would be with more tags, with such a part, or with both.
     """
-    transducer = Transducer(bilingual, fold_case=False)
 
     def completions(unit: str) -> list[str]:
         lemma, tags = split_lemma(unit)
@@ -63,7 +67,9 @@ class TrimmedAutomaton:
 
     def __init__(self, analyser: Automaton, bilingual: Automaton) -> None:
         self.alphabet = analyser.alphabet
-        self._parts = analyser, bilingual
+        look_up = look_up_for_trimming(bilingual)
+        self._parts = analyser, look_up
+        self._is_translated, self._longer = translation_test(look_up), longer_entries(look_up)
         self._begin()
 
     def forget_paths(self) -> None:
@@ -72,12 +78,10 @@ class TrimmedAutomaton:
         self._begin()
 
     def _begin(self) -> None:
-        analyser, bilingual = self._parts
+        analyser = self._parts[0]
         self.starts = [(state, "") for state in analyser.starts]
         self._arcs = Memo[State, list[Arc]](lambda state: list(analyser.arcs(state)), 100_000)
         self._final = Memo(analyser.final, 100_000)
-        self._is_translated = translation_test(bilingual)
-        self._longer = longer_entries(bilingual)
 
     def arcs(self, state: State) -> list[Arc]:
         inner, analysis = state

@@ -11,6 +11,7 @@ from transect.engine.shallow.grammar.stage import ADDED
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.sources.trimming import (
     longer_entries,
+    look_up_for_trimming,
     survives_trimming,
     translation_test,
 )
@@ -101,15 +102,15 @@ class _Trimming(NamedTuple):
 
 
 def _trimming(bilingual: StageRules) -> _Trimming:
-    automaton = bilingual.loader.dictionary(bilingual.path)
+    look_up = look_up_for_trimming(bilingual.loader.dictionary(bilingual.path))
     if not bilingual.numbers:
-        is_translated = translation_test(automaton)
-        return _Trimming(lambda unit, _: is_translated(unit), longer_entries(automaton), range(0))
+        is_translated = translation_test(look_up)
+        return _Trimming(lambda unit, _: is_translated(unit), longer_entries(look_up), range(0))
 
     def has_entry(unit: str, switches: Switches) -> bool:
         return bool(longest_entries(bilingual.dictionary, unit, switches, folding=False)[0])
 
-    return _Trimming(SwitchedMemo(has_entry), longer_entries(automaton), bilingual.numbers)
+    return _Trimming(SwitchedMemo(has_entry), longer_entries(look_up), bilingual.numbers)
 
 
 class TracedAnalysis(TracedStage):
