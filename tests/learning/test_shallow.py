@@ -129,6 +129,35 @@ def test_apertiums_tools_build_it_to_the_same_output(learned, apertium):
     assert apertium(learned[0], "eus-eng", EXPECTED) == EXPECTED
 
 
+def test_a_metadix_keeps_its_varieties_and_the_folder_its_other_files(apertium, tmp_path, capsys):
+    pair = shutil.copytree(TINY, tmp_path / "pair")
+    english = pair / "apertium-eus-eng.eng.dix"
+    street = '<e lm="street"><i>street</i><par n="house__n"/></e>'
+    varieties = (
+        '<e alt="eng"><i>street</i><par n="any" sa="n"/></e><group alt="eng_US"><e>'
+        '<p><l>road</l><r>street</r></p><par n="any" sa="n"/></e></group>'
+    )
+    paradigm = '<pardef n="any"><e><p><l/><r><sa/><s n="sg"/></r></p></e></pardef>\n  </pardefs>'
+    text = english.read_text().replace(street, varieties).replace("</pardefs>", paradigm)
+    english.rename(english.with_suffix(".metadix")).write_text(text)
+    modes = (pair / "modes.xml").read_text()
+    american = modes[modes.index("  <mode ") :].replace('"eus-eng"', '"eus-eng_US"')
+    american = american.replace("eng.autogen", "eng_US.autogen")
+    (pair / "modes.xml").write_text(modes.replace("</modes>\n", american))
+    out = tmp_path / "out"
+    result = learn_rules(pair, out, corpora=CORPUS, direction="eus-eng")
+    assert {"apertium-eus-eng.eng.metadix", "apertium-eus-eng.learned1.t1x"} < set(result.files)
+    for name, content in contents(pair).items():
+        lines = iter((out / name).read_bytes().splitlines())
+        assert all(line in lines for line in content.splitlines()), name
+    expected = FROM_THE_CORPUS | {"Aulkia kalean dago.": "The chair is in the street."}
+    assert apertium(out, "eus-eng", expected) == expected
+    assert load_pair(out, direction="eus-eng").translate([*expected]) == [*expected.values()]
+    other = load_pair(out, direction="eus-eng_US").translate(["Aulkia kalean dago."])
+    assert other == ["The chair is in the road."]
+    assert "note:" not in capsys.readouterr().err
+
+
 def test_the_command_leaves_the_pair_alone(transect, tmp_path):
     pair = shutil.copytree(TINY, tmp_path / "pair")
     result = transect("pair", "learn", pair, "--corpus", CORPUS, "-o", tmp_path / "out", "--json")

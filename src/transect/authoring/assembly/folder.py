@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from transect.authoring.dictionaries.writing import DECLARATION, quoted
@@ -10,7 +11,15 @@ from transect.engine.shallow.modes import Command
 from transect.errors import InputError
 from transect.language.codes import LanguagePair
 
-_SAFE_NAME = re.compile(r"\w[\w.-]*")
+MAKEFILE_HEADING = "# Builds the pair for "
+_SAFE_NAME = re.compile(r"\w[\w.@-]*")
+
+
+def safe_name(name: str) -> str:
+    """For a Makefile."""
+    if not _SAFE_NAME.fullmatch(name):
+        raise InputError(name, "a pair's names may have only letters, digits and . - _ @")
+    return name
 
 
 def require_empty(path: Path) -> None:
@@ -34,9 +43,7 @@ class Folder:
         return self.add_named(f"apertium-{self.direction}.{ending}", content)
 
     def add_named(self, name: str, content: str | bytes) -> str:
-        if not _SAFE_NAME.fullmatch(name):  # it goes into a Makefile
-            raise InputError(name, "a pair's file names may have only letters, digits and . - _")
-        self.files[name] = content.encode() if isinstance(content, str) else content
+        self.files[safe_name(name)] = content.encode() if isinstance(content, str) else content
         return name
 
     def stage(self, program: str, *files: str) -> None:
@@ -44,7 +51,7 @@ class Folder:
         self._commands.append(Command(name, tuple(options), files))
 
     def recipe(self, target: str, needs: list[str], *commands: str) -> None:
-        self._recipes.append((target, needs, "\n\t".join(commands)))
+        self._recipes.append((safe_name(target), needs, "\n\t".join(commands)))
 
     def dictionary_stage(self, program: str, role: str, way: str, *sources: str) -> None:
         """A second source is the `.acx` file."""
@@ -55,14 +62,14 @@ class Folder:
         )
         self.stage(program, compiled)
 
-    def rule_stage(self, program: str, source: str) -> None:
-        compiled = f"{source.removeprefix(f'apertium-{self.direction}.')}.bin"
-        self._recipes.append((compiled, [source], "apertium-preprocess-transfer $< $@"))
+    def rule_stage(self, program: str, source: str, compiled: str = "") -> None:
+        compiled = compiled or f"{source.removeprefix(f'apertium-{self.direction}.')}.bin"
+        self.recipe(compiled, [source], "apertium-preprocess-transfer $< $@")
         self.stage(program, source, compiled)
 
     def save(self) -> None:
         self.add_named("modes.xml", self._modes())
-        self.add_named("Makefile", self._makefile())
+        self.add_named("Makefile", self.makefile())
         target = self.path.resolve()
         draft = target.with_name(f".{os.urandom(4).hex()}.{target.name}")
         try:
@@ -80,20 +87,26 @@ class Folder:
             shutil.rmtree(draft, ignore_errors=True)
 
     def _modes(self) -> str:
-        lines = [DECLARATION, "<modes>", f'  <mode name={quoted(self.direction)} install="yes">']
-        lines.append("    <pipeline>")
-        for command in self._commands:
-            named = "".join(f"<file name={quoted(file)}/>" for file in command.files)
-            program = quoted(" ".join((command.program, *command.options)))
-            lines.append(f"      <program name={program}>{named}</program>")
+        opening = f'  <mode name={quoted(self.direction)} install="yes">'
+        lines = [DECLARATION, "<modes>", opening, "    <pipeline>"]
+        lines += (f"      {line}" for line in self.programs())
         return "\n".join([*lines, "    </pipeline>", "  </mode>", "</modes>", ""])
 
-    def _makefile(self) -> str:
+    def programs(self) -> Iterator[str]:
+        """The lines of its `<pipeline>`."""
+        for command in self._commands:
+            opening = f"<program name={quoted(' '.join((command.program, *command.options)))}"
+            if command.files:
+                yield f"{opening}>"
+                yield from (f"  <file name={quoted(file)}/>" for file in command.files)
+            yield "</program>" if command.files else f"{opening}/>"
+
+    def makefile(self) -> str:
         mode = (f"modes/{self.direction}.mode", ["modes.xml"], "apertium-gen-modes $<")
         recipes = [*self._recipes, mode]
         made = " ".join(target for target, _, _ in recipes)
         rules = [
             f"{target}: {' '.join(needs)}\n\t{command}\n" for target, needs, command in recipes
         ]
-        head = f"# Builds the pair for `apertium -d . {self.direction}`. Transect needs no build.\n"
+        head = f"{MAKEFILE_HEADING}`apertium -d . {self.direction}`. Transect needs no build.\n"
         return "\n".join([head, f"all: {made}\n", *rules, f"clean:\n\trm -f {made}\n"])

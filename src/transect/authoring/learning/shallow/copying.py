@@ -7,10 +7,10 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from transect.authoring.assembly.copied_stages import COPIED_WHOLE, copy_with_source
-from transect.authoring.assembly.folder import Folder
-from transect.authoring.assembly.plain_dictionary import plain_dictionary
+from transect.authoring.assembly.folder import Folder, safe_name
+from transect.authoring.assembly.plain_dictionary import has_varieties, plain_dictionary
 from transect.authoring.dictionaries.editing import edited
+from transect.authoring.dictionaries.expansion import resolve
 from transect.authoring.dictionaries.writing import dictionary_xml, entry_xml, quoted
 from transect.authoring.learning.shallow.additions import Additions
 from transect.authoring.learning.shallow.observation import after_selection
@@ -25,21 +25,17 @@ from transect.authoring.learning.shallow.writing import (
     transfer_file,
 )
 from transect.corpus.text import read_bytes
-from transect.engine.shallow.modes import Command
+from transect.engine.shallow.modes import Command, read_modes_xml
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.dix import Entry, parse_dictionary
 from transect.engine.shallow.sources.loader import Source, SourceLoader
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.supplement import supplement_names
+from transect.engine.shallow.sources.variants import Build
 from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
-from transect.errors import TransectError
 
-_ROLES = {
-    "analysis": "automorf",
-    "bilingual": "autobil",
-    "generation": "autogen",
-    "postgeneration": "autopgen",
-}
+_ROLES = {"analysis": "automorf", "bilingual": "autobil", "generation": "autogen"}
+_EXPANSION = Path(__file__).with_name("expand-metadix.xsl")
 _COMPANIONS = ("AUTHORS*", "COPYING*", "LICENSE*", "*.tsx")
 _FROM_METALRX = (
     "apertium-metalrx $< $@.1",
@@ -47,6 +43,8 @@ _FROM_METALRX = (
     "lrx-comp $@.2 $@",
     "rm $@.1 $@.2",
 )
+
+_PREFIXES = re.compile(r"""n\s*=\s*["']prefixes_""")
 
 Definitions = Callable[[str, str], list[str]]
 """From a stage and the name of a paradigm that its compiled dictionary needs, to the entries."""
@@ -67,7 +65,16 @@ class PairCopier:
     def __init__(self, pair: ShallowPair) -> None:
         self.pair = pair
         self.loader = pair.loader if isinstance(pair.loader, SourceLoader) else SourceLoader({})
-        self._plain: dict[str, tuple[Document, frozenset[str]]] = {}
+        self._dictionaries: dict[str, tuple[Source, frozenset[str]]] = {}
+        described = Path(pair.mode.path)
+        modes = read_modes_xml(described).values() if described.suffix == ".xml" else [pair.mode]
+        self.compiled_rules = {
+            Path(command.files[0]).name: Path(command.files[1]).name
+            for mode in modes
+            for command in mode.commands
+            if len(command.files) == 2
+        }
+        """The names by which the pair's other modes know its compiled transfer rules."""
 
     def copy(self, path: Path, additions: Additions, definitions: Definitions) -> Copy:
         return _Copying(self, path, additions, definitions).copy
@@ -75,16 +82,20 @@ class PairCopier:
     def source(self, command: Command) -> Source | None:
         return self.loader.source(command.files[0]) if command.files else None
 
-    def plain(self, stage: str, source: Source) -> tuple[Document, frozenset[str]]:
-        """A dictionary that `lt-comp` needs no build step for, and its symbols."""
-        if stage not in self._plain:
-            path = source.document.path
-            if source.build.default_senses_only:
-                source = source._replace(document=Document(path, _without_senses(source)))
-            document = Document(path, plain_dictionary(source))
-            symbols = frozenset(each.get("n", "") for each in document.parse().iter("sdef"))
-            self._plain[stage] = document, symbols
-        return self._plain[stage]
+    def dictionary(self, compiled: str, source: Source) -> tuple[Source, frozenset[str]]:
+        """As the copy's Makefile can build it, and its symbols."""
+        if compiled not in self._dictionaries:
+            document, build, path = source.document, source.build, source.document.path
+            if build.default_senses_only:
+                document = Document(path, _without_senses(source))
+            # Only the pair's own scripts can take these steps.
+            if build.default_step or document.contains(_PREFIXES):
+                content = plain_dictionary(source._replace(document=document))
+                document = Document(path.with_suffix(".dix"), content)
+            source, parsed = source._replace(document=document), parse_dictionary(document)
+            build = resolve(build, parsed) if has_varieties(source) else Build(build.reverse)
+            self._dictionaries[compiled] = source._replace(build=build), frozenset(parsed.symbols)
+        return self._dictionaries[compiled]
 
 
 def _without_senses(source: Source) -> bytes:
@@ -107,7 +118,6 @@ class _Copying:
         pair = copier.pair
         assert pair.languages
         self._copier, self._lessons, self._definitions = copier, additions, definitions
-        self._languages = pair.languages
         self._folder = Folder(pair.languages, path)
         self.copy = Copy(self._folder, {}, {})
         commands = pair.mode.commands
@@ -116,15 +126,12 @@ class _Copying:
         selects = after_selection(pair)
         for place, (stage, command) in enumerate(zip(pair.stage_names, commands, strict=True)):
             if place == selects and "choices" not in self.copy.files:
-                self._selection(None)
+                self._selection()
             if stage == "postchunk":
                 self._rewrites("chunk_rules", "apertium-interchunk", "t2x")
             if stage == "generation":
                 self._rewrites("word_rules", "apertium-transfer -n", "t1x")
-            if place == last_grammar(pair) and (source := copier.source(command)):
-                self._grammar(" ".join((command.program, *command.options)), source)
-            else:
-                self._stage(stage, kinds[place], command)
+            self._stage(stage, kinds[place], command, place == last_grammar(pair))
         homes = (s.document.path.parent for c in commands if (s := copier.source(c)))
         for home in dict.fromkeys(homes):
             for file in (each for pattern in _COMPANIONS for each in sorted(home.glob(pattern))):
@@ -132,24 +139,24 @@ class _Copying:
                     name = self._free(re.sub(r"^\W|[^\w.-]", "_", file.name))
                     self._folder.add_named(name, read_bytes(file))
 
-    def _stage(self, stage: str, kind: str | None, command: Command) -> None:
+    def _stage(self, stage: str, kind: str | None, command: Command, learns: bool) -> None:
         folder, source = self._folder, self._copier.source(command)
         program = " ".join((command.program, *command.options))
         if kind in TRANSFER_STAGES:
             document = source.document if source else Document(command.files[0])
-            name = re.sub(r"^apertium-[^.]+\.", "", document.path.name)
-            folder.rule_stage(program, folder.add(name, document.content))
+            name = folder.add_named(document.path.name, document.content)
+            folder.rule_stage(program, name, self._copier.compiled_rules.get(name, ""))
         elif source and kind == "selection" and "choices" not in self.copy.files:
-            self._selection(source.document)
-        elif source and kind and kind in COPIED_WHOLE:
-            copy_with_source(folder, program, kind, source)
-        elif source and stage in _ROLES:
-            self._dictionary(stage, program, source)
+            self._selection(source, command.files[0])
+        elif source and kind == "grammar":
+            self._grammar(program, command.files[0], source, learns)
+        elif source and command.program == "lt-proc":
+            self._dictionary(stage, program, command.files[0], source)
         elif source:
-            raise TransectError(
-                f"{source.document.path.name} is the source of a second {kind} stage, which cannot "
-                "be copied. Build the pair and give its .mode file, without `sources`."
-            )
+            name = folder.add_named(source.document.path.name, source.document.content)
+            if kind in ("separable", "selection"):
+                folder.recipe(command.files[0], [name], *_compilation(name, source.build.reverse))
+            folder.stage(program, command.files[0])
         elif stage in _ROLES and (
             dictionary_entries(stage, self._lessons) or self._supplement(command)
         ):
@@ -173,24 +180,28 @@ class _Copying:
         if kind:
             self.copy.files[kind] = name
 
-    def _grammar(self, program: str, source: Source) -> None:
-        rules, before = self._lessons.disambiguations, set(self._folder.files)
-        document = Document(source.document.path, with_disambiguations(source.document, rules))
-        copy_with_source(self._folder, program, "grammar", source._replace(document=document))
-        name = next(each for each in self._folder.files if each not in before)
-        self._note(name, len(rules), "disambiguations")
+    def _grammar(self, program: str, compiled: str, source: Source, learns: bool) -> None:
+        folder, rules = self._folder, self._lessons.disambiguations if learns else ()
+        content = with_disambiguations(source.document, rules)
+        names = [folder.add_named(source.document.path.name, content)]
+        names += [folder.add_named(path.name, each) for path, each in source.included.items()]
+        folder.recipe(compiled, names, "cg-comp $< $@")
+        folder.stage(program, compiled)
+        if learns:
+            self._note(names[0], len(rules), "disambiguations")
 
-    def _selection(self, own: Document | None) -> None:
-        folder, rules = self._folder, selection_rules(self._lessons.choices)
-        if not own and not rules:
+    def _selection(self, own: Source | None = None, compiled: str = "") -> None:
+        folder, choices = self._folder, self._lessons.choices
+        if own:
+            name = folder.add_named(own.document.path.name, with_choices(own.document, choices))
+        elif choices:
+            name = folder.add(f"{folder.direction}.lrx", selection_file(selection_rules(choices)))
+        else:
             return
-        content = with_choices(own, self._lessons.choices) if own else selection_file(rules)
-        is_meta = bool(own and own.path.suffix == ".metalrx")
-        name = folder.add(f"{folder.direction}.{'metalrx' if is_meta else 'lrx'}", content)
-        compiled = f"{folder.direction}.autolex.bin"
-        folder.recipe(compiled, [name], *(_FROM_METALRX if is_meta else ["lrx-comp $< $@"]))
+        compiled = compiled or f"{folder.direction}.autolex.bin"
+        folder.recipe(compiled, [name], *_compilation(name))
         folder.stage("lrx-proc -m", compiled)
-        self._note(name, len(self._lessons.choices), "choices")
+        self._note(name, len(choices), "choices")
 
     def _rewrites(self, kind: str, program: str, extension: str) -> None:
         endings = (f"learned{number}.{extension}" for number in count(1))
@@ -201,32 +212,34 @@ class _Copying:
             self._folder.rule_stage(program, name)
             self._note(name, len(rules), kind)
 
-    def _dictionary(self, stage: str, program: str, source: Source) -> None:
-        folder, reverse = self._folder, source.build.reverse
-        document, defined = self._copier.plain(stage, source)
-        entries = dictionary_entries(stage, self._lessons, reverse)
+    def _dictionary(self, stage: str, program: str, compiled: str, source: Source) -> None:
+        folder, (source, defined) = self._folder, self._copier.dictionary(compiled, source)
+        document, build = source.document, source.build
+        entries = dictionary_entries(stage, self._lessons, build.reverse)
         symbols = sorted(symbols_in(entries) - defined)
         content = edited(document, {}, SECTION, entries, symbols) if entries else document.content
-        first, second = self._languages
-        subject = {
-            "analysis": first,
-            "bilingual": f"{second}-{first}" if reverse else f"{first}-{second}",
-            "generation": second,
-            "postgeneration": f"post-{second}",
-        }[stage]
-        # As in a language's own repository, the name says that the analyser is to be trimmed.
-        package = first if source.trimmed else folder.direction
-        files = [folder.add_named(f"apertium-{package}.{subject}.dix", content)]
-        self._note(files[0], len(entries))
+        needs = [folder.add_named(document.path.name, content)]
+        self._note(needs[0], len(entries))
         if source.equivalents:
-            files.append(folder.add(f"{first}.acx", _equivalents(source)))
-        if not source.trimmed:
-            folder.dictionary_stage(program, _ROLES[stage], "rl" if reverse else "lr", *files)
-            return
-        whole, bilingual = f"{first}.untrimmed.bin", f"{folder.direction}.autobil.bin"
-        folder.recipe(whole, files, " ".join(("lt-comp lr $< $@", *files[1:])))
-        folder.recipe(f"{folder.direction}.automorf.bin", [whole, bilingual], "lt-trim $^ $@")
-        folder.stage(program, f"{folder.direction}.automorf.bin")
+            own = document.path.with_suffix(".acx")
+            written = read_bytes(own) if own.is_file() else _equivalents(source)
+            needs.append(folder.add_named(own.name, written))
+        plain = "$@.dix" if document.path.suffix == ".metadix" else "$<"
+        steps = [
+            f"apertium-validate-dictionary {plain}",
+            " ".join(("lt-comp", *_options(stage, build), plain, "$@", *needs[1:])),
+        ]
+        if plain != "$<":
+            needs.append(folder.add_named(_EXPANSION.name, _EXPANSION.read_bytes()))
+            alt = f"--stringparam alt {safe_name(build.alt)} " if build.alt else ""
+            steps = [f"xsltproc {alt}-o {plain} {needs[-1]} $<", *steps, f"rm {plain}"]
+        whole = f"{Path(compiled).stem}.untrimmed.bin" if source.trimmed else compiled
+        folder.recipe(whole, needs, *steps)
+        if source.trimmed:
+            pair = self._copier.pair
+            bilingual = pair.mode.commands[pair.stage_names.index("bilingual")].files[0]
+            folder.recipe(compiled, [whole, Path(bilingual).name], "lt-trim $^ $@")
+        folder.stage(program, compiled)
 
     def _supplement(self, command: Command) -> Source | None:
         return self._copier.loader.supplements.get(Path(command.files[0]).name)
@@ -258,6 +271,24 @@ class _Copying:
         folder.recipe(part, [added], "apertium-validate-dictionary $<", f"lt-comp {way} $< $@")
         folder.recipe(compiled, [base, part], "lt-append $^ $@")
         folder.stage(program, compiled)
+
+
+def _compilation(name: str, reverse: bool = False) -> Sequence[str]:
+    """Of selection rules or separable words."""
+    if name.endswith("lrx"):
+        return _FROM_METALRX if name.endswith(".metalrx") else ["lrx-comp $< $@"]
+    return [f"lsx-comp {'rl' if reverse else 'lr'} $< $@"]
+
+
+def _options(stage: str, build: Build) -> list[str]:
+    """Those of `lt-comp`, for one variety."""
+    values = {
+        "-a": build.alt,
+        "-v": "" if build.every_variety else build.variety,
+        "-l" if build.reverse else "-r": build.variety if stage == "bilingual" else "",
+    }
+    chosen = [f"{option} {safe_name(value)}" for option, value in values.items() if value]
+    return [*chosen, "rl" if build.reverse else "lr"]
 
 
 def _rewritten(entries: Sequence[Entry]) -> list[str]:

@@ -143,7 +143,10 @@ class Improvement:
         additions, own = self._learner.additions, self._own
         if self._copier and self._out:
             folder, _, counts = self._copier.copy(self._out, additions, self._definition)
-            folder.save()
+            if own.is_described:
+                own.copy_beneath(folder)
+            else:
+                folder.save()
         else:
             counts = own.counts(additions)
             if self._out:

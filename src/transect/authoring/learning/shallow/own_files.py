@@ -5,18 +5,22 @@ import os
 import shutil
 import stat
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from transect.authoring.assembly.folder import MAKEFILE_HEADING, Folder
 from transect.authoring.assembly.plain_dictionary import has_varieties
 from transect.authoring.learning.shallow.additions import Additions
 from transect.authoring.learning.shallow.placing import (
     with_choices,
     with_disambiguations,
     with_entries,
+    with_pipeline,
 )
 from transect.authoring.learning.shallow.readings import last_grammar
 from transect.authoring.learning.shallow.writing import dictionary_entries
+from transect.corpus.text import read_bytes
+from transect.engine.shallow.modes import read_modes_xml
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.loader import Source, SourceLoader
 from transect.engine.shallow.sources.places import Document
@@ -41,7 +45,7 @@ class OwnFiles:
         self.sources: dict[str, Source] = {role: each for role, each in found.items() if each}
         """By a dictionary's stage, or a field of `Additions`."""
         read = (loader.source(command.files[0]) for command in commands if command.files)
-        self._folders = {each.document.path.parent.resolve() for each in read if each}
+        self._read, self._direction = list(filter(None, read)), pair.name
         # A stage's own document may lack the other varieties' rules.
         self._written = {role: Document(s.document.path) for role, s in self.sources.items()}
         self._latest: dict[str, tuple[object, Document]] = {}
@@ -52,16 +56,25 @@ class OwnFiles:
         return self.sources["bilingual"].document.path.parent.resolve()
 
     @property
-    def has_own_build(self) -> bool:
-        """Whether a folder with one direction and a new Makefile would lose part of the pair."""
-        if not self.sources.keys() >= set(_DICTIONARIES) or not (self.home / "modes.xml").is_file():
+    def is_described(self) -> bool:
+        """Whether the pair has a folder, whose `modes.xml` has its direction."""
+        if "bilingual" not in self.sources or not (self.home / "modes.xml").is_file():
             return False
-        dictionaries = [self.sources[role] for role in _DICTIONARIES]
-        if dictionaries[0].trimmed or (self.home / "Makefile.am").is_file():
-            return True
-        # Without a Makefile, nothing could expand a metadix.
-        is_plain = all(each.document.path.suffix == ".dix" for each in dictionaries)
-        return is_plain and any(map(has_varieties, dictionaries))
+        return self._direction in read_modes_xml(self.home / "modes.xml", every=True)
+
+    @property
+    def has_own_build(self) -> bool:
+        """Whether further stages and a new Makefile would be out of place in its folder."""
+        if not self.is_described:
+            return False
+        makefile = self.home / "Makefile"
+        heading = MAKEFILE_HEADING.encode()
+        return (
+            (self.home / "Makefile.am").is_file()
+            or (makefile.is_file() and not read_bytes(makefile).startswith(heading))
+            or any(each.trimmed for each in self._read)
+            or any(map(_has_other_varieties, self._read))
+        )
 
     def edited_loader(self, pair: ShallowPair, additions: Additions) -> SourceLoader:
         """For any direction that reads some of the same files."""
@@ -127,13 +140,25 @@ class OwnFiles:
 
     def copy(self, additions: Additions, out: Path) -> None:
         """The pair's whole folder. Languages' repositories that lie beside it go inside."""
+        folders = sorted({each.document.path.parent.resolve() for each in self._read})
         changed = {path: new for path, _, new in self._changes(additions)}
+        self._copy(list(map(self._root, folders)), changed, out)
+
+    def copy_beneath(self, folder: Folder) -> None:
+        """Write a standalone copy's files, and with them whatever else the pair's folder has."""
+        modes = with_pipeline(Document(self.home / "modes.xml"), self._direction, folder.programs())
+        files = {**folder.files, "modes.xml": modes, "Makefile": folder.makefile().encode()}
+        self._copy([], {self.home / name: each for name, each in files.items()}, folder.path)
+
+    def _copy(self, roots: Sequence[Path], changed: Mapping[Path, bytes], out: Path) -> None:
         target = out.resolve()
         draft = target.with_name(f".{os.urandom(4).hex()}.{target.name}")
+        places = {root: draft / root.name for root in roots} | {self.home: draft}
         try:
-            for root in dict.fromkeys([self.home, *map(self._root, sorted(self._folders))]):
-                inside = draft if root == self.home else draft / root.name
-                _copy_tree(root, inside, changed, {draft, target})
+            for root, place in places.items():
+                _copy_tree(root, place, changed, {draft, target})
+            for path in (path for path in changed if not path.exists()):
+                (draft / path.name).write_bytes(changed[path])
             target.mkdir(exist_ok=True)
             for path in list(draft.iterdir()):
                 path.replace(target / path.name)
@@ -141,6 +166,14 @@ class OwnFiles:
             raise InputError(out, f"cannot be written: {error.strerror}.") from None
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+
+
+def _has_other_varieties(source: Source) -> bool:
+    """Those of a metadix are left to the stylesheet that expands it."""
+    path = source.document.path
+    if path.suffix == ".dix":
+        return has_varieties(source)
+    return source.document.content != read_bytes(path)  # which has the other varieties' rules
 
 
 def _copy_tree(folder: Path, to: Path, changed: Mapping[Path, bytes], skipped: set[Path]) -> None:

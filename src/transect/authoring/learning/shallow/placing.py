@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from transect.authoring.dictionaries.editing import appended, decoded, edited
@@ -25,6 +25,8 @@ _SYMBOL_DEFINED = re.compile(r'<sdef\s+n\s*=\s*"([^"]*)"')
 _RULE_AND_CHILD = re.compile(r"^([ \t]*)<rule\b[^>]*>\s*\n([ \t]*)<", re.M)
 _LATER_SECTION = re.compile(r"^[ \t]*(?:AFTER-SECTIONS|NULL-SECTION|END)\b", re.M)
 _SECTION = re.compile(r"^[ \t]*(?:SECTION|CONSTRAINTS)\b", re.M)
+_PROGRAM = re.compile(r"(?:\s|<!--.*?-->)*+<program\b(?:[^>]*/>|.*?</program\s*>)", re.S)
+_NAME = re.compile(r"""\sname\s*=\s*(["'])(.*?)\1""")
 _ONE_TAG_LIST = re.compile(r"^LIST\s+(\w+)\s*=\s*\(?\s*(\w+)\s*\)?\s*;", re.M)
 
 
@@ -78,6 +80,25 @@ def _key(entry: str, reverse: bool) -> tuple[str, str]:
     lemma = _LEMMA.search(entry) or _SIDES[reverse].search(entry)
     word_class = _WORD_CLASS.search(entry)
     return word_class[1] or word_class[2] if word_class else "", lemma[1].lower() if lemma else ""
+
+
+def with_pipeline(modes: Document, direction: str, programs: Iterable[str]) -> bytes:
+    """A `modes.xml` with other programs for one direction. Those that stay keep their lines."""
+    text, encoding, newline = decoded(modes)
+    mode = rf"""<!--.*?-->|<mode\s[^>]*name\s*=\s*["']{re.escape(direction)}["'].*?<pipeline\s*>"""
+    found = [each for each in re.finditer(mode, text, re.S) if not each[0].startswith("<!--")]
+    start = found[-1].end()
+    end = len(text[: text.index("</pipeline", start)].rstrip())
+    old = [each[0] for each in _PROGRAM.finditer(text, start, end)]
+    indent = old[0][: old[0].index("<")].rpartition("\n")[2]
+    kept = {_words(each): each for each in old}
+    new = _PROGRAM.finditer("".join(f"{newline}{indent}{line}" for line in programs))
+    pipeline = "".join(kept.get(_words(each[0]), each[0]) for each in new)
+    return (text[:start] + pipeline + text[end:]).encode(encoding, "xmlcharrefreplace")
+
+
+def _words(program: str) -> tuple[str, ...]:
+    return tuple(word for _, name in _NAME.findall(program) for word in name.split())
 
 
 def with_choices(document: Document, choices: Sequence[Choice]) -> bytes:

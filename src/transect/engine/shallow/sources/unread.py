@@ -13,9 +13,9 @@ _IMITATED = re.compile(
     r"""lt-comp | lt-trim | lsx-comp | lrx-comp | cg-comp | apertium-preprocess-transfer
     | apertium-metalrx(-to-lrx)? | metalrx(\.py|-to-lrx\.xslt?) | convert-metadix-dix\.py
     | apertium-genv[lr]?dix | apertium-filter-(dix|rules) | .*translate-to-default-equivalent.*
-    | (buscaPar|principal|alt|filter(-dix|-rules)?|lexchoice(bil)?)\.xslt? | xsltproc
-    | apertium-validate-\w+ | xmllint | cp | mv | ln | rm | cat | mkdir | touch | test | \[ | echo
-    | true | exit | uniq | test-[\w.-]+ | \$\(MKDIR_P\)""",
+    | (buscaPar|principal|expand-metadix|alt|filter(-dix|-rules)?|lexchoice(bil)?)\.xslt?
+    | xsltproc | apertium-validate-\w+ | xmllint | cp | mv | ln | rm | cat | mkdir | touch | test
+    | \[ | echo | true | exit | uniq | test-[\w.-]+ | \$\(MKDIR_P\)""",
     re.VERBOSE,
 )
 # A model is kept in the repository, whose files a checkout writes one after another.
