@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from transect import TransectError, check_pair, new_pair, translate
+from transect import TransectError, check_pair, merge_word_lists, new_pair, translate
 
 
 @pytest.fixture
@@ -60,9 +60,63 @@ def english_dutch(dix, tmp_path):
 
 def test_an_assembled_pair_translates_at_once(tiny_pair, english_dutch, by_apertium, tmp_path):
     made = new_pair("eus-nld", tmp_path / "new", pairs=[english_dutch, tiny_pair])
-    assert made.rules_to_adapt == 16
+    assert made.rules_to_adapt == 17
     assert translate(made.folder, ["Etxea handia da."], marks=True) == ["Het huis is groot."]
     assert by_apertium(made.folder, "eus-nld", "Etxea handia da.") == "Het huis is groot."
+
+
+SECOND_RULES = """<transfer>
+<section-def-cats>
+  <def-cat n="big"><cat-item lemma="big" tags="adj"/></def-cat>
+  <def-cat n="adj"><cat-item tags="adj"/></def-cat>
+  <def-cat n="n"><cat-item tags="n.*"/></def-cat>
+</section-def-cats>
+<section-def-attrs><def-attr n="x"><attr-item tags="x"/></def-attr></section-def-attrs>
+<section-def-vars><def-var n="x"/></section-def-vars>
+<section-rules>{}{}</section-rules>
+</transfer>"""
+RULE = """<rule><pattern><pattern-item n="{}"/><pattern-item n="n"/></pattern><action><out>
+<lu><clip pos="{}" side="tl" part="whole"/></lu><b/><lu><clip pos="{}" side="tl" part="whole"/></lu>
+</out></action></rule>"""
+
+
+@pytest.fixture
+def english_french(dix, tmp_path):
+    """Its rules put adjectives last, but for one that they name in English."""
+    folder = new_pair("eng-fra", tmp_path / "second").folder
+    words = ["house<n>:maison<n.f>", "big<adj>:grande<adj>", "red<adj>:rouge<adj>"]
+    words += ["be<vbser>:être<vblex>", "the<det>:la<det>", ".<sent>:.<sent>"]
+    words += ["new<adj>:neuve<adj>", "car<n>:auto# bleue<n.f>", "mountain<n>:Flore<n.f>"]
+    dix("second/apertium-eng-fra.eng-fra.dix", words)
+    forms = ["maison:maison<n.f.sg>", "maisons:maison<n.f.pl>", "auto:auto<n.f.sg>", ".:.<sent>"]
+    forms += [f"{word}:{word}<adj>" for word in ("grande", "rouge", "neuve", "bleue")]
+    forms += ["est:être<vblex.pri.sg>", "la:la<det.def.sg>", "Flore:Flore<n.f.sg>"]
+    dix("second/apertium-eng-fra.fra.dix", forms)
+    rules = SECOND_RULES.format(RULE.format("big", 1, 2), RULE.format("adj", 2, 1))
+    next(folder.glob("*.t1x")).write_text(rules)
+    return folder
+
+
+def test_the_second_pairs_rules_give_its_word_order(
+    tiny_pair, english_french, by_apertium, tmp_path
+):
+    folder = new_pair("eus-fra", tmp_path / "new", pairs=[tiny_pair, english_french]).folder
+    expected = {
+        "Etxe gorria berria da.": "La maison rouge est neuve.",
+        "Etxe handia berria da.": "La grande maison est neuve.",
+        "Autoa berria da.": "La auto bleue est neuve.",  # the generator has only its parts
+        "Mendia berria da.": "La Flore est neuve.",
+        "Etxea xyz da.": "La maison *xyz est.",
+    }
+    assert translate(folder, list(expected), marks=True) == list(expected.values())
+    assert by_apertium(folder, "eus-fra", "\n".join(expected)).split("\n") == [*expected.values()]
+
+
+def test_a_corrected_entry_decides_the_translation(tiny_pair, english_french, write, tmp_path):
+    folder = new_pair("eus-fra", tmp_path / "new", pairs=[tiny_pair, english_french]).folder
+    words = write("words.tsv", ["handi\trouge", "kale\tauto"])
+    merge_word_lists(folder / "apertium-eus-fra.eus-fra.dix", [words])
+    assert translate(folder, ["Kale handia berria da."], marks=True) == ["La auto rouge est neuve."]
 
 
 def test_pairs_that_do_not_meet_are_refused(tiny_pair, english_dutch, tmp_path):

@@ -1,165 +1,162 @@
-"""Write a last transfer stage that adapts the pivot language's tags to the target's.
+"""Write the stage between the two pairs' rules, which takes the place of the second's look-up.
 
-It translates the words that those rules write themselves, and gives every word the nearest tags
-that the generator has. Its rules are to be deleted as the others are adapted.
+Words arrive with the target's lemmas and the pivot's tags, but for those that the first pair's
+rules wrote themselves. Each leaves as `pivot/target`, tagged as the second dictionary tags it.
 """
 
-from collections.abc import Mapping, Set
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import NamedTuple
 
-from lxml import etree
-
-from transect.authoring.assembly.nearest_form import SUBTYPE, Decision, Question, decide
-from transect.authoring.dictionaries.features import VALUES
-from transect.authoring.dictionaries.units import PATTERN_MARK, Unit, plain_text
-from transect.authoring.dictionaries.vocabulary import Forms, Vocabulary
-from transect.authoring.dictionaries.writing import DECLARATION, comment_xml
+from transect.authoring.assembly.nearest_form import SUBTYPE, decide, subtype_of
+from transect.authoring.assembly.rule_writer import (
+    RuleWriter,
+    Steps,
+    choose,
+    clip,
+    let,
+    new_lemma,
+    tags,
+    text,
+)
+from transect.authoring.crossing.pivot_dictionary import PivotDictionary
+from transect.authoring.dictionaries.expansion import Link
+from transect.authoring.dictionaries.features import FEATURE, PLACEHOLDERS, VALUES
+from transect.authoring.dictionaries.units import PATTERN_MARK, Tags, Unit, loosely
 from transect.corpus.xml import Element
 
-_ENCLITIC = "enc"
+Key = tuple[str, str]
+"""A lemma in small letters, and a part of speech of the pivot language."""
+
+_POS = "part_of_speech"
 _NOTE = (
-    "The rules before this stage were written for another target language. This stage translates "
-    "the words that they write themselves, and gives each word the nearest tags that the "
-    "generator has. Delete its rules as you adapt the others."
+    "Stands for the look-up of the pair whose rules come next. It writes each word as "
+    "pivot/target, with that dictionary's tags, and translates the words that rules wrote."
 )
 
 
-def bridge_rules(swaps: Mapping[Unit, Unit], generator: Vocabulary, pivot_tags: Set[str]) -> str:
-    """`swaps` has the translations of the words that the earlier rules write."""
-    return _Bridge(swaps, generator, pivot_tags).xml()
+class _Entry(NamedTuple):
+    pivot: Tags
+    target: Tags
+    pivot_lemma: str = ""
+    target_lemma: str = ""
+    """Each is empty where the word keeps the lemma that it came with."""
 
 
-class _Bridge:
+def key_of(unit: Unit) -> Key:
+    return unit.lemma.lower(), unit.pos
+
+
+class Bridge:
     def __init__(
-        self, swaps: Mapping[Unit, Unit], generator: Vocabulary, pivot_tags: Set[str]
+        self, second: PivotDictionary, crossed: Sequence[tuple[Unit, Unit]], named: Set[str]
     ) -> None:
-        self._swaps, self._generator = swaps, generator
-        self._classes: dict[str, dict[Forms, set[str]]] = {}
-        for lemma, pos in {lexeme[:2] for lexeme in generator.lexemes()}:
-            if lemma and PATTERN_MARK not in lemma:
-                forms = tuple(sorted(generator.forms(lemma, pos)))
-                self._classes.setdefault(pos, {}).setdefault(forms, set()).add(plain_text(lemma))
-        own = {
-            tag for group in self._classes.values() for forms in group for f in forms for tag in f
-        }
-        self._tags = own | pivot_tags
-        self._joins_enclitics = _ENCLITIC in own
-        self._lists: list[Element] = []
-        self._subtypes = {"def"}
+        """`crossed` has each word's pivot and target, and `named` the lemmas that rules test."""
+        self._second, self._named = second, named
+        self._entries: dict[Key, tuple[_Entry, ...]] = {}
+        self.pivot_words: dict[Key, Unit] = {}
+        """Those that it translates, each with a translation."""
+        uses = Counter((target.lemma.lower(), pivot.lemma) for pivot, target in crossed)
+        links: dict[Key, dict[str, list[Link]]] = defaultdict(lambda: defaultdict(list))
+        for link in second.from_pivot:
+            pivot, target, _ = link
+            if pivot.tags and target.tags and PATTERN_MARK not in target.lemma:
+                links[target.lemma.lower(), pivot.pos][pivot.lemma].append(link)
+        for key, by_pivot in links.items():
+            self._entries[key] = self._entries_of(key, self._typical(key, by_pivot, uses))
+        for pivot, target in crossed:  # fallbacks may change the part of speech
+            if target.tags and target.pos != pivot.pos:
+                own = tuple(tag for tag in target.tags if tag not in PLACEHOLDERS)
+                entry = _Entry(own, own)
+                self._entries.setdefault((target.lemma.lower(), pivot.pos), (entry,))
 
-    def xml(self) -> str:
-        parts = sorted(self._classes.keys() | {unit.pos for unit in self._swaps})
-        fitting = {pos: self._fitting(pos) for pos in parts}
-        macros = [
-            _element("def-macro", *steps, n=f"fit_{i}", npar="1", c=pos)
-            for i, (pos, steps) in enumerate(fitting.items())
-        ]
-        categories = [_category(f"pos_{i}", pos, f"{pos}.*") for i, pos in enumerate(parts)]
-        rules = [_rule(pos, [f"pos_{i}"], _call(i), _out()) for i, pos in enumerate(parts)]
-        # Rules lose a part of speech that their attributes do not list. The rarest is tried last.
-        sizes = [sum(map(len, self._classes.get(pos, {}).values())) for pos in parts]
-        lost = [_call(i) for i in sorted(range(len(parts)), key=lambda i: -sizes[i])]
-        categories += [_category("any", "*"), _category("enclitic", f"prn.{_ENCLITIC}.*")]
-        rules.append(_rule("no part of speech", ["any"], *lost, _out()))
-        for count in (1, 2) if self._joins_enclitics else ():
-            verbs = [_call(i) for i, pos in enumerate(parts) if pos.startswith("vb")]
-            rules.append(_rule("enclitics", ["any", *["enclitic"] * count], *verbs, _out(count)))
-        attributes = {**VALUES, SUBTYPE: sorted(self._subtypes)}
-        sections = {
-            "cats": categories,
-            "attrs": [
-                _element(
-                    "def-attr", *(_element("attr-item", tags=value) for value in values), n=name
-                )
-                for name, values in attributes.items()
-            ],
-            "vars": [_element("def-var", n="unused")],
-            "lists": self._lists,
-            "macros": macros,
-        }
-        defined = (
-            _element(f"section-def-{name}", *items) for name, items in sections.items() if items
-        )
-        root = _element("transfer", *defined, _element("section-rules", *rules))
-        text = etree.tostring(root, encoding="unicode", pretty_print=True)
-        return f"{DECLARATION}\n{comment_xml(_NOTE)}\n{text}"
+    def _typical(
+        self, key: Key, by_pivot: Mapping[str, list[Link]], uses: Counter[tuple[str, str]]
+    ) -> list[Link]:
+        """The entries of one pivot: the word's commonest if rules name that, or a plain one."""
+        if len(by_pivot) == 1:
+            return next(iter(by_pivot.values()))
+        most = max(uses[key[0], pivot] for pivot in by_pivot)
 
-    def _fitting(self, pos: str) -> list[Element]:
-        swaps = [self._swap(old, new) for old, new in sorted(self._swaps.items()) if old.pos == pos]
-        classes = []
-        for forms, lemmas in sorted(
-            self._classes.get(pos, {}).items(), key=lambda c: (-len(c[1]), c[0])
-        ):
-            name = f"words_{len(self._lists) + 1}"
-            items = (_element("list-item", v=lemma) for lemma in sorted(lemmas))
-            self._lists.append(_element("def-list", *items, n=name))
-            test = _element("in", _clip("lem"), _element("list", n=name), caseless="yes")
-            classes.append(
-                _element("when", _element("test", test), self._setting(decide(forms, self._tags)))
-            )
-        return [_element("choose", *whens) for whens in (swaps, classes) if whens]
+        def rank(pivot: str) -> tuple[bool, int, int, int]:
+            links, count = by_pivot[pivot], uses[key[0], pivot]
+            fixed = min(sum(tag in FEATURE for tag in link.target.tags) for link in links)
+            return self._is_named(pivot) and count == most > 0, -fixed, count, len(links)
 
-    def _swap(self, old: Unit, new: Unit) -> Element:
-        lemma = _element("get-case-from", _element("lit", v=plain_text(new.lemma)), pos="1")
-        test = _element(
-            "equal", _clip("lem"), _element("lit", v=plain_text(old.lemma)), caseless="yes"
-        )
-        tags = _element("concat", _tags(".".join(new.tags)), _clip("tags"))
-        steps = [_element("let", _clip("tags"), tags), _element("let", _clip("lem"), lemma)]
-        if new.pos != old.pos and (forms := self._generator.forms(new.lemma, new.pos)):
-            steps.append(self._setting(decide(forms, self._tags)))
-        return _element("when", _element("test", test), *steps)
+        return by_pivot[max(by_pivot, key=rank)]
 
-    def _setting(self, decision: Decision) -> Element:
-        if not isinstance(decision, Question):
-            return _element("let", _clip("tags"), _tags(decision))
-        whens = []
-        for values, branch in decision.branches:
-            if decision.feature == SUBTYPE:
-                self._subtypes.update(values)
-            tests = [_element("equal", _clip(decision.feature), _tags(value)) for value in values]
-            test = _element("or", *tests) if len(tests) > 1 else tests[0]
-            whens.append(_element("when", _element("test", test), self._setting(branch)))
-        return _element("choose", *whens, _element("otherwise", self._setting(decision.otherwise)))
+    def _is_named(self, lemma: str) -> bool:
+        return lemma.lower().partition("#")[0] in self._named
 
+    def _entries_of(self, key: Key, links: Iterable[Link]) -> tuple[_Entry, ...]:
+        def weight(link: Link) -> float:
+            return self._second.sense_weight(link.entry, to_pivot=False)
 
-def _element(name: str, /, *children: Element, **attributes: str) -> Element:
-    element = etree.Element(name, attributes)
-    element.extend(children)
-    return element
+        def unless_kept(lemma: str) -> str:
+            return "" if lemma.lower() == key[0] else lemma
 
+        best: dict[Tags, _Entry] = {}
+        for pivot, target, _ in sorted(links, key=weight, reverse=True):
+            pivot_lemma = unless_kept(pivot.lemma) if self._is_named(pivot.lemma) else ""
+            read = tuple(VALUES[FEATURE[t]][0] if t in PLACEHOLDERS else t for t in pivot.tags)
+            best.setdefault(read, _Entry(read, target.tags, pivot_lemma, unless_kept(target.lemma)))
+        return tuple(sorted(best.values()))
 
-def _clip(part: str, position: int = 1) -> Element:
-    return _element("clip", pos=str(position), side="tl", part=part)
+    def add_pivot_word(self, lemma: str, readings: Iterable[Unit] = ()) -> None:
+        """The second dictionary may know it only by the lemma of one of its `readings`."""
+        links: dict[str, list[Link]] = {}
+        for word in (Unit(lemma, ()), *readings):
+            found = self._second.by_pivot.get(loosely(word.lemma), ())
+            for pos in {link.source.pos for link in found if word.pos in ("", link.source.pos)}:
+                links.setdefault(pos, [link for link in found if link.source.pos == pos])
+        for pos, own in links.items():
+            if pos and (key := (lemma.lower(), pos)) not in self._entries:
+                entries = self._entries[key] = self._entries_of(key, own)
+                self.pivot_words[key] = Unit(entries[0].target_lemma, entries[0].target)
+
+    def add_synonym(self, word: Unit, target: Unit) -> None:
+        """A pivot word that the second dictionary lacks, whose translation was guessed."""
+        entries = self._entries.get((target.lemma.lower(), word.pos))
+        entries = entries or (_Entry(word.tags[:1], target.tags),)
+        renamed = tuple(entry._replace(target_lemma=target.lemma) for entry in entries)
+        self._entries.setdefault(key_of(word), renamed)
+
+    def xml(self, pivot_tags: Set[Tags]) -> str:
+        """`pivot_tags` are those with which words may arrive."""
+        classes: dict[str, dict[tuple[_Entry, ...], set[str]]] = defaultdict(dict)
+        for (lemma, pos), entries in self._entries.items():
+            classes[pos].setdefault(entries, set()).add(lemma)
+        writer = RuleWriter(_NOTE)
+        shapes = pivot_tags | {e.pivot for entries in self._entries.values() for e in entries}
+        writer.attribute(_POS, classes)
+        writer.attribute(SUBTYPE, filter(None, map(subtype_of, shapes)))
+        in_use = {tag for shape in shapes for tag in shape}
+
+        def looking_up(entries: tuple[_Entry, ...]) -> Steps:
+            by_tags = {entry.pivot: entry for entry in entries}
+            decision = decide(tuple(by_tags), in_use)
+            return writer.deciding(decision, lambda form: list(_steps(by_tags[form])))
+
+        steps = {}
+        for pos, group in classes.items():
+            ranked = sorted(group, key=lambda entries: (-len(group[entries]), entries))
+            # New words are taken to be like most, if those have no tags of their own.
+            is_plain = [entry[1:] for entry in ranked[0]] == [((pos,), "", "")]
+            usual = looking_up(ranked.pop(0)) if is_plain else []
+            steps[pos] = choose(((writer.is_among(group[e]), looking_up(e)) for e in ranked), usual)
+        writer.rules_with_both_sides(steps)
+        return writer.xml()
 
 
-def _tags(dotted: str) -> Element:
-    return _element("lit-tag", v=dotted)
-
-
-def _category(name: str, *tags: str) -> Element:
-    return _element("def-cat", *(_element("cat-item", tags=each) for each in tags), n=name)
-
-
-def _call(macro: int) -> Element:
-    return _element("call-macro", _element("with-param", pos="1"), n=f"fit_{macro}")
-
-
-def _rule(comment: str, categories: list[str], *steps: Element) -> Element:
-    pattern = _element("pattern", *(_element("pattern-item", n=name) for name in categories))
-    return _element("rule", pattern, _element("action", *steps), comment=comment)
-
-
-def _out(enclitics: int = 0) -> Element:
-    """A multiword's invariable part goes after the tags, where the generator expects it."""
-    if not enclitics:
-        return _element("out", _element("lu", _clip("lemh"), _clip("tags"), _clip("lemq")))
-    joined = (_element("lu", _clip("whole", position)) for position in range(2, enclitics + 2))
-    return _element(
-        "out",
-        _element(
-            "mlu",
-            _element("lu", _clip("lemh"), _clip("tags")),
-            *joined,
-            _element("lu", _clip("lemq")),
-        ),
-    )
+def _steps(entry: _Entry) -> Iterator[Element]:
+    """As in look-up, the tags that the entry does not read go to the end of both sides."""
+    for kind in dict.fromkeys(FEATURE.get(tag, SUBTYPE) for tag in entry.pivot[1:]):
+        yield let(kind, text(""))
+    if entry.pivot[1:]:
+        yield let("tags", clip("tags"), "sl")
+        yield let(_POS, tags(entry.pivot), "sl")
+    yield let(_POS, tags(entry.target)) if entry.target else let("whole", text(""))
+    if entry.target_lemma:
+        yield new_lemma(entry.target_lemma)
+    if entry.pivot_lemma:
+        yield new_lemma(entry.pivot_lemma, "sl")

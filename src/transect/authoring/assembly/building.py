@@ -1,11 +1,11 @@
 """Build a new pair's folder, empty or assembled from two other pairs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from transect.authoring.assembly.bridge_stage import bridge_rules
+from transect.authoring.assembly.adapters import write_adapters
 from transect.authoring.assembly.copied_stages import COPIED_WHOLE, copy_with_source
 from transect.authoring.assembly.folder import Folder
 from transect.authoring.assembly.plain_dictionary import plain_dictionary
@@ -13,13 +13,10 @@ from transect.authoring.assembly.result import NewPair
 from transect.authoring.assembly.source_pairs import Donor, find_donors
 from transect.authoring.crossing.cross_model import CrossModel
 from transect.authoring.crossing.crosser import Corpora, Crosser
-from transect.authoring.crossing.pivot_dictionary import PivotDictionary
 from transect.authoring.crossing.review import write_review
-from transect.authoring.dictionaries.units import Unit, lemma_of
+from transect.authoring.dictionaries.language import find_language
 from transect.corpus.text import read_bytes
-from transect.corpus.xml import Element
 from transect.engine.shallow.modes import Command
-from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
 from transect.errors import TransectError
 from transect.language.codes import LanguagePair
@@ -32,7 +29,6 @@ _DICTIONARY_STAGES = {
     "postgeneration": ("autopgen", "lr"),
 }
 _NOTICES = ("AUTHORS", "COPYING", "LICENSE")
-_LITERAL_WORD = re.compile(r"(?:^|[{^])([^{}^$<>]+)$")
 
 
 def start_empty(languages: LanguagePair, path: Path) -> NewPair:
@@ -58,27 +54,28 @@ def assemble(
     first, second = find_donors(pairs, *languages, sources)
     crosser = Crosser(first.bilingual, second.bilingual, languages, sources)
     crossing = crosser.cross(corpora, model)
+    rules = first.rules(), second.rules()
+    pivot = find_language(second.languages[0], second.bilingual, sources)
+    adapters = write_adapters(crosser, crossing.forward, rules, pivot)
     stages = _Stages(folder, languages)
-    look_up = first.position("bilingual")
-    for command in first.commands[:look_up]:
+    for command in first.commands[: first.position("bilingual")]:
         stages.copy(first, command)
     dictionary = folder.add(f"{languages}.dix", crossing.to_xml())
     folder.dictionary_stage("lt-proc -b", "autobil", "lr", dictionary)
-    stages.rules.clear()
-    for command in first.commands[look_up + 1 :]:
-        if command.program not in ("lrx-proc", "lsx-proc"):  # they know the pivot's words
+    folder.rule_stage("apertium-transfer -b", folder.add("pivot.t1x", adapters.pivot))
+    for command in first.transfer:
+        if command.program != "lsx-proc":  # it knows the pivot's words
             stages.copy(first, command)
-    rule_count = sum(len(root.findall("section-rules/rule")) for root in stages.rules)
-    if target := crosser.monolingual[1]:
-        own = {(w.lemma, w.pos): w for w in _literals(stages.rules, crosser.inputs[1])}
-        foreign = [word for key, word in own.items() if not target.generated.forms(*key)]
-        tags = {tag for link in crosser.inputs[0].to_pivot for tag in link.target.tags}
-        tags.update(tag for root in stages.rules for tag in _tags_written(root))
-        rules = bridge_rules(crosser.from_pivot(foreign), target.generated, tags)
+    folder.stage("apertium-pretransfer")
+    folder.rule_stage("apertium-transfer -n", folder.add("bridge.t1x", adapters.bridge))
+    for command in second.transfer:
+        stages.copy(second, command, keep_name=True)
+    if adapters.fitting:
         folder.stage("apertium-pretransfer")
-        folder.rule_stage("apertium-transfer -n", folder.add("bridge.t1x", rules))
+        folder.rule_stage("apertium-transfer -n", folder.add("fitting.t1x", adapters.fitting))
     for command in second.commands[second.position("generation") :]:
         stages.copy(second, command)
+    rule_count = sum(len(root.findall("section-rules/rule")) for each in rules for root in each)
     for donor in (first, second):
         for name in _NOTICES:
             if (donor.folder / name).is_file():
@@ -96,15 +93,15 @@ class _Stages:
 
     def __init__(self, folder: Folder, languages: LanguagePair) -> None:
         self._folder, self._languages = folder, languages
-        self.rules: list[Element] = []
 
-    def copy(self, donor: Donor, command: Command) -> None:
+    def copy(self, donor: Donor, command: Command, keep_name: bool = False) -> None:
+        """With `keep_name`, the files go on naming the donor's direction."""
         folder, kind, source = self._folder, native_stage(command), donor.source(command)
         program = " ".join((command.program, *command.options))
         if kind in TRANSFER_STAGES:
-            document = source.document if source else Document(command.files[0])
-            self.rules.append(document.parse())
-            folder.rule_stage(program, folder.add(self._renamed(document.path), document.content))
+            document = donor.document(command)
+            name = self._renamed(document.path, keep_name)
+            folder.rule_stage(program, folder.add(name, document.content))
         elif source and kind and kind in COPIED_WHOLE:
             copy_with_source(folder, program, kind, source)
         elif source and kind in _DICTIONARY_STAGES:
@@ -115,7 +112,8 @@ class _Stages:
                 files += self._companions(source.document.path)
             folder.dictionary_stage(program, *_DICTIONARY_STAGES[kind], *files)
         else:
-            names = [folder.add_named(self._renamed(Path(f)), read_bytes(f)) for f in command.files]
+            paths = map(Path, command.files)
+            names = [folder.add_named(self._renamed(p, keep_name), read_bytes(p)) for p in paths]
             folder.stage(f"{program} $2" if kind == "tagger" else program, *names)
 
     def _companions(self, analyser: Path) -> list[str]:
@@ -127,26 +125,9 @@ class _Stages:
         }
         return [names[".acx"]] if ".acx" in names else []
 
-    def _renamed(self, path: Path) -> str:
+    def _renamed(self, path: Path, keep_name: bool) -> str:
         """`apertium-eu-es.eu-es.t1x` gives `eu-en.t1x`."""
         name = re.sub(r"^apertium-[^.]+\.", "", path.name)
+        if keep_name:
+            return name
         return re.sub(r"^[a-z]{2,3}(_\w+)?-[a-z]{2,3}(_\w+)?(?=\.)", str(self._languages), name)
-
-
-def _literals(roots: list[Element], onward: PivotDictionary) -> Iterator[Unit]:
-    """The words that rules write: a text followed by tags, or one assigned as a lemma."""
-    for text in (text for root in roots for text in root.iter("lit")):
-        if word := _LITERAL_WORD.search(text.get("v", "")):
-            lemma, before, after = lemma_of(word[1]), text.getprevious(), text.getnext()
-            if after is not None and after.tag == "lit-tag":
-                yield Unit(lemma, tuple(after.get("v", "").split(".")))
-            elif (
-                before is not None and text.xpath("parent::let") and "lem" in before.get("part", "")
-            ):
-                links = onward.by_pivot.get(lemma, ())
-                yield from (Unit(lemma, link.source.tags[:1]) for link in links if link.source.tags)
-
-
-def _tags_written(root: Element) -> Iterator[str]:
-    for element in root.iter("lit-tag", "attr-item"):
-        yield from (element.get("v") or element.get("tags", "")).split(".")

@@ -53,9 +53,13 @@ def decide(forms: Forms, tags_in_use: Set[str]) -> Decision:
     return ask(dict.fromkeys(forms, 0.0), asked)
 
 
+def subtype_of(form: Tags) -> str:
+    return ".".join(tag for tag in form[1:] if tag not in FEATURE)
+
+
 def _features(form: Tags) -> dict[str, str]:
     values = {FEATURE[tag]: tag for tag in reversed(form[1:]) if tag in FEATURE}
-    subtype = ".".join(tag for tag in form[1:] if tag not in FEATURE)
+    subtype = subtype_of(form)
     return {**values, SUBTYPE: subtype} if subtype else values
 
 

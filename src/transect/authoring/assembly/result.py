@@ -41,12 +41,14 @@ class NewPair(Result):
                 folder / "review.xlsx",
             )
             rules = counted(self.rules_to_adapt, "transfer rule")
-            adapt = f"Adapt the {rules}, which still give the pivot's word order:"
+            adapt = f"Adapt the {rules}, which go through the pivot language:"
+            corpus = "-s", "SOURCE", "-r", "REFERENCE"
             blocks += [
                 *self.crossing.document().blocks(),
                 command("Correct review.xlsx from the top, then:", "pair", "merge", *files),
                 command("Fix the commonest faults:", "pair", "check", folder, "--corpus", "TEXT"),
-                command(adapt, "blame", folder, "-s", "SOURCE", "-r", "REFERENCE"),
+                command("Learn from parallel text:", "pair", "learn", folder, *corpus, "-o", "NEW"),
+                command(adapt, "blame", folder, *corpus),
             ]
         made = f"Made {self.direction} in {folder}."
         return Document(self.direction, [Section("next", "What remains", blocks)], findings=[made])

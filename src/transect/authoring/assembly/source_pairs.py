@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from transect.authoring.dictionaries.language import same_language
+from transect.corpus.xml import Element
 from transect.engine.shallow.installed import folder_modes
 from transect.engine.shallow.modes import Command
 from transect.engine.shallow.sources.loader import Source
+from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.plan import plan_sources
-from transect.engine.shallow.stage_table import native_stage
+from transect.engine.shallow.stage_table import TRANSFER_STAGES, native_stage
 from transect.errors import InputError
 
 
@@ -19,10 +21,12 @@ class Donor:
         mode = folder_modes(folder)[name]
         self.kinds = [native_stage(command) for command in mode.commands]
         look_up, end = self.position("bilingual"), self.position("generation")
-        given = (
-            mode.commands[:end] if gives_source else (mode.commands[look_up], *mode.commands[end:])
-        )
-        language = name.split("-")[not gives_source]
+        given = mode.commands[:end] if gives_source else mode.commands[look_up:]
+        # Selection rules choose among translations that the crossed dictionary does not have.
+        unused = [c for c in mode.commands[look_up:end] if c.program == "lrx-proc"]
+        given = tuple(command for command in given if command not in unused)
+        self.languages = name.split("-")
+        language = self.languages[not gives_source]
         usable = [other for other in others if _has_dictionary(other, language)]
         mode, self._loader = plan_sources(mode._replace(commands=given), [*usable, folder])
         self.commands = mode.commands
@@ -31,6 +35,18 @@ class Donor:
         if not source:
             raise InputError(folder, f"it lacks the source of {name}'s bilingual dictionary.")
         self.bilingual = source.document.path
+        stop = None if gives_source else self.position("generation")
+        self.transfer = self.commands[self.position("bilingual") + 1 : stop]
+        """The stages between lexical selection and generation."""
+
+    def rules(self) -> list[Element]:
+        """The files of those stages that are transfer rules."""
+        ruled = (each for each in self.transfer if native_stage(each) in TRANSFER_STAGES)
+        return [self.document(command).parse() for command in ruled]
+
+    def document(self, command: Command) -> Document:
+        source = self.source(command)
+        return source.document if source else Document(command.files[0])
 
     def source(self, command: Command) -> Source | None:
         return self._loader.source(command.files[0]) if command.files else None
