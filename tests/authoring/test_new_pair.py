@@ -72,7 +72,7 @@ SECOND_RULES = """<transfer>
   <def-cat n="n"><cat-item tags="n.*"/></def-cat>
 </section-def-cats>
 <section-def-attrs><def-attr n="x"><attr-item tags="x"/></def-attr></section-def-attrs>
-<section-def-vars><def-var n="x"/></section-def-vars>
+<section-def-vars><def-var n="unused"/></section-def-vars>
 <section-rules>{}{}</section-rules>
 </transfer>"""
 RULE = """<rule><pattern><pattern-item n="{}"/><pattern-item n="n"/></pattern><action><out>
