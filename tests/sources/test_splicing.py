@@ -1,6 +1,7 @@
 """A table that is updated after an edit must be the one that compiling gives."""
 
 import random
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,81 @@ def test_random_edits_give_what_compiling_gives(name, reverse):
             spliced += 1
         old, table = new, compiled
     assert spliced > 20
+
+
+PARADIGM_LINES = (
+    '<e><p><l>zu</l><r>qé<s n="n"/></r></p></e>',
+    '<e w="2" r="LR"><i>x</i></e>',
+    '<e r="RL"><i>y</i><par n="p1"/></e>',
+    '<e v="a"><i>v</i></e><e v="b"><i>w</i></e>',
+    '<e v="b"><i>v</i></e>',
+    '</pardef><pardef n="NEW"><e><i>k</i></e>',
+    '</pardef><pardef n="NEW"><e r="LR"><i>k</i><par n="p2"/></e>',
+    '</pardef><pardef n="p3"><e><i>again</i></e>',
+    '</pardef><pardef n="prefixes_n"><e><i>ex</i></e>',
+    '<e><i>y</i><par n="p8"/></e>',
+    "<e><i><prm/></i></e>",
+    "<e><re>[a-c]+</re></e>",
+    "<e><i/></e>",
+    "<!--",
+    "-->",
+)
+
+
+def with_paradigms():
+    lines = ['<?xml version="1.0"?><dictionary><sdefs><sdef n="n"/></sdefs><pardefs>']
+    for n in range(12):
+        own = f'<e r="{"LR" if n % 4 == 3 else ""}"><i>s{n}<s n="n"/></i></e>'
+        lines += [f'<pardef n="p{n}">', own, '<e v="a" r="LR"><i>t</i></e>', "</pardef>"]
+    lines += [
+        '</pardefs><section id="main" type="standard">',
+        '<e><i>c</i><par n="p5" prm="o"/></e>',
+    ]
+    lines += [f'<e><i>w{n}</i><par n="p{n % 12}"/></e>' for n in range(60)]
+    return [*lines, "<e><re>[0-9]+</re></e>", "</section></dictionary>"]
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_random_edits_to_paradigms_give_what_compiling_gives(reverse):
+    rng, build, spliced = random.Random(1), Build(reverse), Counter()
+    old = Document("words.metadix", "\n".join(with_paradigms()).encode())
+    table = compile_dictionary(old, build)
+    for _ in range(500):
+        lines, at = with_paradigms(), rng.randrange(1, 50)
+        written = rng.choices(PARADIGM_LINES, [*[4] * 7, *[1] * 8], k=rng.randrange(3))
+        lines[at : at + rng.choice([0, 0, 1, 2, 4])] = written
+        if has_word := rng.random() < 0.3:
+            lines.insert(
+                -5, f'<e><i>new</i><par n="{"NEW" if "NEW" in str(written) else "p1"}"/></e>'
+            )
+        new = Document(old.path, "\n".join(lines).encode())
+        updated = updated_table(table, old, new, build)
+        try:
+            compiled = compile_dictionary(new, build)
+        except InputError:
+            assert updated is None, new.text
+            continue
+        if updated:
+            assert updated == compiled, new.text
+            assert list(updated.first_uses) == list(compiled.first_uses)
+            spliced[has_word, len(updated.paradigms) > len(table.paradigms)] += 1
+    assert len(spliced) == 4, spliced
+
+
+def test_an_entry_added_at_the_end_of_a_section_is_spliced():
+    text = "\n".join(with_paradigms()).replace(
+        "<e><re>", '</section><section type="standard"><e><re>'
+    )
+    old = Document("words.dix", text.encode())
+    new = Document(old.path, text.replace("</section>", "<e><i>z</i></e></section>", 1).encode())
+    updated = updated_table(compile_dictionary(old, Build()), old, new, Build())
+    assert updated == compile_dictionary(new, Build())
+
+
+def test_an_entry_among_the_symbols_is_an_error_at_its_line():
+    text = "\n".join(with_paradigms()).replace("</sdefs>", "\n\n<e><i>z</i></e></sdefs>")
+    with pytest.raises(InputError, match=r"words.dix:3: <e> does not belong inside <sdefs>"):
+        compile_dictionary(Document("words.dix", text.encode()), Build())
 
 
 def test_an_entry_saved_in_another_encoding_is_left_to_the_compiler():

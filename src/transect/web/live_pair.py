@@ -1,5 +1,6 @@
 """A pair that follows its files as they are saved."""
 
+import gc
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,7 +34,7 @@ class LivePair:
         self.sentences = choice.sentences(self.pair.name)
         self._before: Version | None = None
         """What the present version has yet to be compared with."""
-        self._is_metric_loaded = False
+        self._is_metric_loaded = self._has_garbage = False
         self.loads = 1
         self.events = 0
         """Rises whenever there is something new to show."""
@@ -93,6 +94,10 @@ class LivePair:
             self.moves = find_moves(self._before, self._now, self.sentences)
             self._before = None
             self.events += 1
+            self._has_garbage = True
+        elif self._has_garbage:  # a version's tables refer to themselves, and may take 100 MB
+            self._has_garbage = False
+            gc.collect()
         elif not self._is_metric_loaded:  # now, so that the first save does not wait for it
             self._is_metric_loaded = True
             if judged := [each for each in self.sentences if each.references][:1]:

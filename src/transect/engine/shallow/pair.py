@@ -25,6 +25,7 @@ from transect.language.codes import LanguagePair
 from transect.parallel import batched
 
 if TYPE_CHECKING:
+    from transect.engine.shallow.tracing.catalogue import RuleFile
     from transect.engine.shallow.tracing.rulebase import RuleBase
     from transect.engine.shallow.tracing.traced_stage import TracedStage
 
@@ -44,6 +45,7 @@ class ShallowPair:
         self.stage_names = stage_names(mode)
         self._stages: dict[tuple[int, bool], NamedStage] = {}
         self._traced: dict[bool, list[TracedStage]] = {}
+        self._rule_files: dict[str, RuleFile] = {}
         self._one_at_a_time = threading.Lock()  # the stages' tables grow as they are used
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -72,6 +74,9 @@ class ShallowPair:
             return
         same = self.loader.take_over(other.loader)
         own = list(zip(self.stage_names, self.mode.commands, strict=True))
+        if "rule_base" in vars(other) and self.mode.commands == other.mode.commands:
+            self._rule_files = other.rule_base.files_for(self.loader, same)
+        same = self.loader.loading_alike(same)
         for (index, marks), stage in other._stages.items():
             # A grammar may include other files, so its own does not say that it is unchanged.
             is_same = same.intersection(stage.command.files) and stage.command.program != "cg-proc"
@@ -128,7 +133,7 @@ class ShallowPair:
     def rule_base(self) -> "RuleBase":
         from transect.engine.shallow.tracing.rulebase import RuleBase
 
-        return RuleBase(self.stages(), self.loader)
+        return RuleBase(self.stages(), self.loader, self._rule_files)
 
     def traced_stages(self, marks: bool = False) -> "list[TracedStage]":
         if marks not in self._traced:

@@ -1,7 +1,7 @@
 """A dictionary's source, offered to the stages as if it had been compiled."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from transect.engine.shallow.sources.determinise import Graph, State
 from transect.engine.shallow.sources.numbering import Numbering
@@ -30,6 +30,11 @@ class SourceAutomaton:
         self.starts = self._graph.starts
         # A stage asks for a state's arcs and its finality together, and remembers both itself.
         self._expand = lru_cache(maxsize=256)(self._graph.expand)
+
+    @cached_property
+    def attributed(self) -> Graph:
+        """For tracing. Versions of a pair that share this dictionary share what it has opened."""
+        return Graph(self.table, self.equivalents, attributed=True)
 
     def forget_paths(self) -> None:
         self._graph.forget_paths()

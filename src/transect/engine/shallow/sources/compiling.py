@@ -9,11 +9,18 @@ from zlib import crc32
 
 from transect.engine.collection import collection_paused
 from transect.engine.shallow.sources.determinise import Graph
-from transect.engine.shallow.sources.dix import Dictionary, parse_dictionary
+from transect.engine.shallow.sources.dix import parse_dictionary
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.prefixes import with_prefixes
-from transect.engine.shallow.sources.splicing import spliced
-from transect.engine.shallow.sources.table import CALL, EMPTY, FIRST_CODE, Table, make_table
+from transect.engine.shallow.sources.splicing import spliced, versions_between
+from transect.engine.shallow.sources.table import (
+    CALL,
+    EMPTY,
+    FIRST_CODE,
+    Table,
+    find_first_uses,
+    make_table,
+)
 from transect.engine.shallow.sources.variants import Build
 from transect.engine.shallow.store import cached, last_built
 from transect.errors import InputError
@@ -43,28 +50,32 @@ def load_table(document: Document, build: Build) -> Table:
 def updated_table(table: Table, old: Document, new: Document, build: Build) -> Table | None:
     """What compiling `new` would give, from the table of `old`, if the edit is a simple one."""
     with suppress(InputError):  # compiling the whole file says where the fault is
-        if splice := spliced(table, old, new, build):
-            edited = replace(splice.table, sections=[("edited@standard", [splice.span])])
-            if splice.span[0] < splice.span[1]:
-                _check_beginnings(splice.edited, edited, "")
-            return splice.table
+        for before, after in versions_between(old, new):
+            if not (splice := spliced(table, before, after, build)):
+                return None
+            table, edited = splice
+            if edited is None:
+                _check_paradigms(after, table)
+                _check_beginnings(after, table, "")
+            elif edited[0] < edited[1]:
+                _check_beginnings(after, replace(table, sections=[("@standard", [edited])]), "")
+        find_first_uses(table)
+        return table
     return None
 
 
 def compile_dictionary(document: Document, build: Build) -> Table:
-    dictionary = with_prefixes(parse_dictionary(document))
-    table = make_table(dictionary, build)
-    _check_paradigms(dictionary, table)
-    _check_beginnings(dictionary, table, "right" if build.reverse else "left")
+    table = make_table(with_prefixes(parse_dictionary(document)), build)
+    _check_paradigms(document, table)
+    _check_beginnings(document, table, "right" if build.reverse else "left")
     return table
 
 
-def _fault(dictionary: Dictionary, table: Table, chain: int, cause: str) -> InputError:
-    line = next(e.line for e in dictionary.entries() if e.number == table.entries[chain])
-    return InputError(dictionary.path, cause, line)
+def _fault(document: Document, table: Table, chain: int, cause: str) -> InputError:
+    return InputError(document.path, cause, document.lines("e")[table.entries[chain]])
 
 
-def _check_paradigms(dictionary: Dictionary, table: Table) -> None:
+def _check_paradigms(document: Document, table: Table) -> None:
     """Paths that read nothing are all followed at once, and nesting multiplies them."""
     silent_paths: list[int] = []
     depths: list[int] = []
@@ -82,12 +93,12 @@ def _check_paradigms(dictionary: Dictionary, table: Table) -> None:
                     f"this paradigm expands to more than {_MOST_SILENT_PATHS:,} paths that read "
                     f"nothing, or nests more than {_DEEPEST_PARADIGM} others."
                 )
-                raise _fault(dictionary, table, number, cause)
+                raise _fault(document, table, number, cause)
         silent_paths.append(paths)
         depths.append(depth)
 
 
-def _check_beginnings(dictionary: Dictionary, table: Table, side: str) -> None:
+def _check_beginnings(document: Document, table: Table, side: str) -> None:
     """An entry that can match nothing at all, or a leading space, would stall the analyser."""
     graph = Graph(table, {}, attributed=True)
     waiting = [(state, "is empty") for state in graph.starts]
@@ -98,11 +109,11 @@ def _check_beginnings(dictionary: Dictionary, table: Table, side: str) -> None:
             continue
         seen.add(state)
         if len(seen) > _MOST_SILENT_PATHS:
-            raise InputError(dictionary.path, "it expands to too many paths that read nothing.")
+            raise InputError(document.path, "it expands to too many paths that read nothing.")
         arcs, derivations = graph.expand(state)
         if derivations:
             cause = f"the {side} side of this entry {fault}."
-            raise _fault(dictionary, table, derivations[0][-1], cause)
+            raise _fault(document, table, derivations[0][-1], cause)
         for pair, target in arcs.items():
             if pair[0] == EMPTY or fault != "is empty":
                 waiting.append((target, fault))

@@ -104,6 +104,9 @@ def parse_dictionary(document: Document) -> Dictionary:
     for element in root.xpath("*[not(self::pardefs)] | pardefs/*"):  # type: ignore[union-attr]
         assert isinstance(element, Element)
         if element.tag in ("alphabet", "sdefs"):
+            for stray in element.iter("e", "pardef", "section"):
+                cause = f"<{stray.tag}> does not belong inside <{element.tag}>."
+                raise InputError(path, cause, line_of(stray))
             continue
         if element.tag not in groups:
             raise InputError(path, f"<{element.tag}> does not belong here.", line_of(element))

@@ -12,7 +12,7 @@ from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.sources.automaton import SourceAutomaton
 from transect.engine.shallow.sources.compiling import load_table
 from transect.engine.shallow.sources.lrx import SelectionRule, read_selection_rules
-from transect.engine.shallow.sources.lrx_automata import load_automata
+from transect.engine.shallow.sources.lrx_automata import selection_automata
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.supplement import Supplemented
 from transect.engine.shallow.sources.trimming import TrimmedAutomaton
@@ -66,7 +66,7 @@ class SourceLoader(Loader):
         return SourceLoader(sources, self._bilingual, self.monolingual, self.supplements)
 
     def take_over(self, other: "SourceLoader") -> set[str]:
-        """Share what the other has made of equal sources. Returns the names that load alike."""
+        """Share what the other has made of equal sources. Returns their names."""
         same = set()
         for name, own in self._sources.items():
             theirs = other._sources.get(name)
@@ -75,6 +75,10 @@ class SourceLoader(Loader):
                 same.add(name)
         self._automata |= {name: made for name, made in other._automata.items() if name in same}
         self._selection_rules |= {n: r for n, r in other._selection_rules.items() if n in same}
+        return same
+
+    def loading_alike(self, same: set[str]) -> set[str]:
+        """A trimmed analyser also depends on the bilingual dictionary."""
         is_trimmed_alike = Path(self._bilingual).name in same
         return {name for name in same if is_trimmed_alike or not self._sources[name].trimmed}
 
@@ -111,7 +115,7 @@ class SourceLoader(Loader):
         source = self.source(path)
         if source is None:
             return super().selection(path)
-        return load_automata(source.document, lambda: self.selection_rules(path))
+        return selection_automata(self.selection_rules(path))
 
     def transfer(self, path: str, bilingual: bool) -> Transfer:
         source = self.source(path)

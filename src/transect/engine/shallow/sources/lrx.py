@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from transect.corpus.text import normalise
 from transect.corpus.xml import Element, line_of
@@ -96,6 +97,9 @@ class _Reader:
         self._star = "*" if any(e.get("glob") == "star" for e in root.iter("lrx", "rules")) else "+"
         self._definitions = {(e.tag, e.get("n")): e for e in root.iter("def-seq", "def-macro")}
         self._expanding, self._room = root, _MOST_ITEMS_IN_RULE
+        self._sequences: dict[Element, tuple[tuple[Item, ...], int]] = {}
+        """Each with the room that it takes."""
+        self._patterns: dict[tuple[Any, ...], UnitPattern] = {}
 
     def rules(self) -> Iterator[SelectionRule]:
         places = self._document.places_by_element(self._root, "rule", "macro")
@@ -194,7 +198,7 @@ class _Reader:
                 return (Choice(tuple(body * n for n in lengths)),)
             case "seq":
                 definition, caller = self._definition(element, arguments)
-                return self._items(definition, _Arguments(callers=(*arguments.callers, caller)))
+                return self._sequence(definition, (*arguments.callers, caller))
             case "param":
                 position = self._value(element, "n", arguments)
                 given = arguments.items[self._index(element, position, len(arguments.items))]
@@ -203,6 +207,14 @@ class _Reader:
             case "begin":
                 return (Begin(),)
         raise self._misplaced(element)
+
+    def _sequence(self, definition: Element, callers: tuple[str, ...]) -> tuple[Item, ...]:
+        if definition in self._sequences:
+            self._spend(self._sequences[definition][1])
+        else:
+            room, items = self._room, self._items(definition, _Arguments(callers=callers))
+            self._sequences[definition] = items, room - self._room
+        return self._sequences[definition][0]
 
     def _lengths(self, element: Element, arguments: _Arguments) -> range:
         least, most = (self._value(element, name, arguments) or "" for name in ("from", "upto"))
@@ -218,6 +230,12 @@ class _Reader:
         return Operation(element.tag, self._pattern(element, arguments))
 
     def _pattern(self, element: Element, arguments: _Arguments) -> UnitPattern:
+        key = (*element.items(), *arguments.values)
+        if key not in self._patterns:
+            self._patterns[key] = self._read_pattern(element, arguments)
+        return self._patterns[key]
+
+    def _read_pattern(self, element: Element, arguments: _Arguments) -> UnitPattern:
         values = ((test, self._value(element, test, arguments)) for test in LEMMA_TESTS)
         tests = [(test, value) for test, value in values if value not in (None, "*")]
         if len(tests) > 1:

@@ -1,13 +1,10 @@
 """Lexical-selection rules as the automata that the selection stage runs."""
 
-from array import array
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
-from transect.engine.collection import collection_paused
-from transect.engine.shallow.automaton import Arc
+from transect.engine.shallow.automaton import Automaton
 from transect.engine.shallow.lexical_selection import SelectionRules
 from transect.engine.shallow.sources.lrx import (
     Begin,
@@ -17,123 +14,125 @@ from transect.engine.shallow.sources.lrx import (
     SelectionRule,
     UnitPattern,
 )
-from transect.engine.shallow.sources.places import Document
-from transect.engine.shallow.store import cached
 
 _ANY_CHAR, _ANY_TAG, _UPPER, _LOWER = "<ANY_CHAR>", "<ANY_TAG>", "<ANY_UPPER>", "<ANY_LOWER>"
 _END_OF_UNIT, _START_OF_TEXT = "<$>", "<$$>"
 _CASES = {"aa": (_LOWER, _LOWER), "Aa": (_UPPER, _LOWER), "AA": (_UPPER, _UPPER)}
 
 
-class _Automaton:
-    """In flat arrays, since a large pair's rules have most of a million states."""
+class _Rest(NamedTuple):
+    """What is left of a rule, or of one option within it."""
 
+    items: Sequence[Item]
+    number: int
+    joint: int | None
+    """Where an option meets the others again."""
+    read: int = 0
+    """How many letters of the first item's lemma lie behind."""
+
+
+class _Automaton:
     alphabet = ""
     starts = (0,)
 
-    def __init__(self, labels: list[tuple[str, str]], finals: set[int], *columns: bytes) -> None:
-        """The columns give each state's first arc, and each arc's label and target."""
-        self._labels, self._finals = labels, finals
-        self._first, self._label, self._target = (memoryview(each).cast("I") for each in columns)
-
-    def arcs(self, state: int) -> list[Arc]:
-        return [
-            (*self._labels[self._label[arc]], self._target[arc], 0.0)
-            for arc in range(self._first[state], self._first[state + 1])
-        ]
-
-    def final(self, state: int) -> tuple[float, str] | None:
-        return (0.0, "standard") if state in self._finals else None
-
-
-class _Builder:
     def __init__(self) -> None:
-        self._states = 1
-        self._labels: dict[tuple[str, str], int] = {}
-        self._source, self._label, self._target = array("I"), array("I"), array("I")
-        self._following: dict[tuple[str, str, str], dict[int, int]] = {}
+        self._arcs: list[list[tuple[str, str, int, float]]] = [[]]
+        self._following: dict[tuple[int, str, str, str], int] = {}
         self.finals: set[int] = set()
 
-    def packed(self) -> tuple[Any, ...]:
-        """The arguments of `_Automaton`."""
-        self._following.clear()
-        order = sorted(range(len(self._source)), key=self._source.__getitem__)
-        leaving = Counter(self._source)
-        first = accumulate((leaving.get(state, 0) for state in range(self._states)), initial=0)
-        columns = first, *(map(each.__getitem__, order) for each in (self._label, self._target))
-        return list(self._labels), self.finals, *(array("I", each).tobytes() for each in columns)
+    def arcs(self, state: int) -> list[tuple[str, str, int, float]]:
+        return self._arcs[state]
+
+    def final(self, state: int) -> tuple[float, str] | None:
+        return (0.0, "standard") if state in self.finals else None
 
     def new_state(self) -> int:
-        self._states += 1
-        return self._states - 1
+        self._arcs.append([])
+        return len(self._arcs) - 1
 
     def link(self, state: int, target: int, reads: str = "", writes: str = "") -> None:
-        self._source.append(state)
-        self._label.append(self._labels.setdefault((reads, writes), len(self._labels)))
-        self._target.append(target)
+        self._arcs[state].append((reads, writes, target, 0.0))
 
     def extend(self, state: int, reads: str, writes: str = "", times: str = "?") -> int:
         """Rules that begin alike share their states. `times` is as in `UnitPattern.tags`."""
-        following = self._following.setdefault((reads, writes, times), {})
-        if state not in following:
-            target = following[state] = self.new_state()
+        key = state, reads, writes, times
+        if key not in self._following:
+            target = self._following[key] = self.new_state()
             self.link(state, target, "" if times == "*" else reads, writes)
             if times != "?":
                 self.link(target, target, reads)
-        return following[state]
+        return self._following[key]
 
-    def extend_by(self, state: int, pattern: UnitPattern) -> int:
+    def extend_by(self, state: int, pattern: UnitPattern, read: int = 0) -> int:
         repeating = ""
-        for symbol, times in _symbols(pattern):
+        for symbol, times in islice(_symbols(pattern), read, None):
             if symbol != repeating:  # lrx-comp absorbs a wildcard into a repeated one before it
                 state = self.extend(state, symbol, times=times)
                 repeating = symbol if times != "?" else ""
         return state
 
 
-def load_automata(
-    document: Document, read: Callable[[], Sequence[SelectionRule]]
-) -> SelectionRules:
-    """`read` gives the document's rules, and is not called if the cache has their automata."""
+class _Rules(_Automaton):
+    """Built only where a text leads: most of a pair's rules are never begun."""
 
-    def build(_: bytes) -> tuple[Any, ...]:
-        rules = read()
-        packed = {name: each.packed() for name, each in _builders(rules).items()}
-        return packed, dict(enumerate((rule.weight for rule in rules), 1))
+    def __init__(self, rules: Sequence[SelectionRule]) -> None:
+        super().__init__()
+        self.recognisers: dict[str, Automaton] = {}
+        self._waiting: dict[int, list[_Rest]] = {
+            0: [_Rest(rule.items, number, None) for number, rule in enumerate(rules, 1)]
+        }
 
-    with collection_paused():
-        kept, weights = cached(document.path, "selection-source", build, document.content)
-        automata = {name: _Automaton(*each) for name, each in kept.items()}
-    return SelectionRules(automata.pop(""), automata, weights)
+    def arcs(self, state: int) -> list[tuple[str, str, int, float]]:
+        for rest in self._waiting.pop(state, ()):
+            self._begin(state, rest)
+        return self._arcs[state]
+
+    def _begin(self, state: int, rest: _Rest) -> None:
+        """Add the first item's arcs, and leave the others waiting where they lead."""
+        items, number, joint, read = rest
+        if not items and joint is not None:
+            self.link(state, joint)
+            return
+        if not items:
+            state = self.extend(state, _END_OF_UNIT, _END_OF_UNIT)
+            self.finals.add(self.extend(state, "", f"<{number}>"))
+            return
+        item = items[0]
+        if isinstance(item, Begin):
+            after = self.extend(state, _START_OF_TEXT)
+        elif isinstance(item, Choice):
+            after = self.new_state()
+            for option in item.options:
+                self._begin(state, _Rest(option, number, after))
+        elif letter := _letter(item.source, read):
+            waiting = self._waiting.setdefault(self.extend(state, letter), [])
+            waiting.append(_Rest(items, number, joint, read + 1))
+            return
+        else:
+            after = self.extend(
+                self.extend_by(state, item.source, read), _END_OF_UNIT, _END_OF_UNIT
+            )
+            after = self.extend(after, "", self._named(item.operation))
+        self._waiting.setdefault(after, []).append(_Rest(items[1:], number, joint))
+
+    def _named(self, operation: Operation | None) -> str:
+        name = _name(operation) if operation else "<skip>"
+        if operation and name not in self.recognisers:
+            recogniser = self.recognisers[name] = _Automaton()
+            recogniser.finals.add(recogniser.extend_by(0, operation.translation))
+        return name
 
 
-def _builders(rules: Sequence[SelectionRule]) -> dict[str, _Builder]:
-    """Each operation's, and under no name that of the rules, which are numbered from 1."""
-    main = _Builder()
-    recognisers: dict[str, _Builder] = {}
+def selection_automata(rules: Sequence[SelectionRule]) -> SelectionRules:
+    """The rules are numbered from 1."""
+    main, weights = _Rules(rules), dict(enumerate((rule.weight for rule in rules), 1))
+    return SelectionRules(main, main.recognisers, weights)
 
-    def follow(state: int, items: Sequence[Item]) -> int:
-        for item in items:
-            if isinstance(item, Begin):
-                state = main.extend(state, _START_OF_TEXT)
-            elif isinstance(item, Choice):
-                ends = [follow(state, option) for option in item.options]
-                state = main.new_state()
-                for end in ends:
-                    main.link(end, state)
-            else:
-                name = _name(item.operation) if item.operation else "<skip>"
-                if item.operation and name not in recognisers:
-                    recogniser = recognisers[name] = _Builder()
-                    recogniser.finals.add(recogniser.extend_by(0, item.operation.translation))
-                state = main.extend(main.extend_by(state, item.source), _END_OF_UNIT, _END_OF_UNIT)
-                state = main.extend(state, "", name)
-        return state
 
-    for number, rule in enumerate(rules, 1):
-        state = main.extend(follow(0, rule.items), _END_OF_UNIT, _END_OF_UNIT)
-        main.finals.add(main.extend(state, "", f"<{number}>"))
-    return {**recognisers, "": main}
+def _letter(pattern: UnitPattern, place: int) -> str:
+    """Of a lemma that is spelt out."""
+    is_spelt = pattern.test == "lemma" and pattern.value != "*"
+    return pattern.value[place : place + 1] if is_spelt else ""
 
 
 def _name(operation: Operation) -> str:

@@ -16,7 +16,7 @@ from itertools import accumulate, groupby
 
 from transect.engine.shallow.sources.dix import PARAMETER, Call, Dictionary, Entry, Part, Sides
 from transect.engine.shallow.sources.patterns import PatternAutomaton, PatternError
-from transect.engine.shallow.sources.variants import Build
+from transect.engine.shallow.sources.variants import Build, variety_marks
 from transect.errors import InputError
 
 # XML cannot hold control characters, and the last plane is for private use.
@@ -52,6 +52,8 @@ class Table:
     separable: bool = False
     repeating: list[str] = field(default_factory=list)
     """The pairs that may be followed again and again: wildcards that copy or delete."""
+    marks: dict[tuple[str, str], int] = field(default_factory=dict)
+    """How many entries have each mark of a variety, as its attribute and value."""
 
     def uses(self, chain: int) -> str:
         """The pairs of a chain, with each pattern's characters in its place."""
@@ -90,29 +92,31 @@ def find_pair(text: str, pair: str, start: int = 0) -> int:
     return found
 
 
-def make_table(dictionary: Dictionary, build: Build, whole: Table | None = None) -> Table:
-    """With `whole`, the dictionary is a part of that one, and uses its paradigms."""
-    return _Compiler(dictionary, build, whole).table
+def make_table(dictionary: Dictionary, build: Build, above: Sequence[str] | None = None) -> Table:
+    """With `above`, it is a part of a dictionary that has these paradigms and resolved `build`."""
+    return _Compiler(dictionary, build, above).table
 
 
 class _Compiler:
-    def __init__(self, dictionary: Dictionary, build: Build, whole: Table | None) -> None:
+    def __init__(self, dictionary: Dictionary, build: Build, above: Sequence[str] | None) -> None:
         self._dictionary = dictionary
-        self._build = build.resolved([e.attributes for e in dictionary.entries() if e.attributes])
+        marks = variety_marks(entry.attributes for entry in dictionary.entries())
+        self._build = build.resolved_by(marks) if above is None else build
         self._tag_codes = {
             f"<{name}>": chr(code)
             for code, name in enumerate(dict.fromkeys(dictionary.symbols), FIRST_CODE)
         }
-        self.table = Table(dictionary.alphabet, list(self._tag_codes))
+        self.table = Table(dictionary.alphabet, list(self._tag_codes), marks=marks)
         self._calls: dict[tuple[str, str], str] = {}
         """The character that numbers each paradigm, or nothing if none of its entries is kept."""
         self._lefts: list[str] = []
         self._rights: list[str] = []
-        for code, (name, _) in enumerate(whole.paradigms if whole else (), FIRST_CODE):
+        for code, name in enumerate(above or (), FIRST_CODE):
             self._calls[Call(name)] = chr(code)
-        for paradigm in () if whole else dictionary.paradigms:
+            self.table.paradigms.append((name, []))
+        for paradigm in dictionary.paradigms:
             self._add_paradigm(Call(paradigm.name), paradigm.entries)
-        for call in () if whole else self._copies():
+        for call in self._copies() if above is None else ():
             for paradigm in dictionary.paradigms:
                 if paradigm.name == call.paradigm:
                     self._add_paradigm(call, paradigm.entries)

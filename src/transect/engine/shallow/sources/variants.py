@@ -2,11 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from transect.engine.shallow.sources.dix import Entry, Sides
 
+Marks = Mapping[tuple[str, str], int]
+"""How many entries have each attribute and value."""
+
+_MARKS = frozenset(("alt", "v", "vl", "vr"))
 _STANDARD = ("std", "standard")
 _OPTIONS = [
     re.compile(rf"(?:{option})[ \t=]+([^\s<>]+)")
@@ -64,30 +68,26 @@ class Build:
             is_stated=True,
         )
 
-    def resolved(self, marked: list[Mapping[str, str]]) -> "Build":
-        """With the values of `alt` and of `v`, `vl` and `vr` that these attributes have for it."""
+    def resolved(self, marked: Iterable[Mapping[str, str]]) -> "Build":
+        return self.resolved_by(variety_marks(marked))
+
+    def resolved_by(self, marks: Marks) -> "Build":
+        """With the values of `alt` and of `v`, `vl` and `vr` that these marks have for it."""
         if self.is_stated:
             return self
         written = "vl" if self.reverse else "vr"
-        varieties = {value for each in marked if "v" in each for value in each["v"].split()}
-        of_the_source = any(_same_variety(value, self.reads) for value in varieties)
+        of_the_source = any(name == "v" and _same_variety(each, self.reads) for name, each in marks)
         return replace(
             self,
             every_variety=self.every_variety or of_the_source,
-            alt=self._choose(marked, ("alt",), named_only=not self.has_alt),
-            variety=self._choose(marked, ("v", written)),
+            alt=self._choose(marks, ("alt",), named_only=not self.has_alt),
+            variety=self._choose(marks, ("v", written)),
         )
 
-    def _choose(
-        self, marked: list[Mapping[str, str]], names: tuple[str, ...], named_only: bool = False
-    ) -> str:
-        values = Counter(
-            value
-            for name in names
-            for attributes in marked
-            if name in attributes
-            for value in attributes[name].split()
-        )
+    def _choose(self, marks: Marks, names: tuple[str, ...], named_only: bool = False) -> str:
+        values: Counter[str] = Counter()
+        for name in names:
+            values.update({value: n for (own, value), n in marks.items() if own == name})
         languages = (self.language, self.reads) if named_only else (self.language,)
         named = [value for each in languages for value in values if _same_variety(value, each)]
         standard = [value for value in _STANDARD if value in values]
@@ -143,6 +143,20 @@ class Build:
             for part in entry.parts
         ]
         return entry._replace(parts=parts)
+
+
+def variety_marks(marked: Iterable[Mapping[str, str]]) -> dict[tuple[str, str], int]:
+    """From entries' attributes, in order of first use."""
+    return dict(
+        Counter(
+            (name, value)
+            for attributes in marked
+            if not _MARKS.isdisjoint(attributes)
+            for name in attributes
+            if name in _MARKS
+            for value in attributes[name].split()
+        )
+    )
 
 
 def _same_variety(value: str, language: str) -> bool:

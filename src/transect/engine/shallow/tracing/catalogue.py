@@ -13,7 +13,7 @@ from lxml import etree
 
 from transect.corpus.xml import Element
 from transect.engine.rules import Rule, RuleNumber
-from transect.engine.shallow.sources.lrx import SelectionRule, UnitPattern
+from transect.engine.shallow.sources.lrx import Choice, SelectionRule, UnitPattern
 from transect.engine.shallow.sources.places import Document, Place
 from transect.engine.shallow.sources.table import CALL, PATTERN, Table, pairs_of
 
@@ -207,7 +207,9 @@ class SelectionFile(RuleFile):
         return self._places[index]
 
     def _contents(self) -> Iterable[tuple[int, Hashable]]:
-        return ((index, self._content(index)) for index in range(self.count))
+        outlines = [_outline(place, self._made[place]) for place in self._places]
+        counts = Counter(outlines)
+        return ((n, self._content(n)) for n, each in enumerate(outlines) if counts[each] > 1)
 
     def _content(self, index: int) -> str:
         rules = self._made[self._places[index]]
@@ -230,6 +232,13 @@ class SelectionFile(RuleFile):
             return self._content(index), f"in a macro, such as {summary}", "", True
         headword = next((s.value for s, _ in acting if s.test == "lemma" and s.value != "*"), "")
         return self._content(index), summary, headword, False
+
+
+def _outline(place: Place, rules: Sequence[SelectionRule]) -> Hashable:
+    """Equal for twins, and quicker to find than a rule's whole content."""
+    if len(rules[0].places) > 1:
+        return " ".join(place.text.split())
+    return tuple(len(i.options) if isinstance(i, Choice) else i for i in rules[0].items)
 
 
 class TransferFile(RuleFile):

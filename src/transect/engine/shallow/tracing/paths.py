@@ -12,7 +12,7 @@ from transect.engine.rules import RuleNumber
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.separable import labels_followed
 from transect.engine.shallow.sources.automaton import SourceAutomaton
-from transect.engine.shallow.sources.determinise import Derivation, Graph, State
+from transect.engine.shallow.sources.determinise import Derivation, State
 from transect.engine.shallow.sources.table import EMPTY
 from transect.engine.shallow.stream import escape
 from transect.engine.shallow.tracing.switches import SwitchedMemo, Switches
@@ -59,7 +59,7 @@ class SwitchedDictionary:
         """`numbers` and `rule_of_chain` are empty if the entries are not rules."""
         self.automaton, self.numbers = automaton, numbers
         self._rule_of_chain = rule_of_chain
-        self._graph = Graph(automaton.table, automaton.equivalents, attributed=True)
+        self._graph = automaton.attributed
         self._codes = {tag: code for code, tag in automaton.symbols.items() if len(tag) > 1}
         self.states: Memo[State, _Expansion] = Memo(self._expand, _STATES_KEPT)
         self._orders = SwitchedMemo(self._order)

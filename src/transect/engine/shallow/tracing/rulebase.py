@@ -1,5 +1,6 @@
 """A pair's rules, numbered, and its stages in the form that can switch them."""
 
+from collections.abc import Mapping, Set
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import cast
@@ -8,7 +9,7 @@ from transect.engine.rules import UnlistedRules
 from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.pipeline import NamedStage
 from transect.engine.shallow.sources.loader import SourceLoader
-from transect.engine.shallow.tracing.catalogue import Catalogue
+from transect.engine.shallow.tracing.catalogue import Catalogue, RuleFile
 from transect.engine.shallow.tracing.choosing import TracedChooser
 from transect.engine.shallow.tracing.lookup import TracedGeneration
 from transect.engine.shallow.tracing.stage_rules import StageRules
@@ -18,14 +19,18 @@ from transect.engine.shallow.tracing.traced_stage import TracedStage
 class RuleBase:
     """Transfer rules are always there, since even a compiled pair keeps them as XML."""
 
-    def __init__(self, stages: list[NamedStage], loader: Loader) -> None:
+    def __init__(
+        self, stages: list[NamedStage], loader: Loader, known: Mapping[str, RuleFile]
+    ) -> None:
+        """`known` has the rule files, by stage, that need not be read again."""
         self.loader = loader if isinstance(loader, SourceLoader) else SourceLoader({})
         self._stages = [StageRules(stage, self.loader) for stage in stages]
         self.rules = Catalogue()
         bilingual = next((stage for stage in self._stages if stage.name == "bilingual"), None)
         for stage in self._stages:
             stage.bilingual = bilingual
-            stage.file = self._form(stage).rule_file(stage) if stage.kind else None
+            if stage.kind:
+                stage.file = known.get(stage.name) or self._form(stage).rule_file(stage)
         # Monolingual entries come last, so that the other rules have one number with or without.
         files = [(stage, stage.file) for stage in self._stages if stage.file]
         for stage, file in sorted(files, key=lambda each: each[1].kind == "monolingual"):
@@ -42,6 +47,16 @@ class RuleBase:
             else:
                 stages.append(traced)
         return stages
+
+    def files_for(self, loader: SourceLoader, same: Set[str]) -> dict[str, RuleFile]:
+        """Those that also serve a loader in which these sources are the `same`."""
+        return {
+            stage.name: stage.file
+            for stage in self._stages
+            if stage.file and stage.path in same and loader.monolingual == self.loader.monolingual
+            if (source := loader.source(stage.path))
+            and source.document.path == stage.file.document.path
+        }
 
     def numbers_of(self, stage: str) -> range:
         """Those of the stage's rules, in the order of its file."""
