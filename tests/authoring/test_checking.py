@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -98,6 +99,28 @@ def test_each_planted_fault_is_found_at_its_line(clean_pair, file, before, text,
     assert {place[1:] for place in found} == {(str(clean_pair / file), line)}
 
 
+def test_two_forms_are_a_fault_only_where_an_input_gives_both(clean_pair, transect):
+    plant(
+        clean_pair / ENGLISH, "</section>", pair_of("ox", f"ox{NOUN}") + pair_of("oks", f"ox{NOUN}")
+    )
+    plant(clean_pair / ENGLISH, "</section>", pair_of("oxe", f"ox{NOUN}"))
+    plant(clean_pair / BILINGUAL, "</section>", pair_of(f"etxe{NOUN}", f"town{NOUN}"))
+    result = check_pair(clean_pair)
+    assert {f.kind for f in result.findings} == {"competing"} and result.faults == 0
+    text = transect("pair", "check", clean_pair, "--most", "1").stdout
+    assert f"competing: {len(result.findings)} warnings (1 of {len(result.findings)})" in text
+    line = plant(clean_pair / ENGLISH, "</section>", pair_of("catz", f'cat{NOUN}<s n="pl"/>'))
+    (fault,) = (each for each in check_pair(clean_pair).findings if each.fault)
+    assert fault.line == line and fault.input.startswith("katu") and "/cat" in fault.output
+
+
+def test_a_rule_written_twice_is_only_a_warning(clean_pair):
+    first = re.search(r"<rule[ >].*?</rule>", (clean_pair / RULES).read_text(), re.DOTALL)[0]
+    line = plant(clean_pair / RULES, "</section-rules>", first)
+    (finding,) = check_pair(clean_pair).findings
+    assert (finding.kind, finding.line, finding.fault) == ("duplicate", line, False)
+
+
 def test_rules_are_unreachable_only_when_earlier_ones_take_everything(clean_pair):
     path = clean_pair / RULES
     categories = {
@@ -166,9 +189,9 @@ def test_what_the_rules_mend_is_not_reported(clean_pair):
 def test_a_semantic_pair_is_checked(write, transect):
     folder = write("mine/pair.toml", 'extends = "eng-zho"').parent
     rules = write("mine/my.rules", ["zorb = 甲", "zorb = 乙", "zorb = 甲"])
-    found = check_pair(folder, corpus=["The blorf met Ann and a blorf."]).findings
-    assert [(f.kind, f.line, f.fault, f.frequency) for f in found] == [
-        ("untranslated", None, False, 2),
+    result = check_pair(folder, corpus=["The blorf met Ann and a blorf."])
+    assert [(each.word, each.occurrences) for each in result.words_to_add] == [("blorf", 2)]
+    assert [(f.kind, f.line, f.fault, f.frequency) for f in result.findings] == [
         ("competing", 2, False, 0),
         ("duplicate", 3, False, 0),
     ]

@@ -94,6 +94,32 @@ def test_a_gold_output_passes_and_serves_blame(pair, transect):
     assert corpus.passed == 4 and corpus.changed[0].passed
 
 
+def test_gold_for_all_lines_leaves_a_regression_failing(pair, transect):
+    run_pair_tests(pair, gold=True)
+    kept = {path: path.read_bytes() for path in (pair / "test").glob("*.txt")}
+    edit(pair / BILINGUAL, "<r>river<", "<r>town<")
+    done = transect("pair", "test", pair, "--gold", status=1)
+    assert "except 1 test that no longer gave a gold output" in done.stdout
+    assert {path: path.read_bytes() for path in kept} == kept
+    run_pair_tests(pair, gold=True, lines=[1])
+    assert [column[0] for column in gold_outputs(pair)[1]] == [
+        "The man has seen the river.",
+        "The man has seen the town.",
+    ]
+
+
+def test_rewritten_files_keep_their_line_endings(pair):
+    run_pair_tests(pair, gold=True)
+    for path in (pair / "test").glob("*.txt"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    edit(pair / BILINGUAL, "<r>river<", "<r>town<")
+    written = [
+        Path(each).read_bytes() for each in run_pair_tests(pair, gold=True, lines=[1]).written
+    ]
+    assert written and all(each.count(b"\n") == each.count(b"\r\n") > 0 for each in written)
+    assert run_pair_tests(pair).share_passed == 100
+
+
 def test_a_shell_command_is_never_run(pair):
     shell = {"input": None, "command": f"touch {pair / 'ran'}", "mode": "eus-eng"}
     list_corpora(pair, main={"input": "in.txt", "mode": "eus-eng"}, shell=shell)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.authoring.test_regression import BILINGUAL, edit
 from tests.serving import Site
-from transect import run_pair_tests
+from transect import blame, check_pair, run_pair_tests
 from transect.cli.serve_pairs import pair_choices
 from transect.web.live_pair import LivePair
 from transect.web.pair_choice import PairChoice
@@ -73,6 +73,32 @@ def test_tests_are_compared_and_accepting_them_keeps_the_list(tiny_pair):
         "changed",
     )
     assert [rule.kind for rule in moved.rules] == ["monolingual"]
+
+
+def test_every_command_gives_one_list_of_words_to_add(tiny_pair, write, transect):
+    lines = ["Zuhaitza AEB-ek zorbo du.", "Ann zorbo zuhaitza.", "Etxea zorbo blip da."]
+    source, reference = write("text.src", lines), write("text.ref", ["The house is big."] * 3)
+    words = blame(tiny_pair, lines, ["The house is big."] * 3).missing_words
+    assert [each.word for each in words] == ["zorbo", "zuhaitz<n>", "blip"]
+    assert check_pair(tiny_pair, corpus=lines).words_to_add == words
+    live = LivePair(PairChoice(str(tiny_pair), corpus=str(source), references=[str(reference)]))
+    settle(live)
+    assert live.words == words
+    given = (
+        "-s",
+        source,
+        "-r",
+        reference,
+        "--system",
+        f"pair:{tiny_pair}",
+        "--parser",
+        "en_core_web_sm",
+    )
+    found = transect("evaluate", *given, "--json", cwd=source.parent).json
+    assert list(found["unknown_words"].values()) == [[each.word for each in words]]
+    (covered,) = found["coverage"]["systems"]
+    assert [each["word"] for each in covered["words_to_add"]] == [each.word for each in words]
+    assert "most needs: zorbo, zuhaitz<n>." in " ".join(found["coverage"]["findings"])
 
 
 def test_a_semantic_pair_reloads_too(write):

@@ -5,7 +5,7 @@ import pytest
 
 import transect
 from tests.coverage.trees import ENGLISH, conllu
-from transect.methods.coverage.lexical import words_to_add
+from transect.methods.coverage.lexical import lemmas_to_add
 
 TEXT = ["The quake hit the hotel.", "Mary felt 2 quakes.", "The dog sleeps."]
 PLAIN = ["El quake golpeó el hotel.", "Mary sintió 2 quakes.", "El perro duerme."]
@@ -30,7 +30,7 @@ def test_marks_count_by_lemma_and_frequency():
 
 def test_a_word_is_named_only_if_it_is_mostly_left_in_several_places():
     def named(outputs, text):
-        return [word.lemma for word in words_to_add(lexical(outputs, text))]
+        return [word.lemma for word in lemmas_to_add(lexical(outputs, text))]
 
     assert named(PLAIN, TEXT) == ["quake"]
     assert named(["El quake siguió a un quake."], ["The quake followed a quake."]) == []
@@ -45,7 +45,7 @@ def test_a_few_loanwords_in_a_good_translation_are_not_named():
         *[f"El perro duerme el día {n}." for n in range(30)],
     ]
     found = lexical(outputs, text)
-    assert lacking(found) == [("quake", "NOUN", 2)] and words_to_add(found) == []
+    assert lacking(found) == [("quake", "NOUN", 2)] and lemmas_to_add(found) == []
 
 
 def test_a_word_of_both_languages_is_not_missing():

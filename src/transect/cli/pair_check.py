@@ -21,7 +21,7 @@ def check(
     ],
     corpus: Annotated[
         list[str] | None,
-        valued("--corpus", "FILE", "Source text, to rank findings by frequency. Repeatable."),
+        valued("--corpus", "FILE", "Source text: ranks findings, lists words to add. Repeatable."),
     ] = None,
     most: Annotated[
         int, typer.Option("--most", min=0, help="Findings shown of each kind; 0 shows all.")
@@ -33,6 +33,6 @@ def check(
 
     text = [line for path in corpus for line in read_plain(path)] if corpus else None
     result = check_pair(pair, corpus=text, **vars(settings))
-    show(result, as_json, top=most or len(result.findings))
+    show(result, as_json, top=most or len(result.findings) + len(result.words_to_add))
     if result.faults:
         raise typer.Exit(CHECK_FAILED)

@@ -27,5 +27,5 @@ def test(
 
     result = run_pair_tests(pair, **vars(settings))
     show(result, as_json)
-    if not result.accepted and result.share_passed < threshold:
+    if result.share_passed < threshold:
         raise typer.Exit(CHECK_FAILED)

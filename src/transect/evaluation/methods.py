@@ -8,6 +8,5 @@ from transect.methods.suites.step import SUITE
 from transect.settings import Settings
 from transect.studies.people_step import PEOPLE
 
-# A pair's own list of words to add comes before coverage's, and so speaks for it.
 METHODS = (CHECKS, RANKING, PEOPLE, SUITE, UNKNOWN_WORDS, COVERAGE, BLAME)
 METHOD_SETTINGS: tuple[type[Settings], ...] = tuple(method.settings for method in METHODS)

@@ -1,17 +1,22 @@
 """A pair that follows its files as they are saved."""
 
 import gc
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+from transect.authoring.regression.sentences import reference_columns
 from transect.corpus.text import read_bytes
 from transect.engine.collection import collection_paused
+from transect.engine.missing_words import MissingWord, MissingWords
 from transect.engine.pairs import Pair
 from transect.errors import InputError, TransectError
 from transect.web.moved_lines import Moves, Version, closeness, find_moves
 from transect.web.pair_choice import PairChoice, Stamps
 
 _LINES_AROUND_A_FAULT = 2
+_LINES_AT_ONCE = 10
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,9 @@ class LivePair:
         self.saved: list[str] = []
         self.fault: Fault | None = None
         self.moves: Moves | None = None
+        self.words: Sequence[MissingWord] = ()
+        """The words to add, from the corpus or else the tests."""
+        self._finding_words = self._find_words()
 
     @property
     def pair(self) -> Pair:
@@ -60,7 +68,7 @@ class LivePair:
             return self._compare()
         except (TransectError, OSError) as error:
             self.fault = _fault(error)
-            self._before, self.sentences = None, []
+            self._before, self.sentences, self._finding_words = None, [], iter(())
             self.events += 1
             return False
 
@@ -83,7 +91,7 @@ class LivePair:
             self.saved, self.moves = sorted(path.name for path in saved), None
             self.loads += 1
         self.sentences = self._choice.sentences(self.pair.name)
-        self.fault = None
+        self._finding_words, self.fault = self._find_words(), None
         self.events += 1
 
     def _compare(self) -> bool:
@@ -95,6 +103,8 @@ class LivePair:
             self._before = None
             self.events += 1
             self._has_garbage = True
+        elif list(islice(self._finding_words, _LINES_AT_ONCE)):
+            return True
         elif self._has_garbage:  # a version's tables refer to themselves, and may take 100 MB
             self._has_garbage = False
             gc.collect()
@@ -103,6 +113,14 @@ class LivePair:
             if judged := [each for each in self.sentences if each.references][:1]:
                 closeness(judged, self._now)
         return False
+
+    def _find_words(self) -> Iterator[None]:
+        lines = self._choice.corpus_sentences() or self.sentences
+        found = MissingWords(self.pair, [s.source for s in lines], reference_columns(lines))
+        yield from found.search()
+        if (words := found.ranked()[0]) != tuple(self.words):
+            self.words = words
+            self.events += 1
 
 
 def _fault(error: Exception) -> Fault:

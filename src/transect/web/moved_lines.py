@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from transect.authoring.regression.sentences import Sentence
+from transect.authoring.regression.sentences import Sentence, reference_columns
 from transect.corpus.testset import TestSet
 from transect.engine.pairs import Pair
 from transect.methods.rulebase.changes import compare_versions
@@ -69,8 +69,7 @@ def find_moves(old: Version, new: Version, sentences: Sequence[Sentence]) -> Mov
 
 def closeness(sentences: Sequence[Sentence], version: Version) -> list[float]:
     """The chrF of each sentence's output against its own references."""
-    columns = range(max(len(each.references) for each in sentences))
-    references = {str(n): ["".join(s.references[n : n + 1]) for s in sentences] for n in columns}
+    references = {str(n): each for n, each in enumerate(reference_columns(sentences))}
     metric = open_metric("chrf").prepare(TestSet(references=references))
     rows = metric.statistics([version.outputs[each.source] for each in sentences])
     return [float(score) for score in metric.score(rows)]

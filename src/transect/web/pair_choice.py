@@ -46,9 +46,10 @@ class PairChoice:
     def sentences(self, direction: str) -> list[Sentence]:
         """The lines of the pair's tests, and then those of the corpus."""
         found = [s for folder in self._folders() for s in sentences_in_tests(folder, direction)]
-        if self.corpus or self.references:
-            found += self._corpus_sentences()
-        return [sentence for sentence in found if sentence.source.strip()]
+        return [each for each in found + self.corpus_sentences() if each.source.strip()]
+
+    def corpus_sentences(self) -> list[Sentence]:
+        return list(self._read_corpus()) if self.corpus or self.references else []
 
     def stamps(self) -> Stamps:
         """Empty for an installed pair with no sources, which nobody edits."""
@@ -76,7 +77,7 @@ class PairChoice:
                 folders += [semantic, *(file.parent for file in read_folder(semantic).files)]
         return list(dict.fromkeys(folder.resolve() for folder in folders))
 
-    def _corpus_sentences(self) -> Iterable[Sentence]:
+    def _read_corpus(self) -> Iterable[Sentence]:
         from transect.corpus.formats import load_test_set
 
         if self.corpus is None:

@@ -25,6 +25,7 @@ from transect.web.pairs import ServedPairs
 from transect.web.rendering import render
 
 LONGEST_TEXT = 10_000
+_WORDS_SHOWN = 30
 
 
 class TranslatePage:
@@ -69,6 +70,7 @@ class TranslatePage:
             "saved.html",
             live=copy(live),  # the translator's thread goes on changing the original
             verdicts=VERDICTS,
+            most_words=_WORDS_SHOWN,
             differences=_differences,
             counted=counted,
             in_prose=in_prose,

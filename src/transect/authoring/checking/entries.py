@@ -1,7 +1,9 @@
 """Find the faults within a single dictionary."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
+from typing import NamedTuple
 
 from transect.authoring.checking.findings import Finding, Kind
 from transect.authoring.dictionaries.expansion import Expander, Link, weight_of
@@ -79,17 +81,25 @@ def competing_translations(
             f"{readable(earlier.target) or 'dropped'} at line {earlier.entry.line}"
         )
         if selected is None:
-            cause += ". Restrict one of them with r"
+            cause += ", and only one of them is ever used. Restrict the other with r"
         elif link.source.lemma.lower() in selected:
             continue
         else:
             cause += ", and no selection rule chooses"
         word, line = link.source, link.entry.line
-        yield Finding(Kind.COMPETING, path, line, readable(word), cause, selected is None), word
+        yield Finding(Kind.COMPETING, path, line, readable(word), cause, False), word
 
 
-def competing_forms(dictionary: Dictionary, build: Build, words: Vocabulary) -> Iterator[Finding]:
-    """Analyses for which the generator would write two forms with a slash between them."""
+class Clash(NamedTuple):
+    """An analysis for which the generator would write two forms with a slash between them."""
+
+    finding: Finding
+    tags: str
+    lemmas: frozenset[str]
+    """Of the words that inflect so."""
+
+
+def competing_forms(dictionary: Dictionary, build: Build, words: Vocabulary) -> Iterator[Clash]:
     path, expander = str(dictionary.path), Expander(dictionary, build, _MOST_FORMS_COMPARED)
     at_line: dict[int, list[Entry]] = {}
     for entry in expander.entries():
@@ -100,11 +110,18 @@ def competing_forms(dictionary: Dictionary, build: Build, words: Vocabulary) -> 
     homonyms = {tuple(sorted(set(each))) for each in lines.values() if len(set(each)) > 1}
     called = _called(dictionary, list(expander.entries()))
     groups = chain(
-        (build.select(each.entries) for each in dictionary.paradigms if each.name in called),
-        ([entry for line in each for entry in at_line.get(line, ())] for each in sorted(homonyms)),
+        ((p.name, build.select(p.entries)) for p in dictionary.paradigms if p.name in called),
+        (("", [e for line in each for e in at_line.get(line, ())]) for each in sorted(homonyms)),
     )
+
+    @cache
+    def lemmas_of(paradigm: str, line: int) -> frozenset[str]:
+        names = _calling(dictionary, paradigm)
+        using = {n for n, own in at_line.items() if _calls(own) & names} if paradigm else {line}
+        return frozenset(lemma for (lemma, _), own in lines.items() if not using.isdisjoint(own))
+
     reported = set()
-    for entries in groups:
+    for paradigm, entries in groups:
         first: dict[str, tuple[str, Entry]] = {}
         for entry in entries:
             for form, analysis in expander.sides(entry):
@@ -116,16 +133,33 @@ def competing_forms(dictionary: Dictionary, build: Build, words: Vocabulary) -> 
                         f'gives "{readable(form)}" here and "{readable(other)}" at line '
                         f'{earlier.line}. Mark one of them r="LR"'
                     )
-                    yield Finding(Kind.COMPETING, path, entry.line, readable(analysis), cause)
+                    yield Clash(
+                        Finding(Kind.COMPETING, path, entry.line, readable(analysis), cause, False),
+                        "".join(f"<{tag}>" for tag in tags_in(analysis.partition("+")[0])),
+                        lemmas_of(paradigm, 0 if paradigm else entry.line),
+                    )
 
 
 def _called(dictionary: Dictionary, entries: list[Entry]) -> set[str]:
     """The paradigms that these entries use, directly or through others."""
-    names = {p.paradigm for entry in entries for p in entry.parts if type(p) is Call}
+    names = _calls(entries)
     for paradigm in reversed(dictionary.paradigms):
         if paradigm.name in names:
-            names.update(p.paradigm for e in paradigm.entries for p in e.parts if type(p) is Call)
+            names |= _calls(paradigm.entries)
     return names
+
+
+def _calling(dictionary: Dictionary, name: str) -> set[str]:
+    """This paradigm, and those that use it, directly or through others."""
+    names = {name}
+    for paradigm in dictionary.paradigms:
+        if _calls(paradigm.entries) & names:
+            names.add(paradigm.name)
+    return names
+
+
+def _calls(entries: list[Entry]) -> set[str]:
+    return {part.paradigm for entry in entries for part in entry.parts if type(part) is Call}
 
 
 def _joined(parts: list[Part]) -> list[Part]:

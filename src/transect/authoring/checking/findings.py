@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from transect.engine.missing_words import MissingWord
 from transect.report.document import (
     Code,
     Document,
@@ -20,6 +21,7 @@ from transect.report.document import (
 from transect.report.jsondata import plain
 from transect.report.numbers import counted
 from transect.report.result import Result
+from transect.report.words_to_add import word_table
 
 _ROWS_AT_FIRST = 10
 
@@ -53,7 +55,7 @@ class Finding:
     frequency: int = 0
     """How often the corpus runs into it."""
     input: str | None = None
-    """For `not-generated`, a text that shows it."""
+    """For a word that is generated in no form or in two, a text that shows it."""
     output: str | None = None
     """What the pair makes of that, with its marks."""
 
@@ -90,6 +92,8 @@ class PairCheck(Result):
     not_checked: list[str]
     forms_tried: int = 0
     """How many analyses testvoc sent through the pair."""
+    words_to_add: Sequence[MissingWord] = ()
+    """Those of the corpus, as `blame` lists them."""
 
     @property
     def faults(self) -> int:
@@ -118,9 +122,16 @@ class PairCheck(Result):
         for finding in self.findings:
             by_kind.setdefault(finding.kind, []).append(finding)
         tables = [
-            Table([f"{kind}: {_tally(own)}"], [[_line(each)] for each in own], first=_ROWS_AT_FIRST)
+            Table(
+                ["Finding"],
+                [[_line(f)] for f in own],
+                f"{kind}: {_tally(own)}",
+                first=_ROWS_AT_FIRST,
+            )
             for kind, own in by_kind.items()
         ]
+        if self.words_to_add:
+            tables.append(word_table(self.words_to_add, None, None))
         size = (
             f"{self.direction}: {self.bilingual_entries:,} bilingual entries and "
             f"{self.transfer_rules:,} transfer rules."
@@ -146,6 +157,7 @@ def _line(finding: Finding) -> Text:
     label = "" if finding.fault else "warning: "
     shown: Text = ""
     if finding.input is not None and finding.output is not None:
-        gives = "gives" if "#" in finding.output else "is partly generated, as"
+        is_partial = finding.kind is Kind.NOT_GENERATED and "#" not in finding.output
+        gives = "is partly generated, as" if is_partial else "gives"
         shown = [' "', Quote(finding.input), f'" {gives} "', Quote(finding.output), '".']
     return [Code(place), f": {label}", Quote(finding.subject), f" {finding.message}.", shown, met]

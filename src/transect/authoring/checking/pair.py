@@ -15,6 +15,7 @@ from transect.authoring.dictionaries.monolingual import vocabulary_of
 from transect.authoring.dictionaries.patterns import example
 from transect.authoring.dictionaries.units import Unit, parse_unit, plain_text, spell_tags
 from transect.authoring.dictionaries.vocabulary import Vocabulary
+from transect.engine.missing_words import MissingWord, words_to_add
 from transect.engine.shallow.modes import Command
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.dix import Dictionary, parse_dictionary
@@ -45,6 +46,7 @@ class _Checker:
         self._findings: list[Finding] = []
         self._words: list[tuple[Finding, Unit]] = []
         """The findings that are about a source word."""
+        self._clashes: list[entries.Clash] = []
         self._files: list[FileCount] = []
         self._not_checked: list[str] = []
         self._vocabularies: dict[str, Vocabulary] = {}
@@ -60,12 +62,13 @@ class _Checker:
         selected = self._check_selection()
         self._check_agreement(selected)
         self._check_rules()
-        size = None
+        size, words = None, tuple[MissingWord, ...]()
         if self._loads():
             self._drop_translated()
             test = GenerationTest(self._pair) if "generation" in self._pair.stage_names else None
             run = None if corpus is None else CorpusRun(self._pair, corpus, test)
             size = self._rank(run) if run else None
+            words = words_to_add(self._pair, corpus) if corpus else ()
             if test:
                 self._check_generation(test, run)
         else:
@@ -79,6 +82,7 @@ class _Checker:
             in_order(self._findings),
             self._not_checked,
             self._forms_tried,
+            words,
         )
 
     def _source(self, command: Command) -> Source | None:
@@ -120,7 +124,8 @@ class _Checker:
             if not is_generator:
                 self._trimmed = source.trimmed
             elif command.letters.isdisjoint("bN"):  # or else only one of the forms is written
-                self._findings += entries.competing_forms(dictionary, build, words)
+                self._clashes = list(entries.competing_forms(dictionary, build, words))
+                self._findings += (clash.finding for clash in self._clashes)
 
     def _read_links(self, dictionary: Dictionary, expander: Expander, source: Source) -> None:
         links = expander.links()
@@ -153,11 +158,13 @@ class _Checker:
     def _check_agreement(self, selected: set[str] | None) -> None:
         bilingual = self._bilingual
         analyser, generator = map(self._vocabularies.get, ("analysis", "generation"))
-        self._words += entries.competing_translations(bilingual.path, bilingual.links, selected)
         if analyser and not self._trimmed:  # trimming makes such words unknown instead
             self._words += agreement.untranslated(analyser, bilingual)
         found = agreement.against_dictionaries(bilingual, analyser, generator)
         self._words += ((finding, link.source) for finding, link in found)
+        unused = {finding.line for finding, _ in self._words if finding.kind is Kind.UNUSED_ENTRY}
+        links = [link for link in bilingual.links if link.entry.line not in unused]
+        self._words += entries.competing_translations(bilingual.path, links, selected)
         self._findings += (finding for finding, _ in self._words)
         for words, role in ((analyser, "analyser"), (generator, "generator")):
             if words is None:
@@ -248,7 +255,19 @@ class _Checker:
             failures.add_testvoc(testvoc.run((lambda word: word) if self._every_form else by_kind))
             self._forms_tried = testvoc.forms_tried
             tried = {link.entry.line for link in self._bilingual.links} - testvoc.doubtful_lines
+            if self._clashes:
+                self._confirm_clashes(analyser)
         if run:
             failures.add_corpus(run)
         self._findings = [f for f in self._findings if f.kind is not Kind.MAY_NOT_GENERATE]
         self._findings += failures.findings(self._pair, tried)
+
+    def _confirm_clashes(self, analyser: Vocabulary) -> None:
+        """Two forms do no harm unless some input asks for them."""
+        testvoc = Testvoc(GenerationTest(self._pair, several=True), analyser, self._bilingual)
+        for finding, tags, lemmas in self._clashes:
+            if text := testvoc.input_for(lemmas, tags):
+                finding.fault, finding.input = True, text
+                (finding.output,) = self._pair.translate([text], marks=True)
+            else:
+                finding.message += ". No input was found that asks for it"

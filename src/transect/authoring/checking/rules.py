@@ -11,6 +11,7 @@ from transect.corpus.xml import Element, line_of
 from transect.engine.shallow.sources.lrx import SelectionRule
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.stream import escape
+from transect.engine.shallow.tracing.catalogue import element_digest
 from transect.engine.shallow.transfer.definitions import Definitions
 from transect.engine.shallow.transfer.patterns import Categories
 from transect.engine.shallow.transfer.program import TRANSFER
@@ -64,6 +65,7 @@ class RuleFile:
         """Rules whose pattern matches nothing, or only what earlier rules as long take."""
         numbers, words = self._definitions.category_numbers, self._witnesses(arriving)
         earlier: dict[int, list[tuple[list[int], int]]] = {}
+        written: dict[str, int] = {}
         for rule, line in self.rules:
             names = [item.get("n", "") for item in rule.iterfind("pattern/pattern-item")]
             if not names or not all(name in numbers for name in names):
@@ -72,6 +74,10 @@ class RuleFile:
             rivals = earlier.setdefault(len(pattern), [])
             if empty := [name for name in names if not words[numbers[name]]]:
                 cause = f"can never apply: nothing that reaches it matches the category {empty[0]}"
+            elif (first := written.setdefault(element_digest(rule), line)) != line:
+                cause = f"repeats the rule at line {first}"
+                yield Finding(Kind.DUPLICATE, self.path, line, " ".join(names), cause, False)
+                continue
             elif takers := _takers([words[number] for number in pattern], rivals):
                 lines = ", ".join(map(str, sorted(takers)))
                 cause = f"can never apply: all that it matches goes to the rule at line {lines}"

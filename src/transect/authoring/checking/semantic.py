@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from transect.authoring.checking.findings import FileCount, Finding, Kind, PairCheck, in_order
-from transect.engine.semantic.folders import MANIFEST, read_folder
+from transect.engine.missing_words import words_to_add
+from transect.engine.semantic.folders import read_folder
 from transect.engine.semantic.pair import SemanticPair
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import faults_in
 from transect.errors import InputError
-from transect.methods.rulebase.missing_words import words_to_add
 
 
 def check_semantic(folder: Path, corpus: Sequence[str] | None) -> PairCheck:
@@ -29,19 +29,15 @@ def check_semantic(folder: Path, corpus: Sequence[str] | None) -> PairCheck:
     base = pair.translator.base
     counts = Counter((each.path, each.line.kind == "entry") for each in base.sources)
     files = [FileCount(str(p), "rules", counts[p, True], rules=counts[p, False]) for p in own]
-    findings = list(_repeated(base, own))
-    for word in words_to_add(pair, corpus) if corpus else ():
-        cause, place = "has no entry, so it is copied", str(folder / MANIFEST)
-        unknown = Finding(Kind.UNTRANSLATED, place, None, word.word, cause, False, word.occurrences)
-        findings.append(unknown)
     return PairCheck(
         name,
         files,
         sum(each.entries or 0 for each in files),
         sum(each.rules or 0 for each in files),
         None if corpus is None else sum(len(segment.split()) for segment in corpus),
-        in_order(findings),
+        in_order(_repeated(base, own)),
         [],
+        words_to_add=words_to_add(pair, corpus) if corpus else (),
     )
 
 

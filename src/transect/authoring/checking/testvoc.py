@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, cast
 
@@ -27,6 +28,7 @@ from transect.progress import progress
 _FORMS_AT_ONCE = 2500
 _FORMS_TO_CONFIRM = 6
 _SPELLINGS_TO_CONFIRM = 2
+_WORDS_FOR_AN_INPUT = 20
 _STOP = ".<sent>"
 _MOST_ENDINGS_READ = 300
 _MOST_JOINED_FORMS = 20
@@ -42,12 +44,16 @@ class Failure(NamedTuple):
 
 
 class GenerationTest:
-    """Which units reach a pair's generator and have no form."""
+    """Which units reach a pair's generator and have no form, or else `several`."""
 
-    def __init__(self, pair: ShallowPair) -> None:
+    def __init__(self, pair: ShallowPair, several: bool = False) -> None:
         self.pair, self.end = pair, pair.stage_names.index("generation")
         generate = cast(Generator, pair.stages(True, slice(self.end, self.end + 1))[0].run).generate
-        self._fails: Memo[str, bool] = Memo(lambda unit: generate(unit).startswith("#"))
+        self._fails: Memo[str, bool] = Memo(
+            lambda unit: (
+                len(readings(generate(unit))) > 1 if several else generate(unit).startswith("#")
+            )
+        )
 
     def failures(self, streams: Iterable[Stream], start: int) -> list[list[str]]:
         """For each stream, which is ready for the stage at `start`."""
@@ -77,6 +83,9 @@ class Testvoc:
         read = loader.automaton if loader.source(path) else loader.dictionary
         self._analyser = Backwards(read(path))
         self._endings: dict[int, list[str]] = {}
+        self._failures_of: Memo[Lexeme, _Failing] = Memo(
+            lambda word: self._failing([_Word(word.lemma, self._endings_of(word))])[0]
+        )
         self.forms_tried = 0
         self.doubtful_lines = {
             link.entry.line for link in bilingual.links if PATTERN_MARK in link.source.lemma
@@ -102,6 +111,24 @@ class Testvoc:
                 if failure := self._confirmed(word.lemma, failed[lemma]):
                     confirmed.update([lemma] if failure.text else ())
                     yield failure
+
+    def input_for(self, lemmas: Iterable[str], tags: str) -> str | None:
+        """A text in which one of these target words fails with these tags."""
+        heads = dict.fromkeys(map(_head, sorted(lemmas)))
+        sources = ((head, word) for head in heads for word in self._by_translation.get(head, ()))
+        for head, word in islice(sources, _WORDS_FOR_AN_INPUT):
+            failing = [each for each in self._failures_of[word].get(head, ()) if tags in each[1]]
+            if (failure := self._confirmed(word.lemma, failing)) and failure.text:
+                return failure.text
+        return None
+
+    @cached_property
+    def _by_translation(self) -> dict[str, list[Lexeme]]:
+        found = defaultdict(list)
+        for word in self._lexemes:
+            for head in self._translations(word.lemma):
+                found[head].append(word)
+        return found
 
     def kind_in(self, generator: Vocabulary, named: Container[str]) -> Callable[[Lexeme], Hashable]:
         """Words are alike if they inflect alike on both sides, and no rule names their lemmas."""

@@ -11,9 +11,11 @@ from transect.authoring.regression.running import (
     Outputs,
     differing_steps,
     expected_outputs,
+    is_new,
     matches_gold,
 )
 from transect.corpus.output import replacing
+from transect.corpus.text import read_bytes
 
 _ERROR_MARK = re.compile(r"(?<!\w)[*#@][^\W\d]")
 
@@ -41,14 +43,18 @@ def accepted_files(corpus: Corpus, outputs: Mapping[Input, Outputs]) -> dict[Pat
 
 
 def may_become_gold(corpus: Corpus, test: Input, outputs: Outputs) -> bool:
-    """Not an output with an error mark, nor one that was already known to fall short of gold."""
-    known_short = any(
-        test.hash in corpus.gold[step] and corpus.expected[step].get(test.hash) == outputs[step]
-        for step in corpus.relevant
-    )
+    """Not an output with an error mark, nor one that differs from the test's gold outputs."""
+    has_gold = any(test.hash in corpus.gold[step] for step in corpus.relevant)
     marks = len(_ERROR_MARK.findall(outputs[corpus.steps[-1].name]))
     is_marked = marks > len(_ERROR_MARK.findall(test.text))
-    return matches_gold(corpus, test, outputs) or not (known_short or is_marked)
+    return matches_gold(corpus, test, outputs) or not (has_gold or is_marked)
+
+
+def left_gold(corpus: Corpus, test: Input, outputs: Outputs) -> bool:
+    """Whether a gold output was expected, and this is none."""
+    expected = expected_outputs(corpus, test)
+    was_gold = not is_new(corpus, test) and matches_gold(corpus, test, expected)
+    return was_gold and not matches_gold(corpus, test, outputs)
 
 
 def gold_files(corpus: Corpus, outputs: Mapping[Input, Outputs]) -> dict[Path, str]:
@@ -64,8 +70,9 @@ def gold_files(corpus: Corpus, outputs: Mapping[Input, Outputs]) -> dict[Path, s
 
 
 def write_files(texts: Mapping[Path, str]) -> None:
-    """None is replaced until all are written."""
+    """None is replaced until all are written. Each keeps its line endings."""
     with ExitStack() as stack:
         for path, text in texts.items():
+            has_crlf = path.exists() and read_bytes(path).partition(b"\n")[0].endswith(b"\r")
             draft = stack.enter_context(replacing(path, in_place=True))
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.write_text(text, encoding="utf-8", newline="\r\n" if has_crlf else "\n")

@@ -34,6 +34,7 @@ def run_pair_tests(pair: PathLike, **settings: Any) -> PairTests:
     results: dict[str, CorpusResult] = {}
     files: dict[Path, str] = {}
     notes: list[str] = []
+    still_failing = 0
     for mode in dict.fromkeys(corpus.mode for corpus in corpora):
         loaded = load_pair(folder, direction=mode, sources=chosen.folders, monolingual=True)
         loaded, place = cast(ShallowPair, loaded), PairSettings(chosen.sources, mode)
@@ -42,8 +43,14 @@ def run_pair_tests(pair: PathLike, **settings: Any) -> PairTests:
             outputs = dict(zip(tests, running.run_steps(loaded, corpus, tests), strict=True))
             results[corpus.name] = _compare(loaded, place, corpus, outputs)
             notes += _unescaped(corpus, tests)
+            accepted = outputs
+            if chosen.gold and not (chosen.accept or chosen.lines):
+                accepted = {
+                    t: o for t, o in outputs.items() if not accepting.left_gold(corpus, t, o)
+                }
+                still_failing += len(outputs) - len(accepted)
             if chosen.accept or chosen.gold:
-                files |= accepting.accepted_files(corpus, outputs)
+                files |= accepting.accepted_files(corpus, accepted)
             if chosen.gold:
                 ideal = outputs if chosen.lines else _ideal(corpus, outputs, notes)
                 files |= accepting.gold_files(corpus, ideal)
@@ -54,6 +61,7 @@ def run_pair_tests(pair: PathLike, **settings: Any) -> PairTests:
         chosen.accept or chosen.gold,
         tuple(map(str, files)),
         tuple(notes),
+        still_failing,
     )
 
 
@@ -90,7 +98,7 @@ def _ideal(
     if left := [str(test.line) for test in outputs if test not in ideal]:
         notes.append(
             f"{corpus.name}: {counted(len(left), 'output')} did not become gold, for an error mark "
-            f"or a better gold output. To insist, name the line: {', '.join(left[:20])}."
+            f"or another gold output. To insist, name the line: {', '.join(left[:20])}."
         )
     return ideal
 

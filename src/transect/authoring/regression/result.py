@@ -72,12 +72,15 @@ class PairTests(Result):
     accepted: bool
     written: tuple[str, ...]
     notes: tuple[str, ...]
+    not_accepted: int = 0
+    """The tests that `gold` left failing, since they had given a gold output."""
 
     @property
     def share_passed(self) -> float:
-        """In per cent."""
+        """In per cent, counting those that were accepted."""
         tests = sum(corpus.tests for corpus in self.corpora)
-        return 100 * sum(corpus.passed for corpus in self.corpora) / tests if tests else 100.0
+        passed = tests - self.not_accepted if self.accepted else sum(c.passed for c in self.corpora)
+        return 100 * passed / tests if tests else 100.0
 
     def rows(self) -> Iterator[dict[str, Any]]:
         return ({"corpus": c.name, **plain(test)} for c in self.corpora for test in c.changed)
@@ -87,7 +90,9 @@ class PairTests(Result):
         if self.not_run:
             notes.append(f"Not run, since each gives a shell command: {', '.join(self.not_run)}.")
         if self.accepted:
-            notes.append(f"Accepted. Wrote {counted(len(self.written), 'file')}.")
+            worse = counted(self.not_accepted, "test")
+            but = f", except {worse} that no longer gave a gold output" if self.not_accepted else ""
+            notes.append(f"Accepted{but}. Wrote {counted(len(self.written), 'file')}.")
         elif any(corpus.changed or corpus.added or corpus.removed for corpus in self.corpora):
             notes.append("Nothing was written. Where these outputs are right, accept them.")
         return Document(

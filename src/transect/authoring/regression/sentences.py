@@ -1,5 +1,6 @@
 """A pair's tests as ordinary sentences, with their gold outputs as references."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from transect.authoring.regression.corpora import has_tests, read_corpora
@@ -38,6 +39,10 @@ def gold_outputs(
     if not found:
         cause = f"no test of {name} has a gold output. Give a `source` and its `reference`."
         raise InputError(pair, cause)
-    columns = range(max(len(each.references) for each in found))
-    references = [["".join(each.references[n : n + 1]) for each in found] for n in columns]
-    return [each.source for each in found], references
+    return [each.source for each in found], reference_columns(found)
+
+
+def reference_columns(sentences: Sequence[Sentence]) -> list[list[str]]:
+    """A sentence with fewer references than others has blanks."""
+    columns = range(max((len(each.references) for each in sentences), default=0))
+    return [["".join(each.references[n : n + 1]) for each in sentences] for n in columns]

@@ -18,4 +18,6 @@ class RegressionSettings(SourceSettings):
         Sequence[int], Option("Only this line of the corpus. Repeatable.", "N", "--line", least=1)
     ] = ()
     accept: Annotated[bool, Option("Record the outputs as expected.")] = False
-    gold: Annotated[bool, Option("Accept the outputs, and record them as ideal too.")] = False
+    gold: Annotated[bool, Option("Accept outputs, and make them gold where a test has none.")] = (
+        False
+    )

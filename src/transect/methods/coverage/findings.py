@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from transect.methods.coverage.browsing import judged_sentences, with_words
 from transect.methods.coverage.grammatical import structures_to_fix
-from transect.methods.coverage.lexical import is_telling, words_to_add
+from transect.methods.coverage.lexical import is_telling, lemmas_to_add
 from transect.methods.coverage.study import Measurements, SystemCoverage
-from transect.report.document import Link, Quote, Text, joined, linked
+from transect.report.document import Fix, Link, Quote, Text, joined, linked
 from transect.report.numbers import counted, in_prose
+from transect.report.words_to_add import word_fixes
 from transect.stats.assisted import SampledMean
 
 BASES = {
@@ -50,13 +51,25 @@ def findings(coverage: Measurements) -> list[Text]:
     return found
 
 
+def words_to_fix(system: SystemCoverage, language: str | None) -> list[Fix]:
+    if system.words_to_add is not None:
+        return word_fixes(system.words_to_add, system.name, language)
+    return [
+        Fix(
+            "Words",
+            Quote(word.lemma, language),
+            f"{word.pos.lower()}, missed {counted(word.occurrences, 'time')}",
+            with_words(f"Missing: {word.lemma}", [word]),
+            system.name,
+        )
+        for word in lemmas_to_add(system.lexical)
+    ]
+
+
 def _words(system: SystemCoverage, language: str | None) -> Iterator[Text]:
     name, lexical = system.name, system.lexical
     if lexical.coverage.value is not None:
-        needed = [
-            linked(Quote(word.lemma, language), with_words(f"Missing: {word.lemma}", [word]), name)
-            for word in words_to_add(lexical)[:3]
-        ]
+        needed = [linked(f.name, f.segments, name) for f in words_to_fix(system, language)[:3]]
         known = share(lexical.coverage)
         yield f"{name} knows {known} of the running words, judging {BASES[lexical.basis]}."
         if needed:

@@ -50,8 +50,11 @@ def is_telling(lexical: LexicalCoverage) -> bool:
     return wilson_interval(missed, lexical.words)[0] > _SHARE_OF_LOANWORDS
 
 
-def words_to_add(lexical: LexicalCoverage) -> list[MissingWord]:
-    """The costliest lemmas that were missed in two or more places."""
+def lemmas_to_add(lexical: LexicalCoverage) -> list[MissingWord]:
+    """The costliest lemmas that were missed in two or more places.
+
+    For a pair on a text, its own list of words to add is shown instead.
+    """
 
     def is_needed(word: MissingWord) -> bool:
         places = len(word.lines) or word.occurrences

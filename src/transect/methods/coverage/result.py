@@ -6,9 +6,8 @@ from typing import Any
 
 from transect.methods.coverage import browsing, tables
 from transect.methods.coverage.database import Database
-from transect.methods.coverage.findings import findings, trial_notes
+from transect.methods.coverage.findings import findings, trial_notes, words_to_fix
 from transect.methods.coverage.grammatical import Grades, Trial, structures_to_fix
-from transect.methods.coverage.lexical import words_to_add
 from transect.methods.coverage.profile import Profile, WeightedStructure, profile_of
 from transect.methods.coverage.profile_report import (
     profile_findings,
@@ -40,7 +39,11 @@ _ROWS_IN_TERMINAL = 10
 class Coverage(Measurements, Result):
     def rows(self) -> Iterator[dict[str, Any]]:
         for each in self.systems:
-            scores = {"lexical": each.lexical, "reference_scores": each.reference_scores}
+            scores: dict[str, Any] = {
+                "lexical": each.lexical,
+                "reference_scores": each.reference_scores,
+            }
+            scores["words_to_add"] = each.words_to_add
             yield {"name": each.name, **scores, **_graded(each.grades)}
 
     def to_data(self) -> Any:
@@ -159,10 +162,7 @@ def _fixes(system: SystemCoverage, language: str | None) -> Iterator[Fix]:
         segments = browsing.judged_sentences(name, origin, each)
         example = Quote(each.source, language, each.marked)
         yield Fix("Structures", each.structure, evidence, segments, name, example)
-    for word in words_to_add(system.lexical):
-        evidence = f"{word.pos.lower()}, missed {counted(word.occurrences, 'time')}"
-        segments = browsing.with_words(f"Missing: {word.lemma}", [word])
-        yield Fix("Words", Quote(word.lemma, language), evidence, segments, name)
+    yield from words_to_fix(system, language)
 
 
 def _graded(grades: Grades) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike
+from transect.engine.missing_words import MissingWord, words_to_add
 from transect.errors import TransectError
 from transect.language.codes import canonical_code
 from transect.language.parser import Parser
@@ -63,6 +64,8 @@ class SystemCoverage:
     grades: Grades
     reference_scores: Mapping[str, float]
     """chrF by class."""
+    words_to_add: Sequence[MissingWord] | None = None
+    """A pair's own list for the text, as `blame` gives it."""
 
     @property
     def grammatical(self) -> GrammaticalCoverage | None:
@@ -155,13 +158,19 @@ def measure_coverage(
     else:
         trial, grades, judging = study.new_trial() if test else None, {}, None
     finish_runs(study.translations.runs)
+    words = _pairs_words(systems, source.test_set) if source else {}
     found = [
-        SystemCoverage(name, lexical[name], grades.get(name, Grades()), scores)
+        SystemCoverage(name, lexical[name], grades.get(name, Grades()), scores, words.get(name))
         for name, scores in study.class_scores.items()
     ]
     files = study.translations.files
     profile = profile_of(database, _places(source) if source else None)
     return Measurements(profile, found, trial, judging, plan.languages, files, study.texts)
+
+
+def _pairs_words(systems: Sequence[System], text: TestSet) -> dict[str, Sequence[MissingWord]]:
+    sources, references = text.sources or (), list(text.references.values())
+    return {s.name: words_to_add(s.engine, sources, references) for s in systems if s.engine}
 
 
 def _places(source: Source) -> dict[str, dict[int, Spans]]:

@@ -24,6 +24,7 @@ from transect.report.document import (
     linked,
     numbers,
 )
+from transect.report.words_to_add import word_table
 from transect.stats.assisted import SampledMean
 from transect.stats.estimate import format_number
 
@@ -154,6 +155,11 @@ def word_blocks(
     ]
     yield Table(columns, rows, note=note)
     for each in systems:
+        if each.words_to_add is not None:
+            if each.words_to_add:
+                title = f"Words to add to {each.name}"
+                yield word_table(each.words_to_add, each.name, language, title)
+            continue
         words = [
             [
                 linked(Quote(w.lemma, language), with_words(f"Missing: {w.lemma}", [w]), each.name),

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
+from transect.engine.missing_words import MissingWord, MissingWords
 from transect.engine.rule_ids import rules_by_file
 from transect.engine.rules import Engine, PartlyRead, Rule, RuleNumber, Trace, UnlistedRules
 from transect.methods.rulebase.effects import usual_rewording
 from transect.methods.rulebase.intended import read_intentions
 from transect.methods.rulebase.interactions import Interactions, find_interactions
-from transect.methods.rulebase.missing_words import MissingWord, MissingWords
 from transect.methods.rulebase.problems import Group, group_rules
 from transect.methods.rulebase.remedies.pricing import Remedy, find_remedies
 from transect.methods.rulebase.rescoring import Effect, Rescorer

@@ -10,7 +10,6 @@ from transect.corpus.text import PathLike
 from transect.methods.rulebase.blame import PricedRule, Prices, Verdict
 from transect.methods.rulebase.intended import FILE_NAME
 from transect.methods.rulebase.interactions import Interaction
-from transect.methods.rulebase.missing_words import MissingWord, segments_with, word_fixes
 from transect.methods.rulebase.problem_wording import (
     problem_counts,
     problem_example,
@@ -48,6 +47,7 @@ from transect.report.document import (
 from transect.report.numbers import agreeing, counted, format_p, metric_label
 from transect.report.result import Result
 from transect.report.segments import Annotation, Selection
+from transect.report.words_to_add import word_fixes, word_table
 
 _ROWS_AT_FIRST = 25
 _RULES_AT_EACH_END = 5
@@ -88,7 +88,6 @@ class _Report:
         self.harmful = self.by_verdict[Verdict.HARMFUL]
         self.problems = [each for each in prices.problems if each.verdict == Verdict.HARMFUL]
         self.changed = {r.id: self._changed_by(r) for r in prices.rules if r.segments}
-        self.words = {word: segments_with(word) for word in prices.missing_words}
 
     def document(self) -> Document:
         prices = self.prices
@@ -312,25 +311,10 @@ class _Report:
         return example(self.prices.texts, case.line, caption, outputs)
 
     def _missing_words(self) -> Iterator[Block]:
-        rows: Rows = [
-            [
-                Link(self._quote(word), segments, self.prices.pair),
-                word.cause,
-                *(f"{count:,}" for count in (word.occurrences, word.segments, word.in_reference)),
-            ]
-            for word, segments in self.words.items()
-        ]
-        columns: Columns = ["Word", "Cause", *numbers("Times"), *numbers("Segments", minor=True)]
-        if rows:
-            yield Table(
-                [*columns, *numbers("Kept by the reference")],
-                rows,
-                "Words to add next",
-                "An unknown word has no analysis; an untranslated one lacks only its bilingual "
-                f"entry. Left out as names or endings: {len(self.prices.names_and_endings):,}.",
-                _ROWS_AT_FIRST,
-                searchable=True,
-            )
+        prices = self.prices
+        left_out = f"Left out as names or endings: {len(prices.names_and_endings):,}."
+        if words := prices.missing_words:
+            yield word_table(words, prices.pair, prices.texts.languages[0], left_out=left_out)
 
     def _idle_rules(self) -> Iterator[Block]:
         if shadowed := self.by_verdict[Verdict.SHADOWED]:
@@ -376,9 +360,6 @@ class _Report:
 
     def _name(self, rule_id: str) -> Text:
         return linked(Code(rule_id), self.changed.get(rule_id), self.prices.pair)
-
-    def _quote(self, word: MissingWord) -> Quote:
-        return Quote(word.word, self.prices.texts.languages[0])
 
 
 def _bar(rule: PricedRule) -> Bar:

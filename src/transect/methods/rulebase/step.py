@@ -78,7 +78,8 @@ class UnknownWords(dict[str, list[str]], Result):
     """Each pair's words to add, by its own analyser, so no parser is needed."""
 
     def __init__(self, context: Context) -> None:
-        from transect.methods.rulebase.missing_words import word_fixes, words_to_add
+        from transect.engine.missing_words import words_to_add
+        from transect.report.words_to_add import word_fixes
 
         test_set, references = context.test_set, list(context.test_set.references.values())
         self._fixes: list[Fix] = []

@@ -3,6 +3,7 @@ const part = (id) => document.getElementById(id);
 const [request, text, result, why, stages, trouble] =
   ["request", "text", "result", "why", "stages", "trouble"].map(part);
 const NO_ANSWER = "The server did not answer.", MILLISECONDS_BETWEEN_LOOKS = 200;
+const FROM_SAVES = ["news", "moved", "words"];
 const langpair = () => request.elements.langpair.value;
 let loads = "", seen = "", line = 0, chosenWord = null;
 
@@ -80,7 +81,7 @@ async function lookForSaves() {
       const news = reply.status === 200 && await reply.json();
       if (news && asked === langpair()) {
         const fresh = new DOMParser().parseFromString(news.html, "text/html");
-        for (const id of ["news", "moved"]) part(id).replaceChildren(...fresh.getElementById(id).childNodes);
+        for (const id of FROM_SAVES) part(id).replaceChildren(...fresh.getElementById(id).childNodes);
         ({ seen, loads } = news);
         translate();
       }
@@ -97,9 +98,10 @@ result.addEventListener("keydown", (event) => {
   event.preventDefault();
   choose(event.target);
 });
-part("moved").addEventListener("click", ({ target }) => {
-  if (!target.matches("button")) return;
-  const { source } = target.dataset, lines = text.value.split("\n");
+part("work").addEventListener("click", ({ target }) => {
+  const button = target.closest("button[data-source]");
+  if (!button) return;
+  const { source } = button.dataset, lines = text.value.split("\n");
   if (!lines.includes(source)) text.value = [source, text.value].filter(Boolean).join("\n");
   [line, chosenWord] = [Math.max(lines.indexOf(source), 0), null];
   why.replaceChildren();
@@ -108,7 +110,7 @@ part("moved").addEventListener("click", ({ target }) => {
 });
 request.elements.langpair.addEventListener("input", () => {
   seen = "";
-  for (const id of ["news", "moved"]) part(id).replaceChildren();
+  for (const id of FROM_SAVES) part(id).replaceChildren();
 });
 request.addEventListener("input", typed);
 addEventListener("pageshow", translate);

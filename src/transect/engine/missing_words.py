@@ -2,23 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, islice
+from itertools import compress
 from operator import not_
 
 from transect.engine.rules import Engine, Trace
 from transect.language.codes import canonical_code
 from transect.language.words import whole_words
-from transect.methods.rulebase.rescoring import translate_all
-from transect.report.document import Fix, Quote
-from transect.report.numbers import counted
-from transect.report.segments import Selection
+from transect.progress import progress
 
 UNKNOWN = "unknown"
 UNTRANSLATED = "untranslated"
 
-_WORDS_TO_FIX = 5
 _CAPITALISING_NOUNS = ("de", "lb")
 _LONGEST_ELISION = _LONGEST_ENDING = 4
 _ADDRESS = re.compile(r"[@#]\w|://|\w\.[a-z]{2}")
@@ -55,10 +51,17 @@ class MissingWords:
     def __init__(
         self, engine: Engine, sources: Sequence[str], references: Sequence[Sequence[str]]
     ) -> None:
-        self._sources, self._references = sources, references
+        self._engine, self._sources, self._references = engine, sources, references
         language = canonical_code(engine.languages.source) if engine.languages else ""
         self._capitals_mark_names = language not in _CAPITALISING_NOUNS
         self._seen: dict[tuple[str, str], _Sightings] = defaultdict(_Sightings)
+
+    def search(self) -> Iterator[None]:
+        """Trace the text, with a pause after each segment."""
+        text = self._engine.prepare(self._sources, frozenset())
+        for segment in range(len(self._sources)):
+            self.add(segment, text.trace(segment))
+            yield
 
     def add(self, segment: int, trace: Trace) -> None:
         for cause, words in ((UNKNOWN, trace.unknown), (UNTRANSLATED, trace.missing)):
@@ -121,27 +124,11 @@ def words_to_add(
     engine: Engine, sources: Sequence[str], references: Sequence[Sequence[str]] = ()
 ) -> tuple[MissingWord, ...]:
     """The list that `blame` gives, for those who price no rules."""
-    found, text = MissingWords(engine, sources, references), engine.prepare(sources, frozenset())
-    translate_all(text, range(len(sources)), observe=found.add)
+    found = MissingWords(engine, sources, references)
+    with progress("Finding the words to add", len(sources)) as advance:
+        for _ in found.search():
+            advance(1)
     return found.ranked()[0]
-
-
-def word_fixes(words: Iterable[MissingWord], system: str, language: str | None) -> list[Fix]:
-    """The first few that are missed in more than one segment."""
-    return [
-        Fix(
-            "Words",
-            Quote(word.word, language),
-            f"{word.cause} in {counted(word.segments, 'segment')}",
-            segments_with(word),
-            system,
-        )
-        for word in islice((word for word in words if word.segments > 1), _WORDS_TO_FIX)
-    ]
-
-
-def segments_with(word: MissingWord) -> Selection:
-    return Selection(f"{word.cause.capitalize()}: {word.word}", word.lines, word.forms)
 
 
 def _forms_of(entry: str, trace: Trace) -> list[str]:
