@@ -3,8 +3,9 @@
 import pytest
 
 import transect
-from benchmarks.coverage import chinese
+from benchmarks.coverage import arabic, chinese, german
 from tests.sizes import short_and_long
+from transect.language.parser_model import FETCHED_MODELS
 from transect.methods.coverage.skeletons import classes_in
 
 GERMAN = {
@@ -31,6 +32,29 @@ GERMAN = {
 
 def test_german_is_recognised_and_read_by_its_main_verbs():
     assert {e.text: e.structures for e in transect.find_structures(list(GERMAN))} == GERMAN
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("Klicken Sie auf die Schaltfläche.", "imperative"),
+        ("Die Hütte war völlig zerstört.", "copula (past, simple) + adjective"),
+        ("Die Gäste waren schon abgereist.", "verb (past, perfect)"),
+        ("Er hofft, dass alle Studenten mehr Schlaf bekommen.", "object + verb (present, simple)"),
+        ("Vom Baden wird dringend abgeraten.", "passive voice"),
+        ("Das würde die Identität des Landes untergraben.", "active voice, subjunctive"),
+        ("Er sagte, ein Kollege habe die Daten der Abgeordneten veröffentlicht.", "perfect"),
+        ("Das ist der Sänger, mit dem West früher gearbeitet hat.", "relative clause"),
+    ],
+)
+def test_a_german_verb_is_read_by_its_place_and_spelling(text, part):
+    (found,) = transect.find_structures([text], parser=FETCHED_MODELS["de"])
+    assert any(part in structure for structure in found.structures)
+
+
+def test_the_german_classes_agree_with_model_labelled_ones(data):
+    for name, (*_, f1, always) in german.agreement().items():
+        assert f1 > max(0.8 if name == "wh-question" else 0.9, always)
 
 
 def test_chinese_in_either_script_has_the_same_structures():
@@ -72,3 +96,9 @@ def test_the_reported_chinese_classes_agree_with_a_treebank(data, part):
     for name in classes_in("zh"):
         *_, f1, always = rows[name]
         assert f1 > max(0.65, always)
+
+
+@pytest.mark.accept
+def test_the_arabic_study_has_a_verdict_for_each_sentence_that_it_draws(data, capsys):
+    arabic.main()
+    assert capsys.readouterr().out.count("Method II") == len(arabic.SYSTEMS)

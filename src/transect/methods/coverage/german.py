@@ -1,6 +1,7 @@
 """Relabels the trees of spaCy's German parser, which follows TIGER, as clauses are read."""
 
-from transect.language.syntax import ROOT, Tree
+from transect.language.syntax import ROOT, Tree, word_set
+from transect.methods.coverage.german_repairs import repair_german
 
 _RELATIONS = {
     "root": "root",
@@ -20,11 +21,20 @@ _RELATIONS = {
     "nk": "amod",
     "par": "parataxis",
 }
-_OF_CLAUSES = {"sb": "csubj", "mo": "advcl", "oc": "ccomp", "re": "ccomp", "rs": "ccomp"}
+_OF_CLAUSES = {
+    "sb": "csubj",
+    "mo": "advcl",
+    "cc": "advcl",
+    "oc": "ccomp",
+    "re": "ccomp",
+    "rs": "ccomp",
+}
+_NEGATORS = word_set("nie niemals")
 
 
 def relabel_german(tree: Tree) -> Tree:
     """TIGER makes an auxiliary the head of its clause. Here the main verb or predicate is."""
+    tree = repair_german(tree)
     tags, labels = tree.tags, tree.relations
     heads, features = list(tree.heads), list(tree.features)
     relations = [_relation(tree, at) for at in range(len(heads))]
@@ -53,6 +63,8 @@ def relabel_german(tree: Tree) -> Tree:
 
 def _relation(tree: Tree, at: int) -> str:
     label, tag = tree.relations[at], tree.tags[at]
+    if tree.forms[at].lower() in _NEGATORS and label == "mo":
+        return "neg"
     if not tag.startswith("V") or label not in _OF_CLAUSES:
         return _RELATIONS.get(label, "dep")
     if label == "oc" and tree.tags[tree.heads[at]] == "NN":

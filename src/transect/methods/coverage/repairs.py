@@ -5,6 +5,7 @@ Treebank, and on unannotated news and WMT text.
 """
 
 from transect.language.syntax import ROOT, Tree, word_set
+from transect.methods.coverage.draft import Draft
 
 _VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD"})
 _FINITE_TAGS = frozenset({"VBD", "VBP", "VBZ", "MD"})
@@ -81,38 +82,10 @@ def repair(tree: Tree) -> Tree:
             draft.claim_clause(at)
         if word == "which":
             draft.release_comment(at)
-    return tree._replace(
-        lemmas=draft.lemmas,
-        pos=draft.pos,
-        tags=draft.tags,
-        heads=draft.heads,
-        relations=draft.relations,
-    )
+    return draft.tree()
 
 
-class _Draft:
-    def __init__(self, tree: Tree) -> None:
-        self.words = [form.lower() for form in tree.forms]
-        self.lemmas, self.pos, self.tags = list(tree.lemmas), list(tree.pos), list(tree.tags)
-        self.heads, self.relations = list(tree.heads), list(tree.relations)
-        self.dependents: list[list[int]] = [[] for _ in range(len(self.words) + 1)]
-        for at, head in enumerate(self.heads):
-            self.dependents[head].append(at)
-
-    def under(self, head: int, *relations: str) -> list[int]:
-        return [at for at in self.dependents[head] if self.relations[at] in relations]
-
-    def _below(self, head: int) -> list[int]:
-        found = list(self.dependents[head])
-        for at in found:
-            found += self.dependents[at]
-        return found
-
-    def attach(self, word: int, head: int, relation: str) -> None:
-        self.dependents[self.heads[word]].remove(word)
-        self.dependents[head] = sorted([*self.dependents[head], word])
-        self.heads[word], self.relations[word] = head, relation
-
+class _Draft(Draft):
     def name_auxiliary(self, verb: int) -> None:
         """The lemmatiser misses contractions, and takes every `'s` for `is`."""
         self.lemmas[verb] = _AUXILIARY_LEMMAS.get(self.words[verb], self.lemmas[verb])
@@ -261,7 +234,7 @@ class _Draft:
 
     def _follows_circumstance(self, subject: int, verb: int) -> bool:
         """As in "the year we met" and "all they want is", with no pronoun to open the clause."""
-        before = min([subject, *self._below(subject)]) - 1
+        before = min([subject, *self.below(subject)]) - 1
         if before < 0 or subject > verb or self.relations[verb] == "conj":
             return False
         if self.words[before] == "all":
@@ -282,7 +255,7 @@ class _Draft:
             return True
         stranded = any(
             self.relations[at] in ("prep", "prt") and not self.dependents[at]
-            for at in self._below(verb)
+            for at in self.below(verb)
         )
         if any(self.words[at] in ("if", "because", "although") for at in self.under(verb, "mark")):
             return False

@@ -34,7 +34,7 @@ Judged = tuple[str, str, GrammaticalCoverage]
 """A system, who labelled its outputs, and its coverage."""
 
 _BY_LANGUAGE = {
-    "de": "German has no progressive. Its classes have not been measured against a treebank.",
+    "de": "German has no progressive. Its classes were checked against model-labelled news only.",
     "zh": "The paper's other classes are left out: they are not found reliably in Chinese.",
 }
 _NOT_COVERAGE = (

@@ -13,6 +13,7 @@ from transect.language.syntax import Tree, word_set
 from transect.methods.coverage.chinese import relabel_chinese
 from transect.methods.coverage.clauses import find_clauses
 from transect.methods.coverage.german import relabel_german
+from transect.methods.coverage.german_repairs import rejoin_first_word
 from transect.methods.coverage.repairs import repair
 from transect.methods.coverage.sentences import sentence_structures
 from transect.methods.coverage.skeletons import CLASSES, classes_in, in_table_order
@@ -57,6 +58,7 @@ def parse(parser: Parser, segments: Sequence[str]) -> list[list[Tree]]:
     relations, parsed = parser.relations, parser.trees(segments)
     for (language, label), adapt in _ADAPTERS.items():
         if parser.language == language and label in relations:
+            parsed = list(map(rejoin_first_word, parsed)) if language == "de" else parsed
             return [[adapt(tree) for tree in trees] for trees in parsed]
     return parsed
 
