@@ -1,10 +1,13 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from tests.rulebase.toy import ToyEngine, full_score, sample_of, zipf_language
+from transect.engine.rules import Trace
 from transect.errors import TransectError
 from transect.methods.rulebase.api import forecast_growth, growth
-from transect.methods.rulebase.orders import basic_rules, history_order
+from transect.methods.rulebase.orders import basic_rules, frequency_order, history_order
 
 LINES, SOURCES, REFERENCES = zipf_language(words=100, segments=60)
 SAMPLE = sample_of(SOURCES, REFERENCES)
@@ -40,6 +43,12 @@ def test_frequency_is_counted_on_other_text_where_given():
     expected = [full_score(engine, SAMPLE, set(range(off))) for off in (4, 3, 2, 1, 0)]
     assert [point.score for point in result.points] == pytest.approx(expected)
     assert not result.experiment.counted_on_test_set
+
+
+def test_a_rule_that_many_segments_depend_on_is_common_though_it_never_fires():
+    traces = [Trace("", frozenset([9, n]), (), (), frozenset([n])) for n in (3, 3, 4)]
+    text = SimpleNamespace(trace=lambda segment, off, words: traces[segment])
+    assert frequency_order(text, 3, range(10), seed=0, is_test_set=False)[:3] == [9, 3, 4]
 
 
 def test_counting_on_the_test_set_forecasts_what_other_text_does():
@@ -165,3 +174,9 @@ def test_default_steps_shrink_for_a_small_rule_base_but_given_ones_do_not():
 def test_too_few_rules_to_fit_is_an_error():
     with pytest.raises(TransectError, match="too few rules to fit a curve: 3 can be added"):
         growth(engine_of(LINES[:3]), SOURCES, REFERENCES)
+
+
+def test_a_small_rule_base_is_forecast_in_whole_rules():
+    result = growth(engine_of(LINES[:15]), SOURCES, REFERENCES, target=5)
+    assert [outlook.more_rules for outlook in result.forecasts] == [2, 4, 8]
+    assert all(float(n).is_integer() for n in vars(result.target.rules).values() if n is not None)

@@ -72,7 +72,7 @@ def test_falling_scores_are_not_said_to_have_reached_a_lower_target(transect, wr
 
 def test_the_headline_is_the_farthest_forecast():
     assert ": 500 more rules" in forecast_growth(STRAIGHT, more_rules=[500, 10]).to_text()
-    assert ": 1 more rule would" in forecast_growth(STRAIGHT, more_rules=[1]).to_text()
+    assert ": 1 more rule may" in forecast_growth(STRAIGHT, more_rules=[1]).to_text()
 
 
 @pytest.mark.parametrize("points", [dict(STRAIGHT), [(*point, 1) for point in STRAIGHT]])
@@ -122,3 +122,22 @@ def test_bad_tables(write, content, message):
 def test_too_few_points(transect, write):
     table = write("history.csv", "rules,score\n1,2\n1,3\n2,4\n")
     assert "needs 3 different sizes" in transect("growth", "--points", table, status=2).stderr
+
+
+def test_a_stretch_without_change_is_no_certainty():
+    history = [(100 * step, 4 + 0.01 * min(step, 20) + NOISE[min(step, 20)]) for step in range(40)]
+    result = forecast_growth(history)
+    assert result.forecasts[-1].high - result.forecasts[-1].low > 0.01
+    assert "or change nothing" in result.to_text()
+    assert "or change nothing" not in forecast_growth(STRAIGHT).to_text()
+
+
+def test_a_band_that_failed_its_check_says_so():
+    broken = [*STRAIGHT[:30], *((size, score - 1) for size, score in STRAIGHT[30:])]
+    assert "missed 10 of 10" in forecast_growth(broken, hold_out=10).to_text()
+    assert "missed" not in forecast_growth(STRAIGHT, hold_out=10).to_text()
+
+
+def test_runs_are_counted_whole():
+    result = forecast_growth([(1, 20.0), (2, 21.5), (3, 22.0), (4, 23.1)], unit="run")
+    assert [outlook.more_rules for outlook in result.forecasts] == [1, 2]

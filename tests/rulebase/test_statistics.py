@@ -71,3 +71,16 @@ def test_the_backtest_finds_the_shape_and_the_band_holds(shape, curve):
         low, high = forecast(SIZES[:67], scores[:67], 0.99).band(SIZES[67:])
         held.append((low <= scores[67:]) & (scores[67:] <= high))
     assert np.mean(held) >= 0.97
+
+
+def test_a_band_over_rare_words_holds_and_shows_their_gain():
+    """After the common words, a step gains what a few rules of very unequal worth happen to."""
+    random, held, gaining = np.random.default_rng(2), [], 0
+    for _ in range(60):
+        gains = 0.6 * 0.5 ** np.arange(84) + random.gamma(1.5, 0.003, 84)
+        scores = walk(random, gains, 0)
+        low, high = forecast(SIZES[:67], scores[:67], 0.99).band(SIZES[67:])
+        held.append((low <= scores[67:]) & (scores[67:] <= high))
+        gaining += low[-1] > scores[66]
+    assert np.mean(held) >= 0.97
+    assert gaining >= 54

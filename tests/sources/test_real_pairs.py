@@ -91,7 +91,7 @@ def test_rules_really_deleted_and_recompiled(data, program, case, rules, lines):
 
 @short_and_long("orders, lines, least, widest", (10, 60, 0.9, 0.25), (100, 1000, 0.97, 0.09))
 def test_the_band_is_honest_in_random_order(data, orders, lines, least, widest):
-    _, held, half_width, *_ = bands.summary(bands.random_checks(orders, lines))
+    held, half_width, *_ = bands.summary(bands.random_curves(orders, lines))
     assert held >= least
     assert half_width < widest
 
@@ -104,5 +104,10 @@ def test_the_band_is_honest_in_frequency_order_on_one_text(data):
 
 
 @pytest.mark.accept
-def test_the_band_is_honest_in_frequency_order(data):
-    assert bands.summary(bands.frequency_checks())[1] >= 0.9
+def test_the_band_is_honest_and_narrow_in_frequency_order(data):
+    curves = list(bands.design_curves())
+    for fitted in (48, 57, 66, 75):
+        found = bands.summary(curves, fitted)
+        assert found.held >= 0.97
+        assert found.half_width <= 0.042
+    assert bands.summary(curves).no_gain <= 2

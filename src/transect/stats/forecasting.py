@@ -6,7 +6,7 @@ not. Curves are therefore fitted to the gains, and a forecast sets out from the 
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,7 @@ _SCALES = np.geomspace(1e-3, 1e2, 61)[:, np.newaxis]
 _FEWEST_POINTS_TO_BEND = 6
 _MOST_BACKTESTS = 40
 _FEWEST_RECENT_GAINS = 8
+_FEWEST_MOVES = 5
 # A curve has one parameter more than the line, so it wins some backtests by luck alone.
 _CLEARLY_BETTER = 0.8
 _FLATTENING_ALPHA = 0.01
@@ -54,15 +55,25 @@ class _Path:
     """One curve's continuation, and how far chance may lead from it."""
 
     curve: Curve
+    clock: Curve
+    """Chance adds to the score's variance in step with this curve's rise."""
     variance: float
-    """What chance adds to the score's variance with each unit of size."""
+    """For each unit of that rise."""
     evidence: float
-    """The stretch of sizes on which the pace of growth was measured."""
+    """That rise over the sizes on which the pace of growth was measured."""
     quantile: float
+    lean: float
+    """The gains' `_skew`, times a sixth of the squared normal quantile."""
 
-    def spread(self, distance: Floats) -> Floats:
-        variance = self.variance * distance * (1 + distance / self.evidence)
-        return self.quantile * np.sqrt(variance) + ROUNDING_ERROR
+    def edges(self, start: float, sizes: Floats) -> tuple[Floats, Floats]:
+        distance = self.clock.rise(start, sizes)
+        ratio = distance / self.evidence
+        spread = self.quantile * np.sqrt(self.variance * distance * (1 + ratio)) + ROUNDING_ERROR
+        # Most steps gain little and a few gain much, so a quiet stretch understates both the
+        # pace and its variance. This is the leading Edgeworth term for a studentised forecast.
+        shift = np.clip(self.lean * (1 + 2 * ratio), -spread / 2, spread / 2)
+        centre = self.curve.rise(start, sizes) + shift
+        return centre - spread, centre + spread
 
 
 @dataclass(frozen=True)
@@ -84,10 +95,9 @@ class Forecast:
         return np.clip(self.last_score + self.curve.rise(self.last_size, sizes), *self.limits)
 
     def band(self, sizes: Floats) -> tuple[Floats, Floats]:
-        rises = np.array([path.curve.rise(self.last_size, sizes) for path in self.paths])
-        spreads = np.array([path.spread(sizes - self.last_size) for path in self.paths])
-        low, high = (rises - spreads).min(axis=0), (rises + spreads).max(axis=0)
-        low, high = np.clip(self.last_score + np.array([low, high]), *self.limits)
+        edges = np.concatenate([path.edges(self.last_size, sizes) for path in self.paths])
+        rises = np.array([edges.min(axis=0), edges.max(axis=0)])
+        low, high = np.clip(self.last_score + rises, *self.limits)
         return low, high
 
 
@@ -102,39 +112,58 @@ def forecast(
         # Growth that has slowed may slow further or keep its pace, and no backtest can tell which.
         bending = next(shape for shape in ranked if shape not in (LINE, RECENT_LINE))
         shapes = [shape for shape in ranked if shape in (bending, RECENT_LINE)]
-    paths = tuple(_path(shape, sizes, scores, level) for shape in shapes)
+    curves = [_fit(shape, sizes, scores) for shape in shapes]
+    # Gains that shrink vary less too. Only beside the steady path is it safe to count on that.
+    steady = Curve(LINE, 0, 1, 1)
+    paths = tuple(
+        _path(c, replace(c, height=1) if RECENT_LINE in shapes else steady, sizes, scores, level)
+        for c in curves
+    )
     return Forecast(errors, float(sizes[-1]), float(scores[-1]), paths, limits)
 
 
-def _path(shape: str, sizes: Floats, scores: Floats, level: float) -> _Path:
-    from scipy.special import stdtrit
+def _path(curve: Curve, clock: Curve, sizes: Floats, scores: Floats, level: float) -> _Path:
+    from scipy.special import ndtri, stdtrit
 
-    curve = _fit(shape, sizes, scores)
-    widths = np.diff(sizes)
+    # A stretch in which nothing moved does not show that nothing can.
+    moves = np.flatnonzero(np.abs(np.diff(scores)) > ROUNDING_ERROR)[-_FEWEST_MOVES:]
+    points = max(
+        _points_for_pace(curve.shape, len(sizes)), len(sizes) - moves.min(initial=len(sizes))
+    )
+    sizes, scores = sizes[-points:], scores[-points:]
+    widths = clock.rise(sizes[:-1], sizes[1:])
     surprises = np.diff(scores) - curve.rise(sizes[:-1], sizes[1:])
-    recent = len(widths) if shape == LINE else _recent(len(widths))
-    widths, surprises = widths[-recent:], surprises[-recent:]
-    freedom = len(widths) - (1 if shape in (LINE, RECENT_LINE) else 2)
+    freedom = len(widths) - (1 if curve.shape in (LINE, RECENT_LINE) else 2)
     variance = float((surprises**2 / widths).sum() / freedom)
-    return _Path(curve, variance, float(widths.sum()), float(stdtrit(freedom, (1 + level) / 2)))
+    tail = (1 + level) / 2
+    lean = float(_skew(surprises) * ndtri(tail) ** 2 / 6)
+    return _Path(curve, clock, variance, float(widths.sum()), float(stdtrit(freedom, tail)), lean)
 
 
-def _recent(gains: int) -> int:
-    return max(gains // 3, _FEWEST_RECENT_GAINS)
+def _skew(surprises: Floats) -> float:
+    """The third moment over the second. A curve that fits badly must not pass for skew."""
+    if len(surprises) < _FEWEST_RECENT_GAINS or not surprises.any():
+        return 0
+    # Less the mean of its neighbours, a gain keeps 3/4 of its third moment and none of a trend.
+    peaks = np.convolve(surprises, [-0.5, 1, -0.5], "valid")
+    return float(np.mean(peaks**3) / 0.75 / np.mean(surprises**2))
+
+
+def _points_for_pace(shape: str, points: int) -> int:
+    return points if shape == LINE else max((points - 1) // 3, _FEWEST_RECENT_GAINS) + 1
 
 
 def _fit(shape: str, sizes: Floats, scores: Floats) -> Curve:
-    if shape == RECENT_LINE:
-        points = _recent(len(sizes) - 1) + 1
-        sizes, scores = sizes[-points:], scores[-points:]
+    """All the gains decide the bend, and the recent ones the pace: the first would dwarf them."""
     x, gains = sizes - sizes[0], np.diff(scores)
     scales = _SCALES * x[-1]
     steps = np.diff(_SHAPES[shape](x, scales))
-    heights = gains.sum() / steps.sum(axis=1)
     best = np.argmax(
         np.log(steps / steps.sum(axis=1, keepdims=True)) @ gains * np.sign(gains.sum())
     )
-    return Curve(shape, float(sizes[0]), float(scales[best, 0]), float(heights[best]))
+    recent = slice(1 - _points_for_pace(shape, len(sizes)), None)
+    height = gains[recent].sum() / steps[best, recent].sum()
+    return Curve(shape, float(sizes[0]), float(scales[best, 0]), float(height))
 
 
 def _backtest(sizes: Floats, scores: Floats) -> dict[str, float]:

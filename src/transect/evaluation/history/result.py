@@ -71,7 +71,7 @@ class History(Result):
         step = self.trends.steps[last.testset, last.system, last.run]
         has_sizes = len({point.size for point in line} - {None}) == len(line)
         sizes = [p.size or 0 if has_sizes else self.runs.index(p.run) + 1 for p in line]
-        growth = forecast_growth(
+        return forecast_growth(
             zip(sizes, (point.value for point in line), strict=True),
             name=last.system,
             metric=last.measure,
@@ -79,9 +79,9 @@ class History(Result):
                 each.name == last.measure and not each.higher_is_better
                 for each in step.record.metrics
             ),
+            unit=step.system.size_unit if has_sizes else "run",
             **settings,
         )
-        return replace(growth, unit=step.system.size_unit if has_sizes else "run")
 
     def to_data(self) -> dict[str, Any]:
         found = {"points": self.trends.points, "regressions": self.regressions}

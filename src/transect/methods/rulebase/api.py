@@ -103,11 +103,12 @@ def forecast_growth(
     name: str = "system",
     metric: str = "score",
     lower_is_better: bool = False,
+    unit: str = "rule",
     **settings: Any,
 ) -> Growth:
-    """Fit and forecast from any system's history of (size, score)."""
+    """Fit and forecast from any system's history of (size, score). Sizes count `unit`s."""
     question = ForecastSettings(**settings)
-    return Growth(**vars(growth_from_points(name, metric, points, lower_is_better, question)))
+    return Growth(**vars(growth_from_points(name, metric, points, lower_is_better, question, unit)))
 
 
 def _engine(pair: PathLike | Engine, settings: PairSettings, monolingual: bool) -> Engine:

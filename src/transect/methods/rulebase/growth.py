@@ -27,6 +27,7 @@ STEPS = 66
 HOLD_OUT = 18
 # Fewer gains say too little of their own spread for a band.
 FEWEST_RULES = 10
+_FEWEST_WHOLE_STEPS = 20
 _SCALES = {
     **dict.fromkeys(("bleu", "chrf", "chrf++"), (0.0, 100.0)),
     **dict.fromkeys(("nist", *ERROR_RATES), (0.0, math.inf)),
@@ -78,6 +79,7 @@ def growth_from_points(
     points: Iterable[tuple[float, float]],
     lower_is_better: bool,
     question: ForecastSettings,
+    unit: str,
 ) -> GrowthCurve:
     """Scores at one size are averaged."""
     try:
@@ -92,14 +94,18 @@ def growth_from_points(
     metric = metric.lower() if known else metric
     higher_is_better = not (lower_is_better or metric in ERROR_RATES)
     hold_out = question.hold_out or 0
-    prediction = predict(sizes, scores, hold_out, higher_is_better, question, _limits(metric))
+    # Small sizes may be thousands or millions, and then need finer steps than 1.
+    span = float(np.ptp(sizes)) if len(sizes) else 0.0
+    whole = unit == "run" or (span.is_integer() and span >= _FEWEST_WHOLE_STEPS)
+    limits = _limits(metric)
+    prediction = predict(sizes, scores, hold_out, higher_is_better, question, limits, whole)
     target = question.target
     if higher_is_better and not known and target is not None and target < scores[-1] < scores[0]:
         raise TransectError(
             f"the scores fall towards the target, {target:g}. "
             "If they count errors, add `lower_is_better=True`."
         )
-    return GrowthCurve(**vars(prediction), name=name, metric=metric, experiment=None)
+    return GrowthCurve(**vars(prediction), name=name, metric=metric, experiment=None, unit=unit)
 
 
 def grow(
@@ -148,7 +154,9 @@ def grow(
     limits = _limits(metric.name)
     if metric.name == "nist":
         limits = 0, sample.perfect_score()
-    prediction = predict(x, scores[0], hold_out, metric.higher_is_better, question, limits)
+    prediction = predict(
+        x, scores[0], hold_out, metric.higher_is_better, question, limits, whole=True
+    )
     return GrowthCurve(
         **vars(prediction), name=engine.name, metric=metric.name, experiment=experiment
     )

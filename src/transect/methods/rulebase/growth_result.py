@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
+from statistics import fmean
 
 from transect.methods.rulebase import growth_charts
 from transect.methods.rulebase.drops import Culprit
@@ -48,8 +49,13 @@ _ORDER_NAMES = {
     Ordering.FREQUENCY: "commonest first",
     Ordering.RANDOM: "in random order",
 }
+_LIKE_THE_LAST = (
+    "The band is for rules like those added last. Entries for rarer words may buy less, "
+    "and entries for this text's unknown words may buy more."
+)
 _DROPS = "Sudden drops"
 _ROWS_AT_FIRST = 20
+_FEWEST_HELD = 0.75
 
 
 @dataclass(frozen=True)
@@ -88,10 +94,12 @@ class Growth(GrowthCurve, Result):
         if self.target:
             yield _plan_sentence(self.target, metric, self.unit)
         farthest = max(self.forecasts, key=lambda outlook: outlook.more_rules)
+        outcome = f"would take {metric} from {last.score:.4f} to {farthest.score:.4f}"
+        if farthest.low <= last.score <= farthest.high:
+            outcome = f"{outcome.replace('would', 'may', 1)}, or change nothing"
         yield (
             f"{'Optimistic forecast' if self._is_optimistic else 'Forecast'}: "
-            f"{_more(farthest.more_rules, self.unit)} would take {metric} from {last.score:.4f} to "
-            f"{farthest.score:.4f}."
+            f"{_more(farthest.more_rules, self.unit)} {outcome}."
         )
         band = format_interval(farthest.low, farthest.high, 4)
         sureness = f"It follows {_CURVE_NAMES[self.model.curve]} ({self._level} band: {band})."
@@ -117,6 +125,11 @@ class Growth(GrowthCurve, Result):
                 "No step changed the score, so this text says nothing about more rules. "
                 "Is it in the pair's source language?"
             )
+        if (check := self.check) and check.within_band < _FEWEST_HELD * check.points:
+            yield (
+                f"The band missed {check.points - check.within_band} of "
+                f"{counted(check.points, 'held-out score')}, so do not rely on this forecast."
+            )
         if self._is_optimistic:
             yield (
                 "A forecast from random order is optimistic: people add common words first, so the "
@@ -136,7 +149,9 @@ class Growth(GrowthCurve, Result):
             for each in self.forecasts
         ]
         yield Table(
-            numbers(f"More {self.unit}s", metric_label(self.metric), f"{self._level} band"), rows
+            numbers(f"More {self.unit}s", metric_label(self.metric), f"{self._level} band"),
+            rows,
+            note=_LIKE_THE_LAST if self.experiment and not self._is_optimistic else "",
         )
         shapes = [
             [_CURVE_NAMES[curve].capitalize(), f"{error:.4f}"]
@@ -249,10 +264,12 @@ def _order_sentence(test: OrderTest) -> str:
         False: "There is no sign that order matters",
         None: "It takes 19 random orders to test whether order matters",
     }[test.matters]
+    r2 = fmean(test.r2)
     return (
         f"{verdict}: against {counted(test.orders, 'random order')}, this one is "
         f"{abs(test.mean_lead):.4f} {'ahead' if test.mean_lead >= 0 else 'behind'} on average"
         + ("." if test.matters is None else f" (p = {test.p:.3f}).")
+        + ("" if math.isnan(r2) else f" In random order, as in the paper, r² is {r2:.4f}.")
     )
 
 

@@ -80,15 +80,18 @@ def frequency_order(
     seed: int,
     is_test_set: bool,
 ) -> list[RuleNumber]:
-    """By the number of segments in which each rule fires. Ties fall at random.
+    """By the number of segments that depend on each rule. Ties fall at random.
+
+    A rule need not fire to matter: a rare Apertium entry can, by its letters, decide which
+    translation of a common word comes first. Among the rare rules it would make a false leap.
 
     On the test set one segment is left out of each count. Otherwise all the rules that help there
     would come before all that do not, and the last steps would promise no further gain.
     """
-    fired: Counter[RuleNumber] = Counter()
+    uses: Counter[RuleNumber] = Counter()
     for translation in translate_all(text, range(segment_count)):
-        fired.update(translation.applied)
-    return sorted(random_order(advanced, seed), key=lambda rule: -max(fired[rule] - is_test_set, 0))
+        uses.update(translation.consulted)
+    return sorted(random_order(advanced, seed), key=lambda rule: -max(uses[rule] - is_test_set, 0))
 
 
 def random_order(advanced: Sequence[RuleNumber], seed: int, draw: int = 0) -> list[RuleNumber]:

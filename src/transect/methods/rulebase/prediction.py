@@ -20,7 +20,6 @@ from transect.stats.regression import Floats, Line, fit_line
 HOURS_PER_DAY = 8
 _DEFAULT_HORIZONS = (0.1, 0.25, 0.5)
 _FARTHEST_SEARCH = 1e4
-_FEWEST_WHOLE_STEPS = 20
 _POINTS_TO_DRAW = 30
 
 
@@ -108,8 +107,9 @@ def predict(
     higher_is_better: bool,
     question: ForecastSettings,
     limits: tuple[float, float],
+    whole: bool,
 ) -> Prediction:
-    """`sizes` rise strictly."""
+    """`sizes` rise strictly. If they are `whole`, no forecast is for a fraction of one."""
     fitted = len(sizes) - hold_out
     if fitted < FEWEST_POINTS:
         raise TransectError(
@@ -139,7 +139,7 @@ def predict(
         )
     )
     span = float(sizes[-1] - sizes[0])
-    horizons = list(question.more_rules) or _default_horizons(span)
+    horizons = list(question.more_rules) or _default_horizons(span, whole)
     return Prediction(
         line,
         question.level,
@@ -148,19 +148,14 @@ def predict(
         Model(future.curve.shape, future.backtest_errors),
         is_flattening(sizes, scores if higher_is_better else -scores),
         _outlooks(future, np.array(horizons, dtype=float)),
-        _plan(future, question, span, 1 if higher_is_better else -1),
+        _plan(future, question, span, whole, 1 if higher_is_better else -1),
         _outlooks(future, np.linspace(0, 1, _POINTS_TO_DRAW) ** 2 * max(horizons)),
     )
 
 
-def _counts_rules(span: float) -> bool:
-    """Sizes may instead be in thousands or millions, and then need finer steps than 1."""
-    return span.is_integer() and span >= _FEWEST_WHOLE_STEPS
-
-
-def _default_horizons(span: float) -> list[float]:
+def _default_horizons(span: float, whole: bool) -> list[float]:
     horizons = [float(f"{span * share:.2g}") for share in _DEFAULT_HORIZONS]
-    return [round(horizon) if _counts_rules(span) else horizon for horizon in horizons]
+    return sorted({max(round(horizon), 1) for horizon in horizons}) if whole else horizons
 
 
 def _outlooks(future: Forecast, more_rules: Floats) -> tuple[Outlook, ...]:
@@ -181,11 +176,13 @@ def _check(trial: Forecast, sizes: Floats, scores: Floats, line: Line, half_widt
     )
 
 
-def _plan(future: Forecast, question: ForecastSettings, span: float, direction: int) -> Plan | None:
+def _plan(
+    future: Forecast, question: ForecastSettings, span: float, whole: bool, direction: int
+) -> Plan | None:
     if (target := question.target) is None:
         return None
 
-    unit = 1 if _counts_rules(span) else span / _FARTHEST_SEARCH
+    unit = 1 if whole else span / _FARTHEST_SEARCH
     grid = np.append(0, np.geomspace(1, span / unit * _FARTHEST_SEARCH, 400)).astype(np.int64)
 
     def reached(path: int, units: ArrayLike) -> NDArray[np.bool_]:
