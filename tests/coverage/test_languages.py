@@ -102,3 +102,22 @@ def test_the_reported_chinese_classes_agree_with_a_treebank(data, part):
 def test_the_arabic_study_has_a_verdict_for_each_sentence_that_it_draws(data, capsys):
     arabic.main()
     assert capsys.readouterr().out.count("Method II") == len(arabic.SYSTEMS)
+
+
+def substitutes(text, unknown, langs):
+    def system(segments):
+        return [f"xyz {' '.join(f'*{w}' for w in unknown if w in each)}" for each in segments]
+
+    trial = transect.run_coverage([system], sources=text, langs=langs).trial
+    return [each.text for each in trial.sentences if each.text not in text]
+
+
+def test_a_german_substitute_agrees_with_its_article():
+    text = ["Die Frau schläft.", "Der Mann schläft.", "Die Giraffe hat lange geschlafen."]
+    assert substitutes(text, ["Giraffe"], "de-en") == ["Die Frau hat lange geschlafen."]
+    assert substitutes(text[1:], ["Giraffe"], "de-en") == []
+
+
+def test_a_chinese_substitute_may_have_two_characters():
+    text = ["老师喜欢音乐。", "小偷被警察抓住了。"]
+    assert substitutes(text, ["小偷"], "zh-en") == ["老师被警察抓住了。"]

@@ -38,7 +38,7 @@ def parser_advice(code: str | None) -> str:
     if code not in _NEWS_MODELS:
         return "Give `transect coverage` the text as CoNLL-U, or name a spaCy model with `parser`."
     model = f"{code}_core_news_sm"
-    return f'Install one with `python -m spacy download {model}`, and use `parser="{model}"`.'
+    return f"Install one with `python -m spacy download {model}`, and name it with `parser`."
 
 
 def locate_model(model: str) -> str:

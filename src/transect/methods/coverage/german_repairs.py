@@ -113,6 +113,8 @@ class _Draft(Draft):
         kind = "VM" if lemma in spelling.MODALS else "VV"
         kind = "VA" if lemma in ("sein", "haben", "werden") else kind
         self.tags[verb], self.pos[verb] = kind + form, "VERB" if kind == "VV" else "AUX"
+        if form == "INF" and spelling.holds_zu(word):
+            self.tags[verb] = "VVIZU"
         if form in ("INF", "PP"):
             self.features[verb] = "VerbForm=Inf" if form == "INF" else "VerbForm=Part"
             return

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from transect.language.parser import Parser
+from transect.language.scripts import dominant_script
 from transect.language.syntax import Tree, word_set
 from transect.methods.coverage.choosing_sentences import TestSentence
 from transect.methods.coverage.survey import vocabularies
@@ -84,19 +85,37 @@ class Substituter:
 def _slots(tree: Tree, at: int) -> tuple[_Slot, ...]:
     """The kinds of word that could stand here, the closest match first."""
     below = {tree.relations[word] for word, head in enumerate(tree.heads) if head == at}
-    kind = tree.pos[at], tree.tags[at], tree.features[at]
+    ending = tree.forms[at][-1] if tree.tags[at] == "ADJA" else ""  # German: strong or weak
+    kind = tree.pos[at], tree.tags[at], tree.features[at] + ending
     frame = (*kind, *sorted(below & _ARGUMENTS))
     company = (*frame, _company(tree, at, below))
     relation = tree.relations[at]
-    slots = (*company, relation), company, (*frame, relation), (*frame, ""), kind, kind[:2]
+    slots: tuple[_Slot, ...] = (*company, relation), company
+    if not _particle(tree, at):
+        slots += (*frame, relation), (*frame, ""), kind
+        # A word of another gender, case or person would not agree with those around it.
+        slots += () if _agrees(tree, at) else (kind[:2],)
     if tree.tags[at] == "NNP" and "det" not in below:
         is_place = at and tree.forms[at - 1].lower() in _BEFORE_PLACES
         return ("place" if is_place else "person",), *slots
     return slots
 
 
+def _particle(tree: Tree, at: int) -> str:
+    """German `ab` in `lehnte ab`, which goes with few verbs."""
+    words = (w for w, head in enumerate(tree.heads) if head == at and tree.tags[w] == "PTKVZ")
+    return " ".join(tree.forms[word] for word in words)
+
+
+def _agrees(tree: Tree, at: int) -> bool:
+    features = tree.features[at]
+    return "Gender=" in features or ("Mood=" in features and not tree.tags[at].startswith("VB"))
+
+
 def _company(tree: Tree, at: int, below: Set[str]) -> str:
     """What limits the choice beyond its tag: not `said at him`, `toward group` or `most new`."""
+    if particle := _particle(tree, at):
+        return f"with {particle}"
     if tree.pos[at] == "VERB" and at + 1 < len(tree.pos) and tree.pos[at + 1] in ("ADP", "ADV"):
         return f"before {tree.forms[at + 1].lower()}"
     if tree.pos[at] == "ADJ" and at and tree.forms[at - 1].lower() in ("more", "most"):
@@ -115,10 +134,12 @@ def _donors(
 ) -> dict[_Slot, list[str]]:
     """For each slot, the words that the systems have translated in it, bland or common first."""
     counts: dict[_Slot, Counter[str]] = defaultdict(Counter)
+    is_han = dominant_script(list(parsed)) == "Han"
     for text, trees in parsed.items():
         for tree in trees:
             for at, (form, pos) in enumerate(zip(tree.forms, tree.pos, strict=True)):
-                plain = form.isalpha() and len(form) > 2 and tree.lemmas[at] not in _GRAMMATICAL
+                plain = form.isalpha() and tree.lemmas[at] not in _GRAMMATICAL
+                plain &= len(form) > 1 and not form.isascii() if is_han else len(form) > 2
                 plain &= tree.lemmas[at] != "say" or "ccomp" in _slots(tree, at)[0]
                 if plain and pos in _REPLACEABLE and not _fails(tree, at, failures[text]):
                     written = form.lower() if at == 0 and pos != "PROPN" else form
