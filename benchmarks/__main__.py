@@ -12,8 +12,8 @@ from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
-from benchmarks.features import inputs
-from benchmarks.features.commands import LIGHT, features, fill_sheets
+from benchmarks.features import evaluating, inputs, pairs, studies
+from benchmarks.features.feature import LIGHT
 from benchmarks.features.opening import time_opening
 from benchmarks.features.routes import time_routes
 from benchmarks.timing import TRANSECT, time_call, time_process
@@ -40,9 +40,9 @@ def time_feature(feature, size, folder):
     }
     seconds = []
     for way, measure in ways.items():
-        with chdir(place := folder(way, size)):
-            if feature.name == "judge import":
-                fill_sheets(place)
+        with chdir(folder(way, size)):
+            if measure:
+                feature.before()
             gc.collect()  # or a call would pay for the garbage of the one before
             seconds.append(measure() if measure else None)
     return seconds
@@ -60,7 +60,8 @@ def main(scratch, chat):
 
     row("Feature", "Lines", "Command", "API call", "Peer")
     row("---", *["--:"] * 4)
-    for feature in filter(lambda each: is_wanted(each.name), features(chat)):
+    features = [*evaluating.features(), *studies.features(chat), *pairs.features()]
+    for feature in filter(lambda each: is_wanted(each.name), features):
         # Compiling kernels and pairs, and importing, happen once: not in the timed runs.
         time_feature(feature, feature.sizes[0], lambda way, size: folder(f"warm-{way}", size))
         measured = [time_feature(feature, size, folder) for size in feature.sizes]
@@ -75,7 +76,7 @@ def main(scratch, chat):
         by_size = []
         for size in LIGHT:
             with chdir(folder("site", size)):
-                by_size.append(time_routes(folder("site", size), size))
+                by_size.append(time_routes(size))
         print()
         row("Route", *(f"{size:,} segments" for size in LIGHT))
         row("---", *["--:"] * len(LIGHT))

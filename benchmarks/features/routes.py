@@ -8,17 +8,19 @@ from itertools import count
 import httpx
 
 import transect
-from benchmarks.features.commands import FILES, fill_sheets, german, lines
+from benchmarks.features.feature import FILES, german
+from benchmarks.features.studies import fill_sheets
 from tests.serving import Site
+from transect.corpus.text import read_segments as lines
 
 REPEATS = 7
 
 
-def time_routes(folder, size):
-    """Median milliseconds by route. The folder is the working one."""
+def time_routes(size):
+    """Median milliseconds by route, in the working folder."""
     ratings = transect.new_campaign(german(), FILES, db="site.db", name="ratings", judges=3)
     transect.export_sheets("sheets", "site.db", judges=[ratings.links[0].judge], format="csv")
-    fill_sheets(folder)
+    fill_sheets()
     transect.import_sheets(["filled"], "site.db")
     study = transect.make_gist_study(FILES, german(), db="site.db", name="gaps")
     owner, judge = ratings.owner_path, ratings.links[1].path
@@ -28,7 +30,7 @@ def time_routes(folder, size):
     texts = (" ".join(lines("en")[n * sentences : (n + 1) * sentences]) for n in count())
 
     with (
-        Site("--db", "site.db", "--pair", "eng-spa", cwd=folder) as site,
+        Site("--db", "site.db", "--pair", "eng-spa") as site,
         httpx.Client(base_url=site.url, timeout=120) as client,
     ):
         pages = [client.post(f"{judge}/start")]
@@ -57,6 +59,7 @@ def time_routes(folder, size):
             "POST /judge/…/undo": lambda: act("undo"),
             "GET /owner/…": lambda: client.get(owner),
             "GET /owner/…/activity": lambda: client.get(f"{owner}/activity"),
+            "GET /owner/…/report": lambda: client.get(f"{owner}/report"),
             "GET /owner/…/answers.csv": lambda: client.get(f"{owner}/answers.csv"),
             "POST /owner/…/settle": posting(f"{owner}/settle", task="1", answer="50"),
             "POST /owner/…/count": posting(
@@ -71,6 +74,8 @@ def time_routes(folder, size):
             "GET /listPairs": lambda: client.get("/listPairs"),
             "POST /translate": translating("/translate"),
             "POST /explain": translating("/explain"),
+            "POST /stages": translating("/stages"),
+            "GET /saved": lambda: client.get("/saved", params={"langpair": "eng|spa"}),
             "POST /judge/…/withdraw": posting(f"{judge}/withdraw"),
         }
         return {name: _median(request) for name, request in routes.items()}
