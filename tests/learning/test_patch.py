@@ -1,7 +1,9 @@
 """Learning into a pair's own files, on the tiny pair laid out as the newer pairs are."""
 
 import difflib
+import itertools
 import json
+import re
 import shutil
 import subprocess
 
@@ -20,7 +22,10 @@ BILINGUAL = "apertium-eus-eng.eus-eng.dix"
 ANALYSER = "apertium-eus/apertium-eus.eus.dix"
 GRAMMAR = "apertium-eus/apertium-eus.eus.rlx"
 TOWN = [(f"{a} kalean dago.", f"The {b} is in the town.") for a, b in SUBJECTS.items()]
-CHAIRS = [(f"{a} aulkian dago.", f"The {b} is in the chair.") for a, b in SUBJECTS.items()]
+CHAIRS = [
+    *((f"{a} aulkian dago.", f"The {b} is in the chair.") for a, b in SUBJECTS.items()),
+    ("Gizonak aulki bat ikusi du.", "The man has seen a chair."),
+]
 LEARNED = {
     "Katua aulkian dago.": "The cat is in the chair.",
     "Buru zaharrak ura edan du.": "The old boss has drunk the water.",
@@ -37,6 +42,12 @@ def add_entry(path, entry):
     replace_in(path, "</section>", f"  {entry}\n  </section>")
 
 
+def list_town(pair):
+    """As a translation of "kale" in the other direction alone."""
+    sides = '<l>kale<s n="n"/></l><r>town<s n="n"/></r>'
+    add_entry(pair / BILINGUAL, f'<e r="RL"><p>{sides}</p></e>')
+
+
 def files_of(folder):
     paths = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
@@ -46,6 +57,8 @@ def files_of(folder):
 def pair(tmp_path):
     """With a repository for Basque, a grammar, and a variety of English."""
     folder = shutil.copytree(TINY, tmp_path / "pair")
+    chair = '<e lm="chair"><i>chair</i><par n="house__n"/></e>'
+    add_entry(folder / "apertium-eus-eng.eng.dix", chair)
     (folder / "apertium-eus").mkdir()
     (folder / "apertium-eus-eng.eus.dix").rename(folder / ANALYSER)
     grammar = 'DELIMITERS = "<.>" ;\nLIST Adj = adj ;\nSECTION\nREMOVE (ij) IF (0 Adj) ;'
@@ -81,7 +94,9 @@ def git_apply(program):
 
 
 @pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
-def test_git_takes_the_patch_which_only_adds_lines(pair, transect, git_apply, tmp_path, newline):
+def test_git_and_patch_take_it_and_it_only_adds_lines(
+    pair, transect, program, git_apply, tmp_path, newline
+):
     for path in (*pair.rglob("*.dix"), *pair.glob("*.lrx")):
         path.write_bytes(path.read_bytes().rstrip().replace(b"\n", newline))
     before, patch = files_of(pair), tmp_path / "learned.patch"
@@ -97,7 +112,10 @@ def test_git_takes_the_patch_which_only_adds_lines(pair, transect, git_apply, tm
     assert len(added) == sum(result["files"].values())
     assert all('c="learned: helps ' in line for line in added)
     assert result["kept"][-1]["evidence"].startswith("helps 3, hurts 0; The old head")
+    other = shutil.copytree(pair, tmp_path / "other")
+    subprocess.run([program("patch"), "-p1", "-i", patch], cwd=other, check=True)
     git_apply(patch, pair)
+    assert files_of(other) == files_of(pair)
     assert files_of(pair).keys() == before.keys()
     assert translated(pair, LEARNED) == LEARNED
     content = (pair / BILINGUAL).read_bytes()
@@ -147,6 +165,7 @@ def test_a_grammar_rule_selects_the_reading_that_the_references_translate(pair, 
 
 @pytest.mark.parametrize("step", ["the last", "biltrans"])
 def test_what_would_break_a_regression_test_is_left_out(pair, tmp_path, step):
+    list_town(pair)
     (pair / "test").mkdir()
     entry = {"input": "input.txt", "mode": "eus-eng"}
     entry |= {"relevant": [step], "start-step": "pretransfer"} if step == "biltrans" else {}
@@ -175,26 +194,83 @@ def test_only_the_additions_that_break_a_test_are_dropped():
         TOWN[:4],
         # The first half suggests it, and the second half has other words.
         TOWN[:4] + [(s, t.replace("town", w)) for (s, t), w in zip(TOWN[4:], "abcd", strict=True)],
-        [(source, target.replace("the town", "Town")) for source, target in TOWN],
+        [
+            (f"Gaur {a} oso handia eta polita kalean dago.", f"The pretty {b} is in the town.")
+            for a, b in SUBJECTS.items()
+        ],
         [
             *TOWN,
             *((f"{a} kalean dago!", f"The {b} is in the street!") for a, b in SUBJECTS.items()),
         ],
     ],
-    ids=["too few", "not confirmed", "a name", "right as often"],
+    ids=["too few", "not confirmed", "near repeats", "right as often"],
 )
 def test_a_right_translation_is_not_replaced_on_weak_evidence(pair, tmp_path, corpus):
+    list_town(pair)
     assert learn(pair, corpus, patch=tmp_path / "new.patch").rules == 0
     assert learn(pair, TOWN, patch=tmp_path / "new.patch").rules == 1
 
 
-def test_a_topics_sense_becomes_the_default_only_if_a_dictionary_makes_it_a_synonym(pair, tmp_path):
-    corpus = [*TOWN, ("Kalea polita da.", "The street is pretty.")]
-    assert learn(pair, corpus, patch=tmp_path / "new.patch").rules == 0
-    sides = '<l>herri<s n="n"/></l><r>street<s n="n"/></r>'
-    add_entry(pair / BILINGUAL, f'<e r="RL"><p>{sides}</p></e>')
-    (kept,) = learn(pair, corpus, patch=tmp_path / "new.patch").kept
-    assert (kept.rule, kept.evidence[:16]) == ("kale<n> → town", "helps 4, hurts 1")
+def rules(pair, corpus):
+    return [each.rule for each in learn(pair, corpus, patch=pair.parent / "new.patch").kept]
+
+
+def test_one_topics_word_becomes_the_default_only_if_a_dictionary_has_it(pair):
+    assert rules(pair, TOWN) == []
+    list_town(pair)
+    assert rules(pair, TOWN) == ["kale<n> → town"]
+
+
+def test_a_default_may_rest_on_the_corpus_alone_if_that_has_many_topics(pair):
+    names = ["".join(each) for each in itertools.product("bdfg", "aeiou", "lmnprst", ["ko"])]
+    nouns = "".join(f'<e><i>{name}</i><par n="etxe__n"/></e>' for name in names)
+    add_entry(pair / ANALYSER, nouns)
+    add_entry(pair / BILINGUAL, "".join(f'<e><i>{name}<s n="n"/></i></e>' for name in names))
+    lists = [" eta ".join(names[n::8]) for n in range(8)]
+    corpus = [(f"{each}, {s}", f"{each}, {t}") for each, (s, t) in zip(lists, TOWN, strict=True)]
+    assert rules(pair, corpus) == ["kale<n> → town"]
+
+
+def test_another_sense_holds_only_in_the_phrase_that_has_it(pair, tmp_path):
+    corpus = [
+        (f"{a} kale handian dago.", f"The {b} is in the big town.") for a, b in SUBJECTS.items()
+    ]
+    learn(pair, corpus, out=tmp_path / "out")
+    expected = {
+        "Kale handia polita da.": "The big town is pretty.",
+        "Kalea polita da.": "The street is pretty.",
+    }
+    assert translated(tmp_path / "out", expected) == expected
+    assert rules(pair, [(s, t.replace("town", "Town")) for s, t in corpus]) == []
+    assert rules(pair, [(s, t.replace("town", "river town")) for s, t in corpus]) == []
+
+
+def test_a_default_that_the_authors_wrote_or_that_varies_is_left_alone(pair):
+    heads = [(f"{a} buruan dago.", f"The {b} is in the boss.") for a, b in SUBJECTS.items()]
+    assert rules(pair, heads) == []
+    replace_in(pair / "apertium-eus-eng.eus-eng.lrx", '"buru" tags="n"', '"ur" tags="n"')
+    assert rules(pair, heads) == ["buru<n> → boss"]
+    sides = '<l>buru<s n="n"/></l><r>man<s n="n"/></r>'
+    add_entry(pair / BILINGUAL, f'<e vr="eng_US"><p>{sides}</p></e>')
+    assert rules(pair, heads) == []
+
+
+@pytest.mark.parametrize(
+    "corpus",
+    [
+        [(re.sub(r"aulki\w*", r"«\g<0>»", source), target) for source, target in CHAIRS],
+        [(source.replace("aulki", "Aulki"), target) for source, target in CHAIRS],
+        [(source.replace("aulki", "/tmp/aulki"), target) for source, target in CHAIRS],
+        [*CHAIRS, ("Umeak aulki bat du.", "The child has an aulki.")],
+        [(source, target.replace("chair", "armchair")) for source, target in CHAIRS],
+        [(source, target.replace("chair", "river chair")) for source, target in CHAIRS],
+        [(s.replace("aulki", "liburru"), t.replace("chair", "book")) for s, t in CHAIRS],
+        CHAIRS[:-1],
+    ],
+    ids=["quoted", "label", "path", "foreign", "no form", "half a phrase", "slip", "one form"],
+)
+def test_a_doubtful_word_gets_no_entry(pair, corpus):
+    assert rules(pair, corpus) == []
 
 
 def test_stages_that_forget_their_paths_translate_as_before(pair):

@@ -1,13 +1,15 @@
 """The parallel text that rules are learned from, and the part of it that is held out."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from transect.corpus.testset import TestSet
+from transect.language.words import WORD_PART
 from transect.metrics.base import Metric, Statistics
 from transect.metrics.bleu import Bleu
 from transect.metrics.catalogue import MetricLike, open_metric
@@ -16,6 +18,7 @@ from transect.metrics.chrf import Chrf
 _HELD_OUT_SHARE = 0.05
 _FEWEST_HELD_OUT = 50
 _MOST_HELD_OUT = 1000
+_SHARE_REPEATED = 0.8
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Corpus:
     """Of the score by which rules are judged. The rest is chrF."""
     chosen_metric: Metric | None = None
     """Judges the rules in place of BLEU and chrF."""
+    merges_near_repeats: bool = False
+    """Whether a sentence that repeats another with a few words changed counts as that one."""
 
     def __len__(self) -> int:
         return len(self.sources)
@@ -45,7 +50,8 @@ class Corpus:
     def sentences(self) -> list[int]:
         """A number for each pair's source. Translations of one sentence count once."""
         numbers: dict[str, int] = {}
-        return [numbers.setdefault(_letters(source), len(numbers)) for source in self.sources]
+        sources = _originals(self.sources) if self.merges_near_repeats else self.sources
+        return [numbers.setdefault(_letters(source), len(numbers)) for source in sources]
 
     @cached_property
     def metric(self) -> Metric:
@@ -79,6 +85,21 @@ class Corpus:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _originals(sources: Sequence[str]) -> Iterator[str]:
+    """Each sentence, or an earlier one that has most of its words."""
+    latest_with: dict[tuple[str, str], tuple[str, frozenset[str]]] = {}
+    for source in sources:
+        words = WORD_PART.findall(source.casefold())
+        own, pairs = frozenset(words), list(pairwise(words))
+        earlier = (latest_with[pair] for pair in pairs if pair in latest_with)
+        alike = (
+            e for e in earlier if len(own & e[1]) >= _SHARE_REPEATED * max(len(own), len(e[1]))
+        )
+        original = next(alike, (source, own))
+        latest_with.update(dict.fromkeys(pairs, original))
+        yield original[0]
 
 
 class _BleuAndChrf(Metric):

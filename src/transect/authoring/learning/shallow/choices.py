@@ -2,22 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
-from typing import NamedTuple, cast
+from typing import cast
 
 from transect.authoring.dictionaries.units import Tags, Unit, parse_unit
 from transect.authoring.learning.shallow.additions import Choice, Neighbour, Proposal
-from transect.authoring.learning.shallow.dictionaries import (
-    BilingualEntries,
-    Dictionaries,
-    Translations,
-)
+from transect.authoring.learning.shallow.dictionaries import BilingualEntries, Dictionaries
 from transect.authoring.learning.shallow.evidence import article_length, last_suggester
 from transect.authoring.learning.shallow.observation import (
+    CONTENT_WORDS,
     Observation,
     Word,
     after_selection,
 )
+from transect.authoring.learning.shallow.safe_senses import (
+    collocations,
+    general_defaults,
+    has_many_topics,
+    listed_defaults,
+)
+from transect.authoring.learning.shallow.word_uses import Sense, Subject, Use
 from transect.engine.shallow.lexical_selection import Selector
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.loader import SourceLoader
@@ -31,44 +34,20 @@ _WEIGHT_STEP = 0.001
 _OFFSETS = (-2, -1, 1, 2)
 _FEWEST_SUGGESTING = 2
 _FEWEST_HELPED = 3
+_FEWEST_HELPED_BY_A_COLLOCATION = 2
 _LEAST_LINK = 0.1
 _LEAST_PRECISION = 0.25
 _COST_OF_A_RIGHT_WORD = 3
 _CONTEXTS_OF_A_SENSE = 4
 # Rare contexts fit by chance, so that of two equal rules the default comes first.
 _DOUBT = 0.5
-# Other words line up with any part of a reference's phrase, as "bien" with "tot" in "tot i que".
-_CONTENT_WORDS = ("n", "adj", "vblex")
-
-
-class _Use(NamedTuple):
-    sentence: int
-    is_confirmed: bool
-    wanted: dict[str, float]
-    """The target lemmas that the reference may have in its place, and how likely each is."""
-
-
-class _Sense(NamedTuple):
-    promise: float
-    lemma: str
-    context: Neighbour | None
-    last_suggester: int
-    uses: int
-
-
-@dataclass(slots=True)
-class _Subject:
-    unit: Unit
-    entries: Translations
-    uses: dict[Neighbour | None, list[_Use]] = field(default_factory=lambda: defaultdict(list))
-    """By context, and all of them under None."""
-    listed: Set[str] = frozenset()
-    """The translations that some dictionary has, in small letters."""
 
 
 class Chooser:
-    def __init__(self, dictionaries: Dictionaries, sentences: Sequence[int]) -> None:
-        self._dictionaries, self._sentences = dictionaries, sentences
+    def __init__(
+        self, dictionaries: Dictionaries, sentences: Sequence[int], is_young: bool
+    ) -> None:
+        self._dictionaries, self._sentences, self._is_young = dictionaries, sentences, is_young
         self._proposed: Counter[Unit] = Counter()
         self._tried: set[tuple[Unit, str, Neighbour | None]] = set()
 
@@ -76,14 +55,16 @@ class Chooser:
         self, pair: ShallowPair, observations: Sequence[Observation]
     ) -> Iterator[Proposal[Choice]]:
         shapes = {word.source.tags for seen in observations for word in seen.words}
-        gap = article_length(self._sentences)
+        gap, is_varied = article_length(self._sentences), has_many_topics(observations)
         for source, subject in self._subjects(pair, observations).items():
             _, targets, left_over = subject.entries
-            senses = sorted(_senses(subject), key=lambda sense: sense.promise)
-            for promise, lemma, context, last, cost in senses:
+            senses = (
+                list(_senses(subject))
+                if self._is_young
+                else self._safe_senses(pair, subject, is_varied)
+            )
+            for promise, lemma, context, last, cost in sorted(senses, key=lambda s: s.promise):
                 if (source, lemma, context) in self._tried:
-                    continue
-                if not context and self._drops_a_sense(subject, lemma):
                     continue
                 self._tried.add((source, lemma, context))
                 self._proposed[source] += 1  # no two rules tie, and the more promising wins
@@ -103,28 +84,33 @@ class Chooser:
                     _patterns(source.tags, shapes),
                     _patterns((context.pos,), shapes) if context else (),
                 )
-                yield Proposal(choice, last + 1 + gap, promise, cost, _FEWEST_HELPED)
+                fewest = (
+                    _FEWEST_HELPED_BY_A_COLLOCATION
+                    if context and not self._is_young
+                    else _FEWEST_HELPED
+                )
+                yield Proposal(choice, last + 1 + gap, promise, cost, fewest)
 
-    def _drops_a_sense(self, subject: _Subject, default: str) -> bool:
-        """Whether a default would put one topic's sense in place of another that is in use.
-
-        Computer manuals have "ordinador" for "equipo", and nearly never a team. A synonym, which
-        shares a source word with a present translation, is safe. So is any word in a young pair,
-        whose present translation is as much a guess.
-        """
-        if not self._dictionaries.is_trimmed or default.lower() in subject.listed:
-            return False
-        listing = self._dictionaries.listing
-        is_synonym = any(
-            w in listing.sources(default) for t in subject.listed for w in listing.sources(t)
-        )
-        return not is_synonym and any(use.is_confirmed for use in subject.uses[None])
+    def _safe_senses(self, pair: ShallowPair, subject: Subject, is_varied: bool) -> list[Sense]:
+        listing, source = self._dictionaries.listing, subject.entries.source
+        # A corpus is in one variety, and a rule would choose for them all.
+        if source.lemma in listing.varying or not any(use.wanted for use in subject.uses[None]):
+            return []
+        listed = listing.translations(source.lemma, source.tags)
+        defaults = [
+            *listed_defaults(subject, listed),
+            *(general_defaults(subject) if is_varied else ()),
+        ]
+        # A default that the pair's authors wrote rests on more than one corpus.
+        if defaults and _default(pair, subject)[1]:
+            defaults = []
+        return [*defaults, *collocations(subject, listed)]
 
     def _subjects(
         self,
         pair: ShallowPair,
         observations: Sequence[Observation],
-    ) -> dict[Unit, _Subject]:
+    ) -> dict[Unit, Subject]:
         bilingual, subjects = BilingualEntries(pair), {}
         for sentence, seen in zip(self._sentences, observations, strict=True):
             for place, word in enumerate(seen.words):
@@ -136,23 +122,23 @@ class Chooser:
                 if entries.source not in subjects:
                     listed = {each.lemma.lower() for each in entries.targets}
                     listed.update(self._dictionaries.listing.translations(entries.source.lemma))
-                    subjects[entries.source] = _Subject(word.source, entries, listed=listed)
+                    subjects[entries.source] = Subject(word.source, entries, listed=listed)
                 subject = subjects[entries.source]
                 is_confirmed = place not in seen.unconfirmed
                 wanted = {} if is_confirmed else _wanted(seen, place, subject)
-                use = _Use(sentence, is_confirmed, wanted)
+                use = Use(sentence, is_confirmed, wanted, seen, place)
                 for context in (None, *_contexts(seen.words, place)):
                     subject.uses[context].append(use)
         return subjects
 
 
-def _wanted(seen: Observation, place: int, subject: _Subject) -> dict[str, float]:
+def _wanted(seen: Observation, place: int, subject: Subject) -> dict[str, float]:
     word, targets = seen.words[place], subject.entries.targets
     wanted = {
         unit.lemma: link
         for token, link in sorted(seen.unconfirmed[place], key=lambda each: each[1])
         for unit in token.analyses
-        if unit.pos == word.target.pos == targets[0].pos and unit.pos in _CONTENT_WORDS
+        if unit.pos == word.target.pos == targets[0].pos and unit.pos in CONTENT_WORDS
         # With a capital of its own it is a name, as "la Terra" is for "el planeta".
         if _is_plain(unit.lemma) and (token.form.islower() or not word.source.lemma.islower())
     }
@@ -165,10 +151,10 @@ def _wanted(seen: Observation, place: int, subject: _Subject) -> dict[str, float
     }
 
 
-def _senses(subject: _Subject) -> Iterator[_Sense]:
+def _senses(subject: Subject) -> Iterator[Sense]:
     if not any(use.wanted for use in subject.uses[None]):
         return
-    in_context: dict[str, list[_Sense]] = defaultdict(list)
+    in_context: dict[str, list[Sense]] = defaultdict(list)
     for context, uses in subject.uses.items():
         last = last_suggester(use.sentence for use in uses)
         early = [use for use in uses if use.sentence <= last]
@@ -182,15 +168,15 @@ def _senses(subject: _Subject) -> Iterator[_Sense]:
             if len(found) < max(_FEWEST_SUGGESTING, _LEAST_PRECISION * len(early)) or promise <= 0:
                 continue
             # A translation that no dictionary has needs to hold everywhere, or in a collocation.
-            is_loose = context and not (context.lemma and context.pos in _CONTENT_WORDS)
+            is_loose = context and not (context.lemma and context.pos in CONTENT_WORDS)
             is_weak = sum(found.values()) < _LEAST_LINK * len(found)
             is_doubtful = is_loose or is_weak or _is_part_of_a_phrase(found, links.values())
             if lemma.lower() not in subject.listed and is_doubtful:
                 continue
             if context:
-                in_context[lemma].append(_Sense(promise - _DOUBT, lemma, context, last, len(uses)))
+                in_context[lemma].append(Sense(promise - _DOUBT, lemma, context, last, len(uses)))
             else:
-                yield _Sense(promise, lemma, None, last, len(uses))
+                yield Sense(promise, lemma, None, last, len(uses))
     for senses in in_context.values():
         yield from sorted(senses, key=lambda sense: -sense.promise)[:_CONTEXTS_OF_A_SENSE]
 
@@ -221,7 +207,7 @@ def _contexts(words: Sequence[Word], place: int) -> list[Neighbour]:
     return found
 
 
-def _default(pair: ShallowPair, subject: _Subject) -> tuple[str, float]:
+def _default(pair: ShallowPair, subject: Subject) -> tuple[str, float]:
     """The translation that the pair chooses for the word on its own, and its rules' weight."""
     unit = Unit(subject.entries.source.lemma, subject.unit.tags)
     span = slice(pair.stage_names.index("bilingual"), after_selection(pair))

@@ -98,13 +98,15 @@ class Dictionaries:
             each.forget_paths()
         release_freed_memory()
 
-    def unreachable(self) -> Iterator[NewWord]:
+    def unreachable(self, only_usual: bool) -> Iterator[NewWord]:
         """Analyser entries for words that only the bilingual dictionary and the generator have."""
         for lemma, pos in self.listing.words:
             if not self.source or pos not in self._source_paradigms or not lemma.isalpha():
                 continue
             guess = not self.source.analyses[lemma] and self.source.guess([lemma], pos, lemma)
             if guess and guess.lexeme.lemma == lemma:
+                if only_usual and not self.source.is_usual(guess.lexeme, pos):
+                    continue
                 model = next(u for u in self.source.analyses[guess.paradigm.model] if u.pos == pos)
                 entry = self.bilingual.of[Unit(lemma, model.tags)]
                 if entry and all(self._generated.forms(t.lemma, t.pos) for t in entry.targets):
@@ -118,11 +120,16 @@ class Dictionaries:
         known = {tag for form in forms for tag in form if FEATURE.get(tag) == GENDER}
         return bool(known) and genders[0] not in known | PLACEHOLDERS
 
-    def fitted(self, lemma: str, like: Unit, left_over: Tags) -> Unit:
-        """A word of the generator, tagged to stand where another translation stood."""
+    def fitted(self, lemma: str, like: Unit, left_over: Tags, free: Tags = ()) -> Unit:
+        """A word of the generator, tagged to stand where another translation stood.
+
+        The `free` tags were the other's own, and are left to the rules if this word has a choice.
+        """
         # Where the other has no number, the rules supply one.
         passed = frozenset(map(kind_of, left_over)) | {NUMBER}.difference(map(kind_of, like.tags))
-        return Unit(lemma, self._fitter.fit(Unit(lemma, like.tags), passed=passed)[0].tags)
+        return Unit(
+            lemma, self._fitter.fit(Unit(lemma, like.tags), free=free, passed=passed)[0].tags
+        )
 
     def new_word(
         self, word: Unit | Sequence[str], pos: str, translations: Iterable[str], lemma: str = ""
@@ -155,7 +162,9 @@ class Dictionaries:
         template = self._template_for(guess, None if analysed else source)
         if template is None:
             template = Translations(Unit("", (pos,)), [Unit("", (pos,))], source.tags[1:])
-        fitted = self.fitted(model, template.targets[0], template.left_over)
+        like, has_gender = template.targets[0], GENDER in map(kind_of, template.source.tags)
+        free = tuple(tag for tag in like.tags if kind_of(tag) == GENDER and not has_gender)
+        fitted = self.fitted(model, like, template.left_over, free)
         if self.has_wrong_gender(fitted, template.left_over):  # then both sides name theirs
             gender, rest = template.left_over[:1], template.left_over[1:]
             template = Translations(Unit("", template.source.tags + gender), [fitted], rest)

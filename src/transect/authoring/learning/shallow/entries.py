@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from transect.authoring.dictionaries.units import Unit
 from transect.authoring.learning.shallow.additions import OPEN_CLASSES, NewWord, Proposal
 from transect.authoring.learning.shallow.dictionaries import Dictionaries
 from transect.authoring.learning.shallow.evidence import last_suggester
-from transect.authoring.learning.shallow.observation import Observation, Token, Word
+from transect.authoring.learning.shallow.observation import Observation
+from transect.authoring.learning.shallow.safe_entries import Vetting
+from transect.authoring.learning.shallow.word_uses import Sighting
 from transect.authoring.learning.wordlists import Article
 
 _CLASSES = {"NOUN": "n", "ADJ": "adj", "VERB": "vblex", "ADV": "adv"}
@@ -19,15 +20,6 @@ _LIKENESS_BEYOND_CHANCE = 0.7
 _LETTERS_BEYOND_CHANCE = 5
 _LEAST_LINK = 0.25
 _LINK_OF_A_COGNATE = 1.0
-# A trimmed analyser is in a language's own repository, where a bad entry reaches other pairs.
-_FEWEST_HELPED_IF_SHARED = 3
-
-
-class _Sighting(NamedTuple):
-    segment: int
-    word: Word
-    token: Token
-    link: float
 
 
 def word_key(unit: Unit) -> tuple[str, str]:
@@ -35,17 +27,22 @@ def word_key(unit: Unit) -> tuple[str, str]:
 
 
 def entries_from_corpus(
-    observations: Sequence[Observation], sentences: Sequence[int], dictionaries: Dictionaries
+    observations: Sequence[Observation],
+    sentences: Sequence[int],
+    dictionaries: Dictionaries,
+    vetting: Vetting | None,
 ) -> list[Proposal[NewWord]]:
-    """One for each word, with its likeliest translation."""
+    """One for each word, with its likeliest translation. A mature pair's are vetted."""
     uses: dict[tuple[str, str], list[int]] = defaultdict(list)
     for seen, sentence in zip(observations, sentences, strict=True):
         for each in (seen.words[place] for place in seen.unconfirmed):
             uses[each.key, each.source.pos].append(sentence)
     last = {key: last_suggester(where) for key, where in uses.items()}
-    sightings: dict[tuple[str, str, str], list[_Sighting]] = defaultdict(list)
+    sightings: dict[tuple[str, str, str], list[Sighting]] = defaultdict(list)
     for segment, seen in enumerate(observations):
         for place in seen.unconfirmed:
+            if vetting and not vetting.is_ordinary(segment, place):
+                continue
             key = seen.words[place].key, seen.words[place].source.pos
             for sighting in (
                 _sightings(segment, seen, place) if sentences[segment] <= last[key] else ()
@@ -61,15 +58,13 @@ def entries_from_corpus(
             continue
         if word := _entry(group, dictionaries):
             explained.update(each.word.source for each in group)
-            # Alike spelling and a word that the generator has leave little to guess.
-            is_safe = not word.generated and any(each.link == _LINK_OF_A_COGNATE for each in group)
-            fewest = _FEWEST_HELPED_IF_SHARED if dictionaries.is_trimmed and not is_safe else 1
-            proposal = Proposal(word, last[key] + 1, promise, len(uses[key]), fewest)
-            proposals.setdefault(word_key(word.source), proposal)
+            if fewest := vetting.witnesses_needed(word, group) if vetting else 1:
+                proposal = Proposal(word, last[key] + 1, promise, len(uses[key]), fewest)
+                proposals.setdefault(word_key(word.source), proposal)
     return list(proposals.values())
 
 
-def _sightings(segment: int, seen: Observation, place: int) -> list[_Sighting]:
+def _sightings(segment: int, seen: Observation, place: int) -> list[Sighting]:
     word, links = seen.words[place], seen.unconfirmed[place]
     spelling = word.unknown_form or word.source.lemma
     if not word.is_missing or len(spelling) < _SHORTEST_WORD or not spelling[0].isalpha():
@@ -79,9 +74,9 @@ def _sightings(segment: int, seen: Observation, place: int) -> list[_Sighting]:
     if cognate and best >= _LEAST_LIKENESS:
         is_long = min(len(spelling), len(cognate.form)) >= _LETTERS_BEYOND_CHANCE
         if is_long and best >= _LIKENESS_BEYOND_CHANCE:
-            return [_Sighting(segment, word, cognate, _LINK_OF_A_COGNATE)]
+            return [Sighting(segment, place, word, cognate, _LINK_OF_A_COGNATE)]
         links = [(cognate, best), *(link for link in links if link[0] is not cognate)]
-    return [_Sighting(segment, word, token, link) for token, link in links]
+    return [Sighting(segment, place, word, token, link) for token, link in links]
 
 
 def _likeness(word: str, other: str) -> float:
@@ -94,7 +89,7 @@ def _likeness(word: str, other: str) -> float:
     return SequenceMatcher(None, start, other, autojunk=False).ratio()
 
 
-def _entry(group: Sequence[_Sighting], dictionaries: Dictionaries) -> NewWord | None:
+def _entry(group: Sequence[Sighting], dictionaries: Dictionaries) -> NewWord | None:
     source, tokens = group[0].word.source, [each.token for each in group]
     classes = Counter(pos for token in tokens for pos in {unit.pos for unit in token.analyses})
     translations = [token.form for token in tokens]

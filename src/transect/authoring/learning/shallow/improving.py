@@ -79,7 +79,10 @@ class Improvement:
         jobs: int,
     ) -> Learned:
         forget_paths(self._pair.stages(span=slice(1))[0].run)  # from checking the corpus
-        training, held_out = (replace(c, bleu_share=_BLEU_SHARE) for c in (training, held_out))
+        training, held_out = (
+            replace(c, bleu_share=_BLEU_SHARE, merges_near_repeats=True)
+            for c in (training, held_out)
+        )
         with TemporaryDirectory() as scratch:
             self._scratch = (Path(scratch, str(number)) for number in count())
             drafts = Drafts(self._copied if self._copier else self._edited, self._pair.loader)

@@ -38,6 +38,7 @@ from transect.authoring.learning.shallow.rewrites import (
     propose_rewrites,
     word_piece,
 )
+from transect.authoring.learning.shallow.safe_entries import Vetting
 from transect.authoring.learning.shallow.trials import Draft, Drafts, EntryTrial
 from transect.authoring.learning.wordlists import Article
 from transect.authoring.regression.sentences import Sentence
@@ -67,10 +68,11 @@ class Learner:
         self._training, self._held_out, self._jobs = training, held_out, jobs
         self._current: Draft | None = None
         self._seen: list[Observation] | None = None
+        self._is_young = "word_rules" in parts
         self.additions = Additions()
         self.refused_by_tests = 0
         self._dictionaries = Dictionaries(self._pair)
-        self._chooser = Chooser(self._dictionaries, training.sentences)
+        self._chooser = Chooser(self._dictionaries, training.sentences, self._is_young)
         self._references = read_references(training.targets, self._dictionaries.target)
         self.scores = HeldOutScores(held_out, self._held_out_outputs())
 
@@ -169,7 +171,7 @@ class Learner:
         if self._dictionaries.is_trimmed or "analysis" not in self._parts:
             return
         present = {word_key(word.source) for word in self.additions.words}
-        found = self._dictionaries.unreachable()
+        found = self._dictionaries.unreachable(only_usual=not self._is_young)
         note = "the bilingual dictionary has it"
         if words := [w._replace(note=note) for w in found if word_key(w.source) not in present]:
             before, sources = self.additions, self._training.sources
@@ -185,7 +187,8 @@ class Learner:
         """Rules that were learned since the corpus was `seen` leave the same words unknown."""
         self._seen = seen
         present = {word_key(word.source) for word in self.additions.words}
-        found = entries_from_corpus(seen, self._training.sentences, self._dictionaries)
+        vetting = None if self._is_young else Vetting(self._training, seen, self._dictionaries)
+        found = entries_from_corpus(seen, self._training.sentences, self._dictionaries, vetting)
         self._dictionaries.forget_paths()
         new = (each for each in found if word_key(each.addition.source) not in present)
         self._try("words", (each for each in new if self._can_write(each.addition)))
@@ -240,7 +243,7 @@ class Learner:
                 streams_before(pair, sources, pair.stage_names.index("bilingual") + 1)
             marked = TracedText(pair, sources, frozenset(numbers), marks=True)
         numbered = dict(zip(numbers, proposals, strict=True))
-        odds = _ODDS_OF_A_YOUNG_PAIR if "word_rules" in self._parts else _ODDS
+        odds = _ODDS_OF_A_YOUNG_PAIR if self._is_young else _ODDS
         judge = Judge(marked, self._training, numbered, self._tests, odds)
         kept = choose_rules(Unmarked(marked), self._training, numbered, judge, self._jobs)
         pair.forget_paths()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from transect.authoring.dictionaries.units import parse_unit
+from transect.authoring.dictionaries.units import Tags, parse_unit
 from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.engine.shallow.sources.dix import Sides, parse_dictionary
 from transect.engine.shallow.sources.loader import Source
@@ -18,7 +18,7 @@ class Listing:
         """The dictionary's source lemmas, each with its part of speech."""
         self.varying: set[str] = set()
         """Those whose translation depends on the variety."""
-        self._translations: dict[str, tuple[str, ...]] = {}
+        self._translations: dict[str, tuple[tuple[str, Tags], ...]] = {}
         self._sources: dict[str, tuple[str, ...]] = {}
         if bilingual:
             self._read(bilingual)
@@ -30,18 +30,19 @@ class Listing:
                 if entry.parts and isinstance(sides := entry.parts[0], Sides):
                     source, target = map(parse_unit, sides[:: -1 if bilingual.build.reverse else 1])
                     self.words[source.lemma, source.pos] = None
-                    self.add(source.lemma, [target.lemma])
+                    self.add(source.lemma, [target.lemma], source.tags)
                     if not _VARIETY_MARKS.isdisjoint(entry.attributes):
                         self.varying.add(source.lemma)
 
-    def add(self, word: str, translations: Iterable[str]) -> None:
+    def add(self, word: str, translations: Iterable[str], tags: Tags = ()) -> None:
         for each in map(str.lower, translations):
-            if each not in self.translations(word):
-                self._translations[word] = (*self.translations(word), each)
-                self._sources[each] = (*self.sources(each), word)
+            self._translations[word] = (*self._translations.get(word, ()), (each, tags))
+            self._sources[each] = (*self.sources(each), word)
 
-    def translations(self, word: str) -> tuple[str, ...]:
-        return self._translations.get(word, ())
+    def translations(self, word: str, tags: Tags = ()) -> set[str]:
+        """With `tags`, not those of a word of another class or gender that is spelt the same."""
+        entries = self._translations.get(word, ())
+        return {each for each, own in entries if own[: len(tags)] == tags[: len(own)]}
 
     def sources(self, translation: str) -> tuple[str, ...]:
         return self._sources.get(translation.lower(), ())

@@ -13,7 +13,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from transect.authoring.dictionaries.features import FEATURE, GENDER
-from transect.authoring.dictionaries.units import Unit, lemma_of, parse_unit
+from transect.authoring.dictionaries.units import Tags, Unit, lemma_of, parse_unit
 from transect.authoring.dictionaries.writing import entry_xml
 from transect.authoring.learning.shallow.additions import OPEN_CLASSES, Lexeme
 from transect.authoring.learning.shallow.memory import release_freed_memory
@@ -33,6 +33,8 @@ _LETTERS_COMPARED = 4
 _LETTERS_OF_AN_ENDING = 3
 _FEWEST_ALIKE = 20
 _LEAST_SHARE = 0.1
+_FEWEST_MODELS = 10
+_USUAL_SHARE = 0.8
 _PARADIGMS_OF_A_CLASS = 40
 _WORDS_SAMPLED = 30_000
 _MODELS_TRIED = 20
@@ -177,6 +179,35 @@ class Morphology:
         classes = self._classes_by_ending.get(lemma[-_LETTERS_OF_AN_ENDING:], Counter())
         total = classes.total()
         return pos == "np" or total < _FEWEST_ALIKE or classes[pos] >= _LEAST_SHARE * total
+
+    def is_usual(self, lexeme: Lexeme, pos: str) -> bool:
+        """Whether nearly all words of its class that end like it take its paradigm."""
+        for length in range(_LETTERS_COMPARED, 1, -1):
+            alike = self._paradigms_by_ending.get((pos, lexeme.lemma[-length:]), Counter())
+            if alike.total() >= _FEWEST_MODELS:
+                return alike[lexeme.paradigm] >= _USUAL_SHARE * alike.total()
+        return False
+
+    def tags_of(self, lexeme: Lexeme, form: str) -> list[Tags]:
+        """Those that a guessed entry would give a form. Empty if it is none of its forms."""
+        paradigm = self._used[lexeme.paradigm]
+        units = self.analyses[paradigm.stems[0] + form.removeprefix(lexeme.stem)]
+        own = (u for u in units if (u.lemma, u.pos) == (paradigm.model, paradigm.pos))
+        return [unit.tags for unit in own] if form.startswith(lexeme.stem) else []
+
+    def is_joined(self, lexeme: Lexeme, form: str) -> bool:
+        """Whether a guessed entry would read the form as several units, as with a clitic."""
+        model = self._used[lexeme.paradigm].stems[0] + form.removeprefix(lexeme.stem)
+        return all("+" in analysis for analysis in self._transducer.results(model))
+
+    @cached_property
+    def _paradigms_by_ending(self) -> dict[tuple[str, str], Counter[str]]:
+        found: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        for each in (paradigm for group in self.paradigms.values() for paradigm in group):
+            for lemma in (stem + each.ending for stem in each.stems):
+                for length in range(2, min(len(lemma), _LETTERS_COMPARED) + 1):
+                    found[each.pos, lemma[-length:]][each.name] += 1
+        return found
 
     @cached_property
     def _classes_by_ending(self) -> dict[str, Counter[str]]:

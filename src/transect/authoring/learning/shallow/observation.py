@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from transect.authoring.dictionaries.units import NOTHING, Unit, loosely, parse_unit
 from transect.authoring.learning.alignment import align
+from transect.authoring.learning.shallow.additions import OPEN_CLASSES
 from transect.authoring.learning.shallow.morphology import Morphology
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.pair import ShallowPair
@@ -17,6 +18,10 @@ from transect.language.words import WORD_PART
 
 _LETTERS_OF_A_STEM = 5
 _LEAST_LINK = 0.05
+# Other words line up with any part of a reference's phrase, as "bien" with "tot" in "tot i que".
+CONTENT_WORDS = ("n", "adj", "vblex")
+_WORDS_OF_A_PHRASE = 2
+_SHARE_IN_A_PHRASE = 0.5
 
 
 class Token(NamedTuple):
@@ -63,6 +68,22 @@ class Observation(NamedTuple):
     """The reference's words that the output lacks."""
     output: str
     reference: list[Token]
+
+
+def is_half_a_phrase(found: Sequence[tuple[Observation, Token]]) -> bool:
+    """Whether another missing word mostly stands by these, as in "còpia de seguretat"."""
+    companions = Counter(
+        key
+        for seen, token in found
+        for key in {
+            other.key
+            for other in seen.leftovers
+            if 0 < abs(other.place - token.place) <= _WORDS_OF_A_PHRASE
+            and all(unit.pos in OPEN_CLASSES for unit in other.analyses)
+        }
+    )
+    most = max(companions.values(), default=0)
+    return most > 1 and most >= _SHARE_IN_A_PHRASE * len(found)
 
 
 def read_references(targets: Sequence[str], morphology: Morphology) -> list[list[Token]]:

@@ -16,13 +16,15 @@ from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.modes import Mode
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.pipeline import NamedStage
-from transect.engine.shallow.plaintext import deformat, reformat
+from transect.engine.shallow.plaintext import deformat, protect, reformat
 from transect.engine.shallow.sources.loader import SourceLoader
-from transect.engine.shallow.stream import Stream, readings
+from transect.engine.shallow.stream import Stream, readings, units_in
 from transect.engine.shallow.transducer import forget_paths
 from transect.parallel import batched
 
-_SEGMENTS_AT_ONCE = 100
+_FEWEST_SEGMENTS_FORESEEN = 30
+_SEGMENTS_AT_ONCE = 1_000
+_WORDS_AT_ONCE = 700
 
 _Built = dict[tuple[str, bool], tuple[object, NamedStage]]
 """By its file's name and its marks, the latest stage, with the contents that it was built from."""
@@ -67,13 +69,18 @@ class Draft(ShallowPair):
         """A dictionary's paths take hundreds of MB, and trials need only what each word gave."""
         streams = list(streams)
         for index in range(len(self.stage_names))[span]:
-            stage = self._stage(index, marks).run
-            is_long = len(streams) > _SEGMENTS_AT_ONCE
+            stage, step = self._stage(index, marks).run, slice(index, index + 1)
+            if len(streams) < _FEWEST_SEGMENTS_FORESEEN or not hasattr(stage, "forget_paths"):
+                streams = super().run(streams, marks, step)
+                continue
             batches, streams = batched(streams, _SEGMENTS_AT_ONCE), []
             for batch in batches:
-                streams += super().run(batch, marks, slice(index, index + 1))
-                if is_long:
+                # In alphabetical order, words need few of the paths that were forgotten.
+                for words in batched(_words_in(batch, is_text=index == 0), _WORDS_AT_ONCE):
+                    super().run(words, marks, step)
                     forget_paths(stage)
+                streams += super().run(batch, marks, step)
+                forget_paths(stage)
         return streams
 
     def forget_paths(self) -> None:
@@ -84,6 +91,14 @@ class Draft(ShallowPair):
         name = Path(self.mode.commands[index].files[0]).name
         source = self._sources.source(name) or self._sources.supplements.get(name)
         return source and (source.document.content, source.trimmed and self._vocabulary)
+
+
+def _words_in(streams: Sequence[Stream], is_text: bool) -> list[Stream]:
+    """Each as a stream of its own."""
+    if is_text:
+        words = {word for stream in streams for word in reformat(stream).split()}
+        return [[protect(word)] for word in sorted(words)]
+    return [["", unit, ""] for unit in sorted(set(units_in(streams)))]
 
 
 class Drafts:
