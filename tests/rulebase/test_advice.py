@@ -1,6 +1,8 @@
 """Problems, intentions and priced remedies."""
 
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,7 @@ import pytest
 from tests.rulebase.toy import ToyEngine
 from transect import TransectError, blame, translate
 from transect.corpus.text import read_segments
-from transect.methods.rulebase.effects import rewordings
+from transect.methods.rulebase.effects import is_borne_out, rewordings
 
 EXAMPLE = Path(__file__).parents[2] / "examples/apertium-eus-eng"
 BILINGUAL, SELECTION, TRANSFER = (
@@ -87,6 +89,12 @@ def test_an_added_word_is_told_with_its_neighbour_and_a_moved_one_not_at_all():
     assert rewordings("red big house", "big house red") == []
 
 
+def test_agreement_with_a_word_that_the_reference_lacks_is_not_borne_out():
+    assert not is_borne_out("és un àrea gran", "és una àrea gran", "és un espai gran")
+    assert is_borne_out("és a la part", "és en la part", "ara és a la banda")
+    assert is_borne_out("the red house", "the house red", "see the red house")
+
+
 def test_the_references_word_is_proposed_as_the_translation(pair):
     replace(pair / BILINGUAL, "<r>big<", "<r>white<")
     sources = [f"{noun}a handia da." for noun in NOUNS] + [f"{noun} handia" for noun in NOUNS]
@@ -132,6 +140,102 @@ def test_a_transfer_rule_gets_an_exception(pair):
     (remedy,) = next(p for p in result.problems if "any-adj" in p.summary).remedies
     assert (remedy.kind, remedy.hurt) == ("narrower pattern", 0)
     check_price(pair, sources, references, result, remedy)
+
+
+def test_a_word_that_is_never_written_is_not_proposed(pair):
+    """In the chosen entry's place, any word would make way for the better translation."""
+    sources = [f"buru berria {noun}an" for noun in [*NOUNS, *NOUNS]]
+    references = [f"the new head in the {noun} river" for noun in [*NOUNS.values()] * 2]
+    result = blame(pair, sources, references, metric="chrf")
+    advice = [remedy.advice for problem in result.problems for remedy in problem.remedies]
+    assert advice == ['Select "head" for "buru" in this rule']
+
+
+def test_a_translation_with_other_tags_may_become_the_default(pair):
+    entries = "".join(
+        f'<e><p><l>oso<s n="adv"/></l><r>cat<s n="n"/><s n="{number}"/></r></p></e>'
+        for number in ("sg", "pl")
+    )
+    text = re.sub(r"<e>.*<l>oso<.*</e>", entries, (pair / BILINGUAL).read_text())
+    (pair / BILINGUAL).write_text(text.replace("<sdefs>", '<sdefs><sdef n="sg"/><sdef n="pl"/>'))
+    sources = [f"{noun}a oso" for noun in [*NOUNS, *NOUNS]]
+    references = [f"the {noun} cats" for noun in [*NOUNS.values()] * 2]
+    result = blame(pair, sources, references, metric="chrf")
+    remedy = result.problems[0].remedies[0]
+    assert remedy.advice == 'Make "cat<n><pl>" the default translation of "oso"'
+    check_price(pair, sources, references, result, remedy)
+
+
+CHUNK_STAGES = {
+    "interchunk": ("t2x", '<cat-item tags="SN"/><cat-item tags="SN.*"/>', "chunk"),
+    "postchunk": ("t3x", '<cat-item name="noun"/>', "lu"),
+}
+
+
+@pytest.mark.parametrize("stage", CHUNK_STAGES)
+def test_a_chunk_rule_gets_an_exception(tmp_path, program, stage):
+    """The rule drops plurals and singulars alike, and the references keep only the plurals."""
+    folder = Path(shutil.copytree(EXAMPLE, tmp_path / "pair"))
+    head = '<lit-tag v="SN"/></tag><tag><clip pos="2" side="tl" part="number"/>'
+    (folder / TRANSFER).write_text(
+        f"""<transfer default="chunk"><section-def-cats>
+        <def-cat n="n"><cat-item tags="n"/></def-cat>
+        <def-cat n="d"><cat-item tags="det.*"/></def-cat>
+        </section-def-cats><section-def-attrs><def-attr n="number"><attr-item tags="sg"/>
+        <attr-item tags="pl"/></def-attr></section-def-attrs><section-rules><rule><pattern>
+        <pattern-item n="n"/><pattern-item n="d"/></pattern><action><out><chunk name="noun">
+        <tags><tag>{head}</tag></tags><lu><clip pos="1" side="tl" part="whole"/>
+        <clip pos="2" side="tl" part="number"/></lu></chunk></out></action></rule>
+        </section-rules></transfer>"""
+    )
+    for name, (suffix, items, _) in CHUNK_STAGES.items():
+        rule = (
+            '<rule><pattern><pattern-item n="x"/></pattern><action><out><b/></out></action></rule>'
+        )
+        (folder / TRANSFER).with_suffix(f".{suffix}").write_text(
+            f'<{name}><section-def-cats><def-cat n="x">{items}</def-cat></section-def-cats>'
+            f"<section-rules>{rule if name == stage else ''}</section-rules></{name}>"
+        )
+    sources = [
+        f"{noun}{end}" for noun in ("etxe", "mendi", "katu") for end in ("ak", "ak", "a")
+    ] * 2
+    plurals = {"etxeak": "houses", "mendiak": "mountains", "katuak": "cats"}
+    references = [plurals.get(each, "x") for each in sources]
+    result = blame(folder, sources, references, metric="chrf")
+    (remedy,) = next(p for p in result.problems if p.summary == "x").remedies
+    assert remedy.advice.startswith("Leave the chunk") and remedy.advice.endswith("has <pl>")
+    check_price(folder, sources, references, result, remedy)
+    program("apertium-preprocess-transfer")
+    built = tmp_path / "rules.bin"
+    subprocess.run(["apertium-preprocess-transfer", remedy.file, built], check=True)
+    chunks = "^noun<SN><pl>{^cat<n><pl>$}$ ^noun<SN><sg>{^cat<n><sg>$}$"
+    command = [f"apertium-{stage}", remedy.file, built]
+    written = subprocess.run(command, input=chunks, capture_output=True, text=True).stdout
+    assert "^cat<n><pl>$" in written and "<sg>" not in written
+
+
+@pytest.mark.parametrize(
+    ("rule", "advice"),
+    [
+        ("bank NOUN (ADJ) = 猴子", 'Write "河岸" for "猴子" in this rule'),
+        ("NOUN (<old|new) = 猴子", 'Do not apply this rule after "old"'),
+    ],
+)
+def test_a_semantic_rule_gets_a_remedy(write, rule, advice):
+    folder = write("mine/pair.toml", 'extends = "eng-zho"').parent
+    write("mine/my.rules", [rule, "zorb = 河岸"])
+    if "bank" in rule:
+        sources = [f"{who} saw the old bank." for who in ("I", "We", "He", "She", "They", "You")]
+        references = [text.replace("猴子", "河岸银") for text in translate(folder, sources)]
+    else:
+        sources = [f"I saw the old {noun}." for noun in ("car", "house", "book", "dog", "road") * 2]
+        references = translate("eng-zho", sources)
+        sources += ["I saw the new car.", "I saw the new dog."]
+        references += translate(folder, sources[-2:])
+    result = blame(folder, sources, references, metric="chrf")
+    remedy = next(p for p in result.problems if p.summary == rule).remedies[0]
+    assert remedy.advice == advice
+    check_price(folder, sources, references, result, remedy)
 
 
 def test_a_grammar_rule_gets_an_exception(pair):

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from transect.engine.missing_words import MissingWord, MissingWords
 from transect.engine.rule_ids import rules_by_file
 from transect.engine.rules import Engine, PartlyRead, Rule, RuleNumber, Trace, UnlistedRules
-from transect.methods.rulebase.effects import usual_rewording
+from transect.methods.rulebase.effects import is_borne_out, usual_rewording
 from transect.methods.rulebase.intended import read_intentions
 from transect.methods.rulebase.interactions import Interactions, find_interactions
 from transect.methods.rulebase.problems import Group, group_rules
@@ -27,6 +27,7 @@ from transect.stats.discoveries import benjamini_hochberg, sign_flip_p
 
 _RULES_WITH_EXAMPLES = 25
 _EXAMPLES_PER_RULE = 3
+_MOST_COMPARED = 40
 
 
 class Verdict(StrEnum):
@@ -96,6 +97,8 @@ class Problem:
     """The score with them all against the score with none."""
     helped: int
     hurt: int
+    borne_out: bool
+    """Whether some reference has the wording without the rules, and the words beside it."""
     examples: tuple[Example, ...]
     remedies: tuple[Remedy, ...]
     lines: tuple[int, ...]
@@ -119,7 +122,7 @@ class Prices:
     not_priced: tuple[UnlistedRules, ...]
     """The files that have other rules, each with the reason."""
     problems: tuple[Problem, ...]
-    """The harmful ones first, and then by their loss."""
+    """The harmful ones first. Within each verdict, those borne out, and then by their loss."""
     intended: dict[str, str]
     """The reason that the pair gives for each intended rule, by its id."""
     interactions: Interactions
@@ -171,9 +174,10 @@ def price_rules(
     verdicts |= dict.fromkeys(intended, Verdict.INTENDED)
     groups = group_rules([rule for rule in usual if rule not in intended], effects, usual, rescorer)
     harmful = [rule for rule in ranked if verdicts[rule] == Verdict.HARMFUL]
-    groups.sort(key=lambda group: set(harmful).isdisjoint(group.rules))
+    shown = {id(group): _borne_out(sample, outputs, group.effect) for group in groups}
+    groups.sort(key=lambda group: (set(harmful).isdisjoint(group.rules), not shown[id(group)]))
     tried = groups[: settings.remedies]
-    remedies = find_remedies(engine, sample, outputs, tried, effects, settings.jobs)
+    remedies = find_remedies(engine, sample, rescorer, tried, effects, settings.jobs)
     illustrated = {
         *harmful,
         *[rule for rule in ranked if verdicts[rule] == Verdict.UNPROVEN][:_RULES_WITH_EXAMPLES],
@@ -189,6 +193,7 @@ def price_rules(
 
     def describe(group: Group, found: Sequence[Remedy]) -> Problem:
         changes, first = _clearest_first(sample, group.effect), rules[group.rules[0]]
+        changes.sort(key=lambda change: change[0] not in shown[id(group)])
         return Problem(
             group.rewording and str(group.rewording),
             first.summary or first.text,
@@ -197,6 +202,7 @@ def price_rules(
             group.effect.gain,
             sum(gain > 0 for _, _, gain in changes),
             sum(gain < 0 for _, _, gain in changes),
+            bool(shown[id(group)]),
             illustrate(changes, group.effect.gain),
             tuple(found),
             tuple(segment + 1 for segment, _, _ in changes),
@@ -314,6 +320,17 @@ def _test_for_harm(
     p_values = [sign_flip_p(effects[rule].segment_gains) for rule in tested]
     results = zip(p_values, benjamini_hochberg(p_values).tolist(), strict=True)
     return dict(zip(tested, results, strict=True))
+
+
+def _borne_out(sample: Sample, outputs: Sequence[str], effect: Effect) -> set[int]:
+    """The first few hurt segments in which a reference sides with the output without the rules."""
+    found = (
+        segment
+        for segment, without, gain in _clearest_first(sample, effect)[:_MOST_COMPARED]
+        if gain < 0
+        if any(is_borne_out(without, outputs[segment], each[segment]) for each in sample.references)
+    )
+    return set(islice(found, _EXAMPLES_PER_RULE))
 
 
 def _clearest_first(sample: Sample, effect: Effect) -> list[tuple[int, str, float]]:

@@ -169,7 +169,7 @@ class _Report:
 
     def _fixes(self) -> Iterator[Fix]:
         prices = self.prices
-        for each in self.problems:
+        for each in self.problems[:_PROBLEMS_AT_FIRST]:
             first, *others = each.rules
             name: Text = [Code(first), f" and {len(others)} more"] if others else Code(first)
             edits = "".join(f". Try: {remedy.advice}" for remedy in each.remedies[:1])
@@ -270,6 +270,8 @@ class _Report:
         search = self.prices.interactions
         if not search.found:
             return
+        summaries = {rule.id: rule.summary for rule in self.prices.rules}
+        columns: Columns = ["Rule", "Remedy", *numbers("Gain alone", "Gain of both", "Segments")]
         rows: Rows = [
             [
                 self._name(each.rule),
@@ -277,11 +279,12 @@ class _Report:
                 gain_cell(each.gain_alone),
                 gain_cell(each.gain_of_both),
                 Link(f"{each.segments:,}", _meetings(each), self.prices.pair),
+                Quote(" | ".join(shortened(summaries[n], 40) for n in (each.rule, each.remedy))),
             ]
             for each in search.found
         ]
         yield Table(
-            ["Rule", "Remedy", *numbers("Gain alone", "Gain of both", "Segments")],
+            [*columns, Column("What they are", minor=True)],
             rows,
             "Rules that hurt until another is present",
             f"Keep these together. {search.pairs_tried:,} of "

@@ -54,6 +54,21 @@ def usual_rewording(outputs: list[tuple[str, str]]) -> Rewording | None:
     return next((first[key] for key, n in counts.most_common(1) if 2 * n > len(compared)), None)
 
 
+def is_borne_out(without: str, with_rule: str, reference: str) -> bool:
+    """Whether the reference has a stretch that the rule changes, and the words beside it.
+
+    A right rule can lose by chance: it makes `un` agree with a noun that the reference replaced.
+    """
+    old, new, wanted = (_TOKEN.findall(text.casefold()) for text in (without, with_rule, reference))
+    whole = f" {' '.join(wanted)} "
+    for edit, i, j, _, _ in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        around = old[max(i - 1, 0) : j + 1]
+        has_neighbours = {*filter(str.isalnum, around)} <= {*wanted}
+        if edit != "equal" and has_neighbours and f" {' '.join(old[i:j] or around)} " in whole:
+            return True
+    return old == new  # they differ in capitals or spaces
+
+
 def _spanned(tokens: Iterable[re.Match[str]]) -> str:
     found = list(tokens)
     return found[0].string[found[0].start() : found[-1].end()] if found else ""

@@ -73,9 +73,19 @@ def find_interactions(
             chosen[pair] = segments
             segments_of[Switch(pair)].update(segments)
     outcomes = rescorer.outcomes({switch: sorted(where) for switch, where in segments_of.items()})
-    found = (search.test(pair, where, outcomes[Switch(pair)]) for pair, where in chosen.items())
-    ranked = sorted(filter(None, found), key=lambda each: (each.gain_alone, each.rule, each.remedy))
+    is_obvious = {
+        found: _is_obvious(rules[pair[0]], rules[pair[1]])
+        for pair, where in chosen.items()
+        if (found := search.test(pair, where, outcomes[Switch(pair)]))
+    }
+    ranked = sorted(is_obvious, key=lambda e: (is_obvious[e], e.gain_alone, e.rule, e.remedy))
     return Interactions(tuple(ranked), len(chosen), len(possible))
+
+
+def _is_obvious(rule: Rule, remedy: Rule) -> bool:
+    """It is no news that "the" needs its entry, or that a homograph's would take its place."""
+    are_homographs = rule.stage == "bilingual" and " " not in rule.headword + remedy.headword
+    return remedy.stage == "bilingual" and (remedy.basic or are_homographs)
 
 
 class _Search:

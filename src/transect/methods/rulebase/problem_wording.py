@@ -21,6 +21,7 @@ def problem_example(prices: Prices, problem: Problem, name: Callable[[str], Text
     case = problem.examples[0]
     outputs = {"With it": case.with_rule, "Without it": case.without_rule}
     doubt = ", which may be chance" if problem.verdict == Verdict.UNPROVEN else ""
+    doubt += "" if problem.borne_out else ". It may be right: the references differ around it"
     counts = Link(problem_counts(problem), problem_segments(prices, problem), prices.pair)
     title = Styled(Code(problem_title(problem).text), "strong")
     caption: Text = [title, ": ", counts, doubt, f". Line {case.line}:"]
@@ -57,6 +58,9 @@ def _what_to_do(prices: Prices, problem: Problem) -> Iterator[tuple[str, Text]]:
         text = " ".join(remedy.text.split())
         if len(text) <= _LONGEST_EDIT_SHOWN:
             yield "Edit", [f"{place} with " if remedy.replaces else f"{place}, add ", Code(text)]
+        else:
+            edited = Link("the rule as edited", _edited(prices, remedy), prices.pair)
+            yield "Edit", [f"{place} with ", edited, ", which the page and the JSON give"]
     yield "Deleting", f"{format_gain(-problem.gain)} on this text"
     yield "If intended", Code(entry_for(problem.effect, problem.summary))
 

@@ -60,7 +60,7 @@ class BlameSettings(RuleSettings):
     ] = 5000
     remedies: Annotated[
         int, Option("Problems for which edits are tried and priced.", "N", least=0)
-    ] = 10
+    ] = 25
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """A proposed edit, and the evidence from which it is proposed."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
-from transect.engine.rules import RuleNumber
+from transect.engine.rules import PreparedText, RuleNumber
 
 Feature = TypeVar("Feature", bound=Hashable)
 
@@ -22,6 +22,7 @@ class RemedyKind(StrEnum):
 class Case(NamedTuple):
     """A segment that a rule changes."""
 
+    segment: int
     source: str
     output: str
     references: Sequence[str]
@@ -38,6 +39,27 @@ class Candidate:
     """None for a new selection rule."""
     is_switched_off: bool = False
     """Whether the new text only takes the rule out of this direction."""
+    is_new_word: bool = False
+    """Whether it is to write a word from the references, which deleting the rule cannot."""
+
+
+class RevisedText(NamedTuple):
+    """The text in one version of the pair that holds every candidate."""
+
+    text: PreparedText
+    added: frozenset[RuleNumber]
+    """With these off, it translates as the original does."""
+    switches: Mapping[Candidate, frozenset[RuleNumber]]
+
+
+class Editor(Protocol):
+    """What proposes and makes edits in one kind of pair."""
+
+    def candidates(self, number: RuleNumber, cases: Sequence[Case]) -> Iterator[Candidate]: ...
+
+    def revised(self, candidates: Iterable[Candidate]) -> RevisedText: ...
+
+    def file_for_new_rules(self) -> str: ...
 
 
 def hurting(

@@ -2,51 +2,65 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import cast
 from xml.sax.saxutils import quoteattr
 
 from transect.engine.rules import RuleNumber
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.plaintext import deformat
 from transect.engine.shallow.stream import readings, split_lemma, unescape
-from transect.engine.shallow.transfer.program import TRANSFER
 from transect.engine.shallow.transfer.stage import Step, Transfer
 from transect.methods.rulebase.remedies.candidates import Candidate, Case, RemedyKind, hurting
 
-_MOST_TRIED = 4
+MOST_TRIED = 4
 _TAG = re.compile(r"<([^>]*)>")
 _REJECTION = '<choose><when><test>{}</test><reject-current-rule shifting="no"/></when></choose>'
+
+
+def transfer_stage(pair: ShallowPair, number: RuleNumber) -> Transfer:
+    return cast(Transfer, pair.stages()[pair.stage_names.index(pair.rules[number].stage)].run)
+
+
+def matches(pair: ShallowPair, number: RuleNumber, case: Case) -> Iterator[list[str]]:
+    """The units that a transfer rule takes, each time that it applies in a segment."""
+    name, stage = pair.rules[number].stage, transfer_stage(pair, number)
+    (stream,) = pair.run([deformat(case.source)], span=slice(pair.stage_names.index(name)))
+    steps: list[Step] = []
+    stage.run(stream, log=steps)
+    units, index = stage.as_read(stream)[1::2], number - pair.rule_base.numbers_of(name).start
+    return (units[s.start :][: s.length] for s in steps if s.rule == index and s.length)
+
+
+def features_of(units: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each unit's position, from 1, with its lemma and with each of its tags."""
+    for position, unit in enumerate(units, start=1):
+        lemma, tags = split_lemma(readings(unit)[0])
+        yield position, unescape(lemma).lower()
+        yield from ((position, f"<{tag}>") for tag in _TAG.findall(tags))
+
+
+def condition_for(clip: str, value: str) -> tuple[str, str]:
+    """The condition that a unit has a feature, in XML and in words. `clip` has {} for its part."""
+    if tag := _TAG.fullmatch(value):
+        parts = clip.format("tags") + f"<lit-tag v={quoteattr(tag[1])}/>"
+        return f"<contains-substring>{parts}</contains-substring>", f"has {value}"
+    parts = clip.format("lem") + f"<lit v={quoteattr(value)}/>"
+    return f'<equal caseless="yes">{parts}</equal>', f'is "{value}"'
 
 
 def transfer_exceptions(
     pair: ShallowPair, number: RuleNumber, cases: Sequence[Case]
 ) -> Iterator[Candidate]:
-    """Only in rules that read words: Apertium's chunk stages cannot pass a match on."""
     rule = pair.rules[number]
-    at = pair.stage_names.index(rule.stage)
-    stage, action = pair.stages()[at].run, re.search(r"<action\b[^>]*(?<!/)>", rule.text)
-    if not (isinstance(stage, Transfer) and stage.level == TRANSFER and action):
+    if not (action := re.search(r"<action\b[^>]*(?<!/)>", rule.text)):
         return
-    index = number - pair.rule_base.numbers_of(rule.stage).start
-
-    def features(case: Case) -> Iterator[tuple[int, str]]:
-        (stream,) = pair.run([deformat(case.source)], span=slice(at))
-        steps: list[Step] = []
-        stage.run(stream, log=steps)
-        units = stage.as_read(stream)[1::2]
-        for step in (each for each in steps if each.rule == index):
-            for position, unit in enumerate(units[step.start :][: step.length], start=1):
-                lemma, tags = split_lemma(readings(unit)[0])
-                yield position, unescape(lemma).lower()
-                yield from ((position, f"<{tag}>") for tag in _TAG.findall(tags))
-
-    for position, value in hurting(((c.gain, features(c)) for c in cases), _MOST_TRIED):
-        clip = f'<clip pos="{position}" side="sl" part="{{}}"/>'
-        if tag := _TAG.fullmatch(value):
-            parts = clip.format("tags") + f"<lit-tag v={quoteattr(tag[1])}/>"
-            test, which = f"<contains-substring>{parts}</contains-substring>", f"has {value}"
-        else:
-            parts = clip.format("lem") + f"<lit v={quoteattr(value)}/>"
-            test, which = f'<equal caseless="yes">{parts}</equal>', f'is "{value}"'
+    found = (
+        (case.gain, chain.from_iterable(map(features_of, matches(pair, number, case))))
+        for case in cases
+    )
+    for position, value in hurting(found, MOST_TRIED):
+        test, which = condition_for(f'<clip pos="{position}" side="sl" part="{{}}"/>', value)
         text = rule.text[: action.end()] + _REJECTION.format(test) + rule.text[action.end() :]
         advice = f"Do not apply this rule where its word {position} {which}"
         yield Candidate(RemedyKind.NARROWER, advice, text, number)
@@ -64,6 +78,8 @@ def grammar_exceptions(
             yield from (form.lower() for form in rejected if form.isalpha())
 
     found = ((case.gain, forms(n)) for n, case in enumerate(cases))
-    for form in hurting(found, _MOST_TRIED, everywhere=True) if semicolon else ():
+    for form in hurting(found, MOST_TRIED, everywhere=True) if semicolon else ():
+        if re.search(f'"<?{form}>?"', body, re.IGNORECASE):  # it would only delete the rule
+            continue
         text = f'{body.rstrip(" ")} (NOT 0 ("<{form}>"i)) ;{rest}'
         yield Candidate(RemedyKind.NARROWER, f'Do not apply this rule to "{form}"', text, number)

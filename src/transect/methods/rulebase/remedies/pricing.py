@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from transect.engine.rules import Engine, RuleNumber
+from transect.engine.rules import Engine, PreparedText, RuleNumber
+from transect.engine.semantic.translator import ParsedText
 from transect.engine.shallow.pair import ShallowPair
 from transect.methods.rulebase.problems import Group
-from transect.methods.rulebase.remedies.candidates import Candidate, Case, RemedyKind
-from transect.methods.rulebase.remedies.patterns import grammar_exceptions, transfer_exceptions
-from transect.methods.rulebase.remedies.revised_pair import revise, stage_source
-from transect.methods.rulebase.remedies.translations import Translations
+from transect.methods.rulebase.remedies.candidates import Candidate, Case, Editor, RemedyKind
+from transect.methods.rulebase.remedies.semantic import SemanticEditor
+from transect.methods.rulebase.remedies.shallow import ShallowEditor
 from transect.methods.rulebase.rescoring import Effect, Rescorer
 from transect.methods.rulebase.sample import Sample
 from transect.report.jsondata import not_in_json
@@ -42,35 +41,53 @@ class Remedy:
 def find_remedies(
     engine: Engine,
     sample: Sample,
-    outputs: Sequence[str],
+    present: Rescorer,
     groups: Sequence[Group],
     effects: Mapping[RuleNumber, Effect],
     jobs: int,
 ) -> list[list[Remedy]]:
     """For each group, the best edit of each kind, if it also gains on the held-out segments."""
-    if not isinstance(engine, ShallowPair):
+    if not (editor := _editor(engine, present.text, sample)):
         return [[] for _ in groups]
-    translations = Translations(engine)
+    outputs = [translation.output for translation in present.translations]
     seen = [{each.segment for each in g.effect.changed[::2][:_MOST_CASES]} for g in groups]
     proposed = [
         [
             candidate
             for rule in group.rules[:_RULES_OF_A_GROUP]
             for cases in [list(_cases(sample, outputs, effects[rule], segments))]
-            for candidate in _candidates(engine, translations, rule, cases)
+            for candidate in editor.candidates(rule, cases)
         ]
         for group, segments in zip(groups, seen, strict=True)
     ]
     if not any(proposed):
         return [[] for _ in groups]
-    pair, added, switches = revise(engine, (each for own in proposed for each in own))
-    text = pair.prepare(sample.sources, added.union(*switches.values()))
+    text, added, switches = editor.revised(each for own in proposed for each in own)
     rescorer = Rescorer(text, len(sample.sources), sample.metric, added, jobs)
-    priced = rescorer.joint_effects(list(switches.values()))
+    joint = rescorer.joint_effects(list(switches.values()))
+    priced = {
+        candidate: joint[switch]
+        for candidate, switch in switches.items()
+        if not _only_deletes(candidate, joint[switch], effects)
+    }
     return [
-        _confirmed(engine, {c: priced[switches[c]] for c in own if c in switches}, segments)
+        _confirmed(engine, editor, {c: priced[c] for c in own if c in priced}, segments)
         for own, segments in zip(proposed, seen, strict=True)
     ]
+
+
+def _editor(engine: Engine, text: PreparedText, sample: Sample) -> Editor | None:
+    if isinstance(text, ParsedText):
+        return SemanticEditor(text)
+    return ShallowEditor(engine, sample.sources) if isinstance(engine, ShallowPair) else None
+
+
+def _only_deletes(edit: Candidate, own: Effect, effects: Mapping[RuleNumber, Effect]) -> bool:
+    """Any word at all gains if it merely makes way for the dictionary's next translation."""
+    if not edit.is_new_word or edit.replaces is None:
+        return False
+    deleted = {variant[:2] for variant in effects[edit.replaces].changed}
+    return 2 * sum(variant[:2] in deleted for variant in own.changed) > len(own.changed)
 
 
 def _cases(
@@ -79,19 +96,7 @@ def _cases(
     for (segment, _, _), gain in zip(effect.changed, effect.segment_gains.tolist(), strict=True):
         if segment in seen:
             references = [each[segment] for each in sample.references]
-            yield Case(sample.sources[segment], outputs[segment], references, gain)
-
-
-def _candidates(
-    pair: ShallowPair, translations: Translations, number: RuleNumber, cases: Sequence[Case]
-) -> Iterator[Candidate]:
-    rule = pair.rules[number]
-    if rule.kind in ("bilingual", "selection"):
-        yield from translations.candidates(number, cases)
-    elif rule.kind == "transfer":
-        yield from transfer_exceptions(pair, number, cases)
-    elif rule.kind == "grammar" and Path(rule.path).suffix != ".bin":
-        yield from grammar_exceptions(pair, number, cases)
+            yield Case(segment, sample.sources[segment], outputs[segment], references, gain)
 
 
 def _is_clear(gains: Sequence[float]) -> bool:
@@ -101,7 +106,7 @@ def _is_clear(gains: Sequence[float]) -> bool:
 
 
 def _confirmed(
-    pair: ShallowPair, priced: Mapping[Candidate, Effect], seen: set[int]
+    pair: Engine, editor: Editor, priced: Mapping[Candidate, Effect], seen: set[int]
 ) -> list[Remedy]:
     # An effect is that of things as they are against things switched, so an edit gains its loss.
     gains = {
@@ -123,7 +128,7 @@ def _confirmed(
             remedy = Remedy(
                 each.kind,
                 each.advice,
-                old.path if old else str(stage_source(pair, "selection")[1].path),
+                old.path if old else editor.file_for_new_rules(),
                 old.id if old else None,
                 each.text,
                 -effect.gain,
@@ -134,4 +139,11 @@ def _confirmed(
                 tuple(variant.output for variant in changed),
             )
             remedies.append(remedy)
-    return sorted(remedies, key=lambda remedy: -remedy.gain)
+    remedies.sort(key=lambda remedy: -remedy.gain)
+    # An edit that mends only some of the segments that a better one does is no alternative.
+    return [r for n, r in enumerate(remedies) if not any(_covers(b, r) for b in remedies[:n])]
+
+
+def _covers(better: Remedy, other: Remedy) -> bool:
+    changes = [{*zip(each.lines, each.outputs, strict=True)} for each in (better, other)]
+    return changes[0] >= changes[1] and better.hurt <= other.hurt

@@ -27,12 +27,29 @@ class _Use(NamedTuple):
     """The word in one segment."""
 
     case: Case
+    tags: list[str]
     chosen: str
     """The translation, with its tags."""
     offered: list[str]
-    """The lemmas of all its translations."""
+    """All its translations."""
     neighbours: list[tuple[int, str]]
     """The source lemmas at -1 and 1."""
+
+
+class _Rival(NamedTuple):
+    """A translation that the dictionary offers, and that was not chosen."""
+
+    lemma: str
+    tags: tuple[str, ...] = ()
+    """Those that tell it from a chosen one with the same lemma, and `*` for any others."""
+
+    def __str__(self) -> str:
+        return self.lemma + "".join(f"<{tag}>" for tag in self.tags if tag != "*")
+
+    @property
+    def selection(self) -> str:
+        tags = f" tags={quoteattr('.'.join(self.tags))}" if self.tags else ""
+        return f"<select lemma={quoteattr(self.lemma)}{tags}/>"
 
 
 class Translations:
@@ -48,11 +65,17 @@ class Translations:
     def candidates(self, number: RuleNumber, cases: Sequence[Case]) -> Iterator[Candidate]:
         rule = self._pair.rules[number]
         uses = [use for case in cases for use in self._uses(rule.headword, case)]
+        # One lemma may have several entries, as pronouns do. Those count that this rule is about.
+        source_tags = (
+            _TAG.findall(rule.summary.partition(" -> ")[0]) if rule.kind == "bilingual" else []
+        )
+        uses = [use for use in uses if use.tags[: len(source_tags)] == source_tags] or uses
         if not uses:
             return
         word, ((chosen, _),) = rule.headword, Counter(use.chosen for use in uses).most_common(1)
-        offered = Counter(lemma for use in uses for lemma in use.offered)
-        others = [lemma for lemma in offered if lemma != _lemma(chosen)][:_MOST_TRIED]
+        offered = {_lemma(each) for use in uses for each in use.offered}
+        rivals = Counter(rival for use in uses for rival in _rivals(use))
+        others = [rival for rival, _ in rivals.most_common(_MOST_TRIED)]
         for other in others:
             yield from self._as_default(number, word, other)
         contexts = hurting(((use.case.gain, use.neighbours) for use in uses), _MOST_TRIED)
@@ -68,7 +91,7 @@ class Translations:
                 entry = self._rewritten(rule.text, chosen, analysis)
                 if entry and _lemma(analysis) not in offered:
                     advice = f'Translate "{word}" as "{_lemma(analysis)}"'
-                    yield Candidate(RemedyKind.TRANSLATION, advice, entry, number)
+                    yield Candidate(RemedyKind.TRANSLATION, advice, entry, number, is_new_word=True)
 
     def _uses(self, word: str, case: Case) -> Iterator[_Use]:
         (offered,) = self._pair.run([deformat(case.source)], span=slice(self._look_up + 1))
@@ -78,15 +101,15 @@ class Translations:
             if word and _lemma(source) == word.lower() and targets:
                 near = [(s, _lemma(units[at + s][0])) for s in (-1, 1) if 0 <= at + s < len(units)]
                 near = [each for each in near if each[1].isalpha()]
-                lemmas = [lemma for lemma in map(_lemma, targets) if lemma]
-                yield _Use(case, readings(chosen[2 * at + 1])[1], lemmas, near)
+                tags = _TAG.findall(source)
+                choices = [target for target in targets if _lemma(target)]
+                yield _Use(case, tags, readings(chosen[2 * at + 1])[1], choices, near)
 
-    def _as_default(self, number: RuleNumber, word: str, other: str) -> Iterator[Candidate]:
+    def _as_default(self, number: RuleNumber, word: str, other: _Rival) -> Iterator[Candidate]:
         rule, kind = self._pair.rules[number], RemedyKind.TRANSLATION
         advice = f'Make "{other}" the default translation of "{word}"'
         if rule.kind == "selection":
-            select = f"<select lemma={quoteattr(other)}/>"
-            text, count = re.subn(r"<select\s[^>]*/>", lambda _: select, rule.text)
+            text, count = re.subn(r"<select\s[^>]*/>", lambda _: other.selection, rule.text)
             if count == 1:
                 yield Candidate(kind, f'Select "{other}" for "{word}" in this rule', text, number)
         elif self._can_select:
@@ -148,5 +171,16 @@ def _lemma(reading: str) -> str:
     return unescape(split_lemma(reading)[0]).lower()
 
 
-def _selecting(word: str, translation: str) -> str:
-    return f"<match lemma={quoteattr(word)}><select lemma={quoteattr(translation)}/></match>"
+def _rivals(use: _Use) -> Iterator[_Rival]:
+    chosen = _TAG.findall(use.chosen)
+    for each in use.offered:
+        tags = _TAG.findall(each)
+        if _lemma(each) != _lemma(use.chosen):
+            yield _Rival(_lemma(each))
+        elif telling := [n for n, tag in enumerate(tags, start=1) if chosen[n - 1 : n] != [tag]]:
+            more = ["*"] if tags[telling[0] :] else []
+            yield _Rival(_lemma(each), (*tags[: telling[0]], *more))
+
+
+def _selecting(word: str, translation: _Rival) -> str:
+    return f"<match lemma={quoteattr(word)}>{translation.selection}</match>"
