@@ -40,6 +40,10 @@ def test_a_save_shows_in_the_open_page(tiny_pair, page):
         expect(why).to_contain_text(f"{BILINGUAL}:{line}")
         expect(news).to_contain_text("1 of 24 lines moved: 1 worse.", timeout=SLOW)
         expect(page.locator("#moved")).to_contain_text(f"Changed{BILINGUAL}:{line}")
+        page.locator("#words").get_by_role("button", name="zuhaitz").click(timeout=SLOW)
+        expect(why).to_contain_text("Zuhaitza", timeout=SLOW)
+        page.locator("#moved").get_by_role("button").click()
+        expect(why).to_contain_text("Why “town”?", timeout=SLOW)
 
         edit(tiny_pair / BILINGUAL, "<r>town<", "<r><img src=x onerror=fail()>river<")
         expect(news).to_contain_text(f"{BILINGUAL}:{line}", timeout=SLOW)
@@ -108,6 +112,13 @@ def test_a_semantic_pair_reloads_too(write):
     settle(live)
     assert "怪兽" in live.moves.shown[0].after
     assert dict(live.pair.stage_outputs("A zorblax."))["parsing"].startswith("A<DET>")
+
+
+def test_a_folder_named_as_an_installed_pair_is_not_followed(tiny_pair, transect, monkeypatch):
+    monkeypatch.chdir(tiny_pair.parent)
+    tiny_pair.rename("eu-en")
+    assert not PairChoice("eu-en").stamps() and PairChoice("./eu-en").stamps()
+    assert "For the folder, write ./eu-en" in transect("translate", "eu-en", stdin="etxea").stderr
 
 
 def test_options_belong_to_the_pair_before_them(tiny_pair):

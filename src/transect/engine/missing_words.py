@@ -86,7 +86,9 @@ class MissingWords:
             for form in word.forms
             for start, end in whole_words(source, form)
         ]
-        return sum(votes) > 0 and 2 * word.in_reference <= word.segments
+        # An analysis says that it is no name, where its capital at a sentence's start cannot.
+        is_common = word.cause == UNTRANSLATED and not word.word.endswith("<np>")
+        return sum(votes) + is_common > 0 and 2 * word.in_reference <= word.segments
 
     def _vote(self, source: str, start: int, end: int) -> int:
         """1 for an ordinary word, -1 for a name or a piece, and 0 where one cannot tell."""

@@ -13,6 +13,7 @@ from transect.engine.shallow.installed import installed_modes, mode_in_folder
 from transect.engine.shallow.modes import Mode, read_mode
 from transect.errors import TransectError
 from transect.language.codes import parse_langs
+from transect.progress import notify
 
 
 class Pair(Engine, Lexicon, Protocol):
@@ -73,6 +74,8 @@ def load_pair(
     mode, folders = find_mode(pair, direction), [Path(folder) for folder in sources]
     if _is_source_folder(pair):
         folders.append(Path(pair))
+    elif name_unread and not folders and _has_sources(Path(pair)):
+        notify(f"note: {Path(pair)} is the installed pair. For the folder, write ./{Path(pair)}")
     prefer = [prefer] if isinstance(prefer, str) else prefer
     named = [name for each in prefer for name in each.split(",")]
     inherited = os.environ.get("AP_SETVAR", "").split(",")
@@ -106,11 +109,13 @@ def holds_sources(folder: PathLike, pair: PathLike) -> bool:
         return False
 
 
-def _is_source_folder(pair: PathLike) -> bool:
-    path = Path(pair)
+def _has_sources(path: Path) -> bool:
     patterns = ("*.*dix", "*lrx", "*.rlx", "*.l?x", "*.rtx", "*.lex[cd]")
-    has_sources = path.is_dir() and any(any(path.glob(each)) for each in patterns)
-    return has_sources and pair not in installed_modes()
+    return path.is_dir() and any(any(path.glob(each)) for each in patterns)
+
+
+def _is_source_folder(pair: PathLike) -> bool:
+    return _has_sources(Path(pair)) and pair not in installed_modes()
 
 
 def find_mode(pair: PathLike, direction: str | None = None) -> Mode:

@@ -12,11 +12,10 @@ from transect.engine.collection import collection_paused
 from transect.engine.missing_words import MissingWord, MissingWords
 from transect.engine.pairs import Pair
 from transect.errors import InputError, TransectError
-from transect.web.moved_lines import Moves, Version, closeness, find_moves
+from transect.web.moved_lines import LINES_AT_ONCE, Moves, Version, closeness, find_moves
 from transect.web.pair_choice import PairChoice, Stamps
 
 _LINES_AROUND_A_FAULT = 2
-_LINES_AT_ONCE = 10
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ class LivePair:
             self._before = None
             self.events += 1
             self._has_garbage = True
-        elif list(islice(self._finding_words, _LINES_AT_ONCE)):
+        elif list(islice(self._finding_words, LINES_AT_ONCE)):
             return True
         elif self._has_garbage:  # a version's tables refer to themselves, and may take 100 MB
             self._has_garbage = False

@@ -12,7 +12,7 @@ from transect.methods.rulebase.changes_result import EditedRule
 from transect.metrics.catalogue import open_metric
 
 WORSE, CHANGED, BETTER = VERDICTS = ("worse", "changed", "better")
-_LINES_AT_ONCE = 40
+LINES_AT_ONCE = 10
 _LINES_SHOWN = 50
 
 
@@ -26,7 +26,7 @@ class Version:
     def translate_more(self, sentences: Sequence[Sentence]) -> bool:
         """A few lines, so that requests need not wait. Returns whether any were left."""
         left = [each.source for each in sentences if each.source not in self.outputs]
-        if batch := left[:_LINES_AT_ONCE]:
+        if batch := left[:LINES_AT_ONCE]:
             self.outputs.update(zip(batch, self.pair.translate(batch), strict=True))
         return bool(left)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from transect.authoring.regression.sentences import Sentence, sentences_in_tests
 from transect.engine.pairs import Pair, load_pair
+from transect.engine.shallow.installed import installed_modes
 from transect.errors import TransectError
 
 Stamps = dict[Path, tuple[int, int]]
@@ -69,7 +70,8 @@ class PairChoice:
     def _folders(self) -> list[Path]:
         from transect.engine.semantic.folders import read_folder, semantic_folder
 
-        folders = [Path(each) for each in (self.pair, *self.sources) if Path(each).is_dir()]
+        named = self.sources if self.pair in installed_modes() else (self.pair, *self.sources)
+        folders = [Path(each) for each in named if Path(each).is_dir()]
         if (mode := Path(self.pair).absolute()).is_file():
             folders += mode.parents[: 2 if mode.parent.name == "modes" else 1]
         if semantic := semantic_folder(self.pair):

@@ -2,7 +2,7 @@
 
 import os
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from functools import partial
 from itertools import pairwise
@@ -34,8 +34,8 @@ class TranslatePage:
         self._run = os.urandom(4).hex()  # an open page must notice a restart too
         self.routes = [
             Route("/", self._page),
-            Route("/explain", partial(self._answer, _explained), methods=["POST"]),
-            Route("/stages", partial(self._answer, _stages), methods=["POST"]),
+            Route("/explain", self._explain, methods=["POST"]),
+            Route("/stages", self._stages, methods=["POST"]),
             Route("/saved", self._saved),
         ]
 
@@ -52,8 +52,16 @@ class TranslatePage:
         }
         return HTMLResponse(render("translate.html", choices=choices))
 
-    async def _answer(self, work: Callable[[Pair, str], str], request: Request) -> Response:
+    async def _explain(self, request: Request) -> Response:
         fields = await posted_fields(request)
+        return await self._answer(partial(_explained, only=fields.get("only")), fields)
+
+    async def _stages(self, request: Request) -> Response:
+        return await self._answer(_stages, await posted_fields(request))
+
+    async def _answer(
+        self, work: Callable[[Pair, str], str], fields: Mapping[str, str]
+    ) -> Response:
         live, text = self._pairs.find(fields.get("langpair", "")), fields.get("q", "")
         if len(text) > LONGEST_TEXT:
             raise TransectError(
@@ -78,8 +86,18 @@ class TranslatePage:
         return JSONResponse({"seen": seen, "loads": loads, "html": html})
 
 
-def _explained(pair: Pair, text: str) -> str:
-    segments = explain_segments(pair, text.split("\n"))
+def _explained(pair: Pair, text: str, only: str | None) -> str:
+    """With `only`, the line of that number from 0 is traced, and the others are just translated."""
+    lines = text.split("\n")
+    if only:
+        segments = [
+            explain_segments(pair, [line])[0]
+            if str(number) == only
+            else Explanation(line, output, (), (), (), ())
+            for number, (line, output) in enumerate(zip(lines, pair.translate(lines), strict=True))
+        ]
+    else:
+        segments = explain_segments(pair, lines)
     rules = dict.fromkeys(rule for s in segments for word in s.words for rule in _rules_of(word))
     return render(
         "explanation.html",

@@ -193,7 +193,8 @@ def price_rules(
 
     def describe(group: Group, found: Sequence[Remedy]) -> Problem:
         changes, first = _clearest_first(sample, group.effect), rules[group.rules[0]]
-        changes.sort(key=lambda change: change[0] not in shown[id(group)])
+        lengths = {segment: len(sample.sources[segment]) for segment in shown[id(group)]}
+        changes.sort(key=lambda change: lengths.get(change[0], math.inf))
         return Problem(
             group.rewording and str(group.rewording),
             first.summary or first.text,

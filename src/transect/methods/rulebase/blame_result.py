@@ -184,7 +184,14 @@ class _Report:
         losses = (rule for rule in rules if rule.id in leading)
         ends = list(islice(losses, _RULES_AT_EACH_END))
         ends += [rule for rule in rules[-_RULES_AT_EACH_END:] if rule.gain > 0]
-        rows: Rows = [[self._name(rule.id), _bar(rule), gain_cell(rule.gain)] for rule in ends]
+        rows: Rows = [
+            [
+                linked(Quote(shortened(r.summary, 36)), self.changed.get(r.id), self.prices.pair),
+                _bar(r),
+                gain_cell(r.gain),
+            ]
+            for r in ends
+        ]
         columns: Columns = [Column("Rule"), Column("", from_zero=True), *numbers("Gain")]
         note = (
             f"A gain is {self.metric} with the rule against without it. Of rules that lose in the "

@@ -5,28 +5,28 @@ const [request, text, result, why, stages, trouble] =
 const NO_ANSWER = "The server did not answer.", MILLISECONDS_BETWEEN_LOOKS = 200;
 const FROM_SAVES = ["news", "moved", "words"];
 const langpair = () => request.elements.langpair.value;
-let loads = "", seen = "", line = 0, chosenWord = null;
+let loads = "", seen = "", line = 0, chosenWord = null, isAfterSave = false;
 
 // Keeps a part of the page up with its request. One is sent at a time, so typing builds no queue.
 function following(path, fields, show) {
   const wanted = () => new URLSearchParams({ langpair: langpair(), loads, ...fields() }).toString();
-  let shown = null, asking = false;
-  return async () => {
-    if (asking) return;
-    asking = true;
+  let shown = null, asking = null;
+  async function catchUp() {
     const slow = setTimeout(() => { result.ariaBusy = true; }, 300);
     try {
       while (shown !== wanted()) {
-        const reply = await fetch(path, { method: "POST", body: new URLSearchParams((shown = wanted())) });
-        show(reply.ok, await reply.text());
+        const body = new URLSearchParams((shown = wanted()));
+        const reply = await fetch(path, { method: "POST", body });
+        show(reply.ok, await reply.text(), body);
       }
     } catch {
       shown = null;
       trouble.textContent = NO_ANSWER;
     }
     clearTimeout(slow);
-    result.ariaBusy = asking = false;
-  };
+    result.ariaBusy = false;
+  }
+  return () => (asking ??= catchUp().finally(() => { asking = null; }));
 }
 
 const showStages = following(
@@ -35,7 +35,11 @@ const showStages = following(
   (ok, html) => { stages.innerHTML = ok ? html : ""; },
 );
 
-const translate = following("explain", () => ({ q: text.value }), (ok, html) => {
+// Tracing a long text afresh takes seconds, so after a save the chosen line comes first.
+const toExplain = () => ({ q: text.value, only: isAfterSave && text.value.includes("\n") ? line : "" });
+
+const translate = following("explain", toExplain, (ok, html, sent) => {
+  if (sent.get("loads") === loads) isAfterSave = false;
   trouble.textContent = ok ? "" : html;
   result.innerHTML = ok ? html : '<div id="translation"></div>';
   // After a save, the same source word stays chosen, with its rules as they are now.
@@ -82,6 +86,7 @@ async function lookForSaves() {
       if (news && asked === langpair()) {
         const fresh = new DOMParser().parseFromString(news.html, "text/html");
         for (const id of FROM_SAVES) part(id).replaceChildren(...fresh.getElementById(id).childNodes);
+        isAfterSave ||= loads !== "" && loads !== news.loads;
         ({ seen, loads } = news);
         translate();
       }
@@ -101,11 +106,18 @@ result.addEventListener("keydown", (event) => {
 part("work").addEventListener("click", ({ target }) => {
   const button = target.closest("button[data-source]");
   if (!button) return;
-  const { source } = button.dataset, lines = text.value.split("\n");
+  const { source, word, before } = button.dataset, lines = text.value.split("\n");
   if (!lines.includes(source)) text.value = [source, text.value].filter(Boolean).join("\n");
   [line, chosenWord] = [Math.max(lines.indexOf(source), 0), null];
   why.replaceChildren();
-  translate().then(() => part("translation").children[line]?.scrollIntoView({ block: "center" }));
+  // The word in question is the one to add, or the first that the save has changed.
+  const isMeant = (each) => word ? each.dataset.source === word : !before.includes(each.textContent);
+  translate().then(() => {
+    const shown = part("translation").children[line];
+    const meant = [...shown?.querySelectorAll(".word") ?? []].find(isMeant);
+    if (meant) explain(meant);
+    shown?.scrollIntoView({ block: "center" });
+  });
   showStages();
 });
 request.elements.langpair.addEventListener("input", () => {

@@ -39,8 +39,8 @@ class Candidate:
     """None for a new selection rule."""
     is_switched_off: bool = False
     """Whether the new text only takes the rule out of this direction."""
-    is_new_word: bool = False
-    """Whether it is to write a word from the references, which deleting the rule cannot."""
+    new_word: str = ""
+    """A word from the references that it is to write."""
 
 
 class RevisedText(NamedTuple):

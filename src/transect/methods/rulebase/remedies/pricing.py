@@ -17,6 +17,7 @@ from transect.report.jsondata import not_in_json
 _RULES_OF_A_GROUP = 3
 _MOST_CASES = 100
 _HELPED_FOR_EACH_HURT = 3
+_LONGEST_ENDING, _SHORTEST_STEM = 2, 3
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,9 @@ def find_remedies(
     priced = {
         candidate: joint[switch]
         for candidate, switch in switches.items()
-        if not _only_deletes(candidate, joint[switch], effects)
+        if not (
+            candidate.new_word and _gains_by_accident(candidate, joint[switch], effects, sample)
+        )
     }
     return [
         _confirmed(engine, editor, {c: priced[c] for c in own if c in priced}, segments)
@@ -82,12 +85,18 @@ def _editor(engine: Engine, text: PreparedText, sample: Sample) -> Editor | None
     return ShallowEditor(engine, sample.sources) if isinstance(engine, ShallowPair) else None
 
 
-def _only_deletes(edit: Candidate, own: Effect, effects: Mapping[RuleNumber, Effect]) -> bool:
-    """Any word at all gains if it merely makes way for the dictionary's next translation."""
-    if not edit.is_new_word or edit.replaces is None:
-        return False
-    deleted = {variant[:2] for variant in effects[edit.replaces].changed}
-    return 2 * sum(variant[:2] in deleted for variant in own.changed) > len(own.changed)
+def _gains_by_accident(
+    edit: Candidate, own: Effect, effects: Mapping[RuleNumber, Effect], sample: Sample
+) -> bool:
+    """Any word may gain by its gender, or by making way for the dictionary's next translation."""
+    deleted = () if edit.replaces is None else {v[:2] for v in effects[edit.replaces].changed}
+    stem = edit.new_word[: max(len(edit.new_word) - _LONGEST_ENDING, _SHORTEST_STEM)].casefold()
+    wanted = sum(
+        variant[:2] not in deleted
+        and any(stem in each[variant.segment].casefold() for each in sample.references)
+        for variant in own.changed
+    )
+    return 2 * wanted < len(own.changed)
 
 
 def _cases(

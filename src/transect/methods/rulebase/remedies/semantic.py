@@ -42,7 +42,7 @@ class SemanticEditor:
             for word in hurting(lacking, _MOST_TRIED, everywhere=True):
                 text = source.text[: old.start(1)] + write_text(word) + source.text[old.end(1) :]
                 advice = f'Write "{word}" for "{old[1]}" in this rule'
-                yield Candidate(RemedyKind.TRANSLATION, advice, text, number, is_new_word=True)
+                yield Candidate(RemedyKind.TRANSLATION, advice, text, number, new_word=word)
 
     def revised(self, candidates: Iterable[Candidate]) -> RevisedText:
         """A new form of a rule stands just before the old one, as it would in that one's place."""

@@ -89,9 +89,9 @@ class Translations:
         if rule.kind == "bilingual":
             for analysis in self._in_references(uses, chosen):
                 entry = self._rewritten(rule.text, chosen, analysis)
-                if entry and _lemma(analysis) not in offered:
-                    advice = f'Translate "{word}" as "{_lemma(analysis)}"'
-                    yield Candidate(RemedyKind.TRANSLATION, advice, entry, number, is_new_word=True)
+                if entry and (new := _lemma(analysis)) not in offered:
+                    advice = f'Translate "{word}" as "{new}"'
+                    yield Candidate(RemedyKind.TRANSLATION, advice, entry, number, new_word=new)
 
     def _uses(self, word: str, case: Case) -> Iterator[_Use]:
         (offered,) = self._pair.run([deformat(case.source)], span=slice(self._look_up + 1))
