@@ -121,7 +121,7 @@ def test_unknown_words_are_copied_and_marked(chinese):
 
 
 @pytest.mark.parametrize(
-    "kept", ["https://example.org/a-b?c=1", "ann@example.org", "3.14", "COVID-19", "你好", "🙂"]
+    "kept", ["https://example.org/a-b?c=1", "ann@example.org", "3.14", "XJ-900", "你好", "🙂"]
 )
 def test_what_is_not_english_passes_through(chinese, kept):
     assert kept in chinese.translate([f"Please send {kept} to me."])[0]
