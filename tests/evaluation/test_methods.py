@@ -22,7 +22,6 @@ def test_the_demo(transect, tmp_path, page):
     assert results["coverage"]["corpus"] and set(results["blame"]) == {"built-in", "revised"}
     weak = results["weak_points"]["revised"]
     assert set(weak) >= {"errors", "words", "rules"}
-    assert "phenomena" in results["weak_points"]["built-in"]
     mistake = len(read_segments(EXAMPLES / "demo/revised/revised.rules"))
     assert f"revised.rules:{mistake}" in [rule["name"] for rule in weak["rules"]]
 
@@ -83,6 +82,15 @@ def test_commands_suggested_for_lists_of_texts_run_too(transect, tmp_path, monke
     assert found.next_steps[0].command.startswith("transect judge new --testset out/inputs/")
     for step in found.next_steps:
         transect(*shlex.split(step.command)[1:], cwd=tmp_path)
+
+
+def test_a_phenomenon_that_a_system_fails_is_a_weak_point():
+    items = load_suite("english").items
+    weak = items[0].phenomenon
+    outputs = ["" if item.phenomenon == weak else item.target("zh").translation for item in items]
+    found = evaluate({"mine": outputs}, suite="english", langs="en-zh", skip="coverage")
+    points = found.to_data()["weak_points"]["mine"]["phenomena"]
+    assert [point["name"] for point in points] == [weak[-1]]
 
 
 def test_a_live_system_translates_the_suite_and_a_file_is_left_out():
