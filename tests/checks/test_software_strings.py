@@ -25,6 +25,11 @@ ICU = "{n, plural, one {# file} other {# files}} in {folder}"
         ("Is a < b and c > d?", "Ist a < b und c > d?"),
         ("Read [the guide](docs/a.md) **now**", "Lies **jetzt** [die Anleitung](docs/a.md)"),
         ("See https://a.org/x%20d.", "Siehe (https://a.org/x%20d)!"),
+        ("The :attribute is too long", ":Attribute ist zu lang"),
+        ("Hi [NAME], see __appName__", "Hallo [NAME], siehe __appName__"),
+        ("[MUSIC] It is __really__ good :smile:", "[MUSIK] Es ist __wirklich__ gut :lächeln:"),
+        (":year", ":day"),
+        ("Note: at 10:30 :D", "Hinweis: um 10:30"),
         ("Thanks, @anna", "Danke für @annas Hilfe"),
     ],
 )
@@ -47,6 +52,10 @@ def test_sound_translations_pass(kinds, source, output):
         ("Hi {name}", "Hallo {name", "placeholder", ["{name}", "{name"]),
         ("Hi %{name}", "Hallo {name}", "placeholder", ["%{name}", "{name}"]),
         ("Hi $user_name", "Hallo $Nutzer", "placeholder", ["$user_name", "$Nutzer"]),
+        ("At most :limit files", "Höchstens :Grenze Dateien", "placeholder", [":limit", ":Grenze"]),
+        ("Hi :name, come in", "Hallo, komm herein", "placeholder", [":name"]),
+        ("Hi [FIRST_NAME]", "Hallo [VORNAME]", "placeholder", ["[FIRST_NAME]", "[VORNAME]"]),
+        ("Hi __user__", "Hallo __Nutzer__", "placeholder", ["__user__", "__Nutzer__"]),
         ("Save it", "Speichere %s", "placeholder", ["%s"]),
         (
             ICU,
@@ -84,6 +93,7 @@ def test_broken_ones_are_errors_with_their_words_marked(found, source, output, k
         ("See https://a.org/en/help", "Siehe https://a.org/de/help", "link"),
         ("Like name@example.com", "Etwa name@beispiel.de", "link"),
         ("Thanks, @user4", "Danke, @Nutzer4", "link"),
+        ("Take this :please", "Nimm bitte das", "placeholder"),
         ("One line<br>and more", "Eine Zeile und mehr", "markup"),
     ],
 )

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from transect.cli.options import Langs, new_app
+from transect.cli.options import new_app
 from transect.cli.system_options import SystemChoice, takes_systems
 from transect.corpus.testset import TestSet
 from transect.errors import TransectError
@@ -117,7 +117,7 @@ def test_any_command_can_take_the_options(write):
 
     @app.command()
     @takes_systems
-    def command(systems: SystemChoice, file: Path, langs: Langs = None):
+    def command(systems: SystemChoice, file: Path, langs: str | None = None):
         seen.extend([systems, file, langs])
 
     prompt = write("prompt.txt", "\ufeffSay {text}\r\n")

@@ -29,10 +29,6 @@ Scheduler = Annotated[
         help="Use the workers of this Dask scheduler, in place of --jobs.",
     ),
 ]
-Langs = Annotated[
-    str | None,
-    typer.Option("--langs", metavar="SRC-TGT", help="Source and target language, as in en-de."),
-]
 Source = Annotated[
     str | None,
     typer.Option("--source", "-s", metavar="FILE", help="Source text, one segment a line."),

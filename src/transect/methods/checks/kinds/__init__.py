@@ -15,6 +15,7 @@ from transect.methods.checks.kinds import (
     number,
     placeholder,
     repetition,
+    word_placeholder,
 )
 from transect.screening import commentary, empty, untranslated
 from transect.screening.batch import Batch
@@ -33,6 +34,7 @@ FINDERS: tuple[Finder, ...] = (
     meaning.find,
     number.find,
     placeholder.find,
+    word_placeholder.find,
     markup.find,
     link.find,
 )
