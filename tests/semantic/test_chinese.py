@@ -8,6 +8,7 @@ import transect
 from tests.sizes import short_and_long
 from transect.corpus.text import read_segments
 from transect.engine.semantic.rule_parser import LineError, parse_line
+from transect.engine.semantic.rulefiles import describe
 from transect.engine.semantic.statements import LEVELS
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "en-zh"
@@ -149,11 +150,9 @@ def test_growth_adds_over_ten_thousand_rules_and_takes_the_papers_levels(chinese
         assert result.experiment.advanced_rules == expected
 
 
-def test_plain_entries_are_read_as_the_grammar_reads_them(chinese):
-    for rule in chinese.rules[::40]:
-        # A comment keeps a line off the short path.
-        quick, slow = (parse_line(rule.text + end) for end in ("", " # note"))
-        assert (quick[0], quick[1].encode()) == (slow[0], slow[1].encode())
+def test_plain_entries_and_shipped_lines_are_read_as_the_grammar_reads_them(chinese):
+    for source in chinese.translator.base.sources[::20]:
+        assert source.line == describe(*parse_line(source.text))
 
 
 def test_a_corrected_part_of_speech_yields_to_the_glossary(write):

@@ -10,7 +10,7 @@ from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import fields
 from transect.engine.semantic.statements import FORM, IN_LONG_SENTENCE, READ_AS
-from transect.engine.semantic.tree import Marks, Node, Tree
+from transect.engine.semantic.tree import PLACE_FEATURES, Marks, Node, Tree
 from transect.language.syntax import ROOT, Sentence, Token, spell
 
 LONG_PHRASE = 9
@@ -57,20 +57,30 @@ class Analyser:
             preceding = node
         return tree
 
-    def read_again(self, tree: Tree, record: Record) -> None:
-        """Give each word whose part of speech a rule has corrected the entry for the new one."""
-        for node in tree.nodes:
+    def revise(self, tree: Tree, record: Record) -> None:
+        """Bring the words' entries and features into line with a repaired tree."""
+        for node, shape in zip(tree.nodes, _shapes(tree), strict=True):
+            place = PLACE_FEATURES.intersection(shape)
+            if place != node.marks & PLACE_FEATURES:
+                node.marks = (node.marks - PLACE_FEATURES) | place
             if READ_AS in node.attributes and node.word_rule is None:
-                token, pos = node.token, node.attributes[READ_AS]
-                before = self.dictionary.read(token.form, token.lemma, token.pos, record)
-                # The lemma was found for the wrong part of speech: "left" is not always "leave".
-                lemma = token.form.lower()
-                reading = self.dictionary.read(lemma, lemma, pos, record)
-                outdated = {token.pos, token.tag, token.lemma.lower(), *before.marks}
-                node.marks = (node.marks - outdated) | {pos, lemma, *reading.marks}
-                node.token, correcting = token._replace(lemma=lemma, pos=pos), node.rules
-                _enter(node, reading)
-                node.rules += correcting
+                self._read_again(node, record)
+
+    def _read_again(self, node: Node, record: Record) -> None:
+        token, pos, tag = node.token, node.attributes[READ_AS], node.attributes.get("tag", "")
+        read, written = self.dictionary.read, token.form.lower()
+        before = read(token.form, token.lemma, token.pos, record)
+        # The lemma was found for the wrong part of speech: "left" is not always "leave".
+        stems = [stem for stem, _ in self.dictionary.stems(written)]
+        lemmas = [written, token.lemma.lower(), *stems]
+        listed = (each for each in lemmas if pos in self.dictionary.parts_of_speech(each))
+        lemma = node.attributes.get("lemma") or next(listed, written)
+        reading = read(written, lemma, pos, record)
+        outdated = {token.pos, token.tag, token.lemma.lower(), *before.marks}
+        node.marks = (node.marks - outdated) | {pos, tag or pos, lemma, *reading.marks}
+        node.token, correcting = token._replace(lemma=lemma, pos=pos, tag=tag), node.rules
+        _enter(node, reading)
+        node.rules += correcting
 
     def _join(
         self,
@@ -203,12 +213,13 @@ def _shapes(tree: Tree) -> list[tuple[str, ...]]:
     nodes = tree.nodes
     first = list(range(len(nodes)))
     last = first.copy()
+    index = dict(zip(nodes, first, strict=True))
     top_down = tree.roots
     for node in top_down:
         top_down += node.children
     for node in reversed(top_down):
         if node.parent is not None:
-            own, above = node.position, node.parent.position
+            own, above = index[node], index[node.parent]
             if first[own] < first[above]:
                 first[above] = first[own]
             if last[own] > last[above]:

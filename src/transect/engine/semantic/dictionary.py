@@ -12,7 +12,7 @@ from transect.engine.rules import RuleNumber
 from transect.engine.semantic.actions import Action, Planned, SourceText, is_number
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase
-from transect.engine.semantic.statements import FORM, HEADWORD, word_key
+from transect.engine.semantic.statements import FORM, HEADWORD, OTHER_READINGS, word_key
 from transect.engine.semantic.tree import Attribute, Fill
 
 _REMEMBERED_WORDS = 1 << 17
@@ -105,6 +105,9 @@ class Dictionary:
             record.shadowed += [(rule, reading.entry) for rule in reading.beaten]
         return reading
 
+    def parts_of_speech(self, key: str) -> list[str]:
+        return [entry.pos for entry in self.entries(key)]
+
     def stems(self, word: str) -> Iterator[tuple[str, Entry]]:
         """What the word may be derived from, longest affix first."""
         for prefix, suffix, shape, derivation in self._derivations:
@@ -147,7 +150,18 @@ class Dictionary:
                     break
         if reading.entry is None:
             reading = reading._replace(marks=reading.marks | {"+unknown"})
-        return reading._replace(consulted=tuple(record.consulted))
+        others = self._other_readings(form, lemma, pos, record)
+        return reading._replace(marks=reading.marks | others, consulted=tuple(record.consulted))
+
+    def _other_readings(self, form: str, lemma: str, pos: str, record: Record) -> set[str]:
+        """What else the word could be, if the parser is wrong."""
+        keys = {form.lower()} if pos == "VERB" else {form.lower(), lemma.lower()}
+        return {
+            OTHER_READINGS[entry.pos]
+            for key in keys
+            for entry in self.entries(key)
+            if entry.pos != pos and entry.pos in OTHER_READINGS and record.use(entry.number)
+        }
 
     def _look_up(self, form: str, lemma: str, pos: str, record: Record) -> Reading:
         form = form.replace("’", "'")

@@ -10,17 +10,17 @@ from operator import itemgetter
 
 from transect.engine.rules import RuleNumber
 from transect.engine.semantic.actions import Action, Variable, is_number, realise
-from transect.engine.semantic.patterns import Found, Matcher
+from transect.engine.semantic.patterns import Found, Matcher, rarest_need
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase, Source
-from transect.engine.semantic.rulefiles import fields, rarest_test
+from transect.engine.semantic.rulefiles import fields
 from transect.engine.semantic.tree import Attribute, Fill, Marks, Node, Tree
 
 _REMEMBERED_WORDS = 100_000
 
 
 class TreeRule:
-    __slots__ = ("action", "finders", "headword", "needs", "number", "rank", "taken", "yields")
+    __slots__ = ("action", "axis", "finders", "headword", "needs", "number", "rank", "taken", "yields")
 
     def __init__(self, number: RuleNumber, base: RuleBase) -> None:
         statement = base.statement(number)
@@ -31,15 +31,16 @@ class TreeRule:
         self.taken = matcher.taken + [place for place in self.action.scaled if place]
         words, conditions = statement.coverage
         self.rank = (words << 56) + (len(self.taken) << 48) + (conditions << 32) + number
-        _, *others = statement.pattern.walk(present_only=True)
-        self.needs = rarest_test(others)
-        """Unless the sentence has one of these marks, the rule cannot match."""
+        self.axis, self.needs = rarest_need(statement.pattern)
+        """Unless a word on this axis has one of these marks, the rule cannot match."""
         self.yields = statement.is_stylistic
         """To the word's entry in a folder that extends this rule's."""
 
 
-Candidates = tuple[list[TreeRule], frozenset[str], dict[str, list[TreeRule]]]
-"""The rules to try always; and marks, each with the rules to try if the sentence has it."""
+Waiting = tuple[str, frozenset[str], dict[str, list[TreeRule]]]
+"""An axis, and marks, each with the rules to try if a word on that axis has it."""
+Candidates = tuple[list[TreeRule], list[Waiting]]
+"""The rules to try always, and the others."""
 
 
 class Level:
@@ -61,20 +62,38 @@ class Level:
             self._rules[number] = TreeRule(number, self._base)
         return self._rules[number]
 
-    def apply(self, tree: Tree, record: Record) -> None:
+    def apply(self, tree: Tree, record: Record) -> bool:
+        """Whether any rule matched."""
+        matches = self._matches(tree.nodes) if self._by_mark else []
         round_ = _Round(tree, record, self._base.sources)
-        for _, rule, found in self._matches(tree.nodes):
+        for _, rule, found in matches:
             round_.offer(rule, found)
         round_.restructure()
+        return bool(matches)
 
     def _matches(self, nodes: Sequence[Node]) -> list[tuple[int, TreeRule, Found]]:
         present = frozenset[str]().union(*[node.marks for node in nodes])
         matches = []
         for node in nodes:
-            rules, needed, by_need = self._candidates.get(node.marks) or self._select(node.marks)
-            if needed:
-                for mark in needed & present:
-                    rules = rules + by_need[mark]
+            rules, waiting = self._candidates.get(node.marks) or self._select(node.marks)
+            for axis, needed, by_need in waiting:
+                if axis == "":
+                    for child in node.children:
+                        if not needed.isdisjoint(child.marks):
+                            for mark in needed & child.marks:
+                                rules = rules + by_need[mark]
+                    continue
+                if axis == "...":
+                    marks = present
+                elif other := (
+                    node.parent if axis == "^" else node.preceding if axis == "<" else node.following
+                ):
+                    marks = other.marks
+                else:
+                    continue
+                if not needed.isdisjoint(marks):
+                    for mark in needed & marks:
+                        rules = rules + by_need[mark]
             for rule in rules:
                 found = [node]
                 for finder in rule.finders:
@@ -103,15 +122,16 @@ class Level:
             self._tested.update(test.required, test.forbidden, *test.choices)
 
     def _gather(self, marks: Marks) -> Candidates:
-        always, by_need = [], defaultdict(list)
+        always = []
+        by_axis: dict[str, dict[str, list[TreeRule]]] = defaultdict(lambda: defaultdict(list))
         for number in {n for mark in ("", *marks) for n in self._by_mark.get(mark, ())}:
             rule = self._rules[number]
             if rule.headword.passes(marks):
                 for mark in rule.needs:
-                    by_need[mark].append(rule)
+                    by_axis[rule.axis][mark].append(rule)
                 if not rule.needs:
                     always.append(rule)
-        return always, frozenset(by_need), by_need
+        return always, [(axis, frozenset(each), each) for axis, each in by_axis.items()]
 
 
 class _Round:
@@ -123,6 +143,7 @@ class _Round:
         self.record = record
         self.changed: dict[tuple[Node, str], RuleNumber] = {}
         self.added: dict[Node, list[str]] = {}
+        self.relations: dict[Node, str] = {}
         self.absorbed: list[tuple[Node, Node, bool]] = []
         """A word, the word that takes it in, and whether that one also takes its place."""
         self.attached: list[tuple[Node, Node]] = []
@@ -225,7 +246,7 @@ class _Round:
         elif kind == "set":
             node.attributes = {**node.attributes, name: value}
         else:
-            node.marks = frozenset([name, *(mark for mark in node.marks if mark[0] != ":")])
+            self.relations[node] = name
 
     def restructure(self) -> None:
         for node, into, replaces in self.absorbed:
@@ -235,6 +256,9 @@ class _Round:
             self.tree.absorb(node, into)
         for node, parent in self.attached:
             self.tree.attach(node.survivor(), parent.survivor())
+        # Last, so that a word that moves up to its head's place takes that head's old relation.
+        for node, name in self.relations.items():
+            node.marks = frozenset([name, *(mark for mark in node.marks if mark[0] != ":")])
 
     def _inherit(self, heir: Node, node: Node) -> None:
         """What rules decided about a phrase holds for the word that now heads it."""
@@ -243,6 +267,8 @@ class _Round:
             inner = heir.fills[slot].items if slot in heir.fills else ()
             heir.fills[slot] = Fill([*fill.items, *inner], fill.rule)
         heir.rules += node.rules
+        if node in self.relations:
+            self.relations[heir] = self.relations[node]
         added = self.added.get(node, [])
         heir.marks = heir.marks.union(added)
         self.added.setdefault(heir, []).extend(added)

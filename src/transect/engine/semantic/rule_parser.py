@@ -23,12 +23,6 @@ from transect.engine.semantic.statements import (
 
 _ANY_WORD = Pattern([])
 _DEEPEST_PATTERN = 50
-_LETTERS = r"(?![A-Z]\b)[^\W\d_]+"
-# Most lines of a dictionary have this shape, and need not wait for the grammar.
-_PLAIN_ENTRY = re.compile(
-    r'([a-z]+|[A-Z][a-z]+|"[A-Za-z]+(?:[ -][A-Za-z]+)*")'
-    rf"(?: ({'|'.join(PARTS_OF_SPEECH)}))? = ({_LETTERS})((?: @[a-z]+| [a-z]+={_LETTERS})*)"
-)
 _EXPECTED = {
     "WORD": "a word",
     "TEXT": 'a translation ("" for none)',
@@ -50,8 +44,6 @@ class LineError(Exception):
 
 def parse_line(line: str) -> tuple[str, Statement]:
     """The line's kind (`entry`, `rule` or a directive's name) and what it says."""
-    if entry := _PLAIN_ENTRY.fullmatch(line):
-        return "entry", _plain_entry(*entry.groups())
     if line.count("(") + line.count("[") > _DEEPEST_PATTERN:
         raise LineError(f"a rule may have {_DEEPEST_PATTERN} brackets at most.", 1)
     try:
@@ -60,16 +52,6 @@ def parse_line(line: str) -> tuple[str, Statement]:
         raise _explain(error, line) from None
     kind, statement = parsed
     return kind, statement
-
-
-def _plain_entry(word: str, pos: str | None, text: str, settings: str) -> Statement:
-    marks = [word if word.isalpha() and word.islower() else FORM + word.strip('"'), pos]
-    effects = [
-        Effect("set", name, [Piece("text", value)]) if value else Effect("add", name)
-        for name, _, value in (each.partition("=") for each in settings.split())
-    ]
-    tests = [Test(True, [mark]) for mark in marks if mark]
-    return Statement(Pattern(tests), [Piece("text", text)], effects=effects)
 
 
 @cache

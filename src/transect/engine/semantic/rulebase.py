@@ -13,6 +13,7 @@ from transect.engine.semantic.rulefiles import Line, fields
 from transect.engine.semantic.statements import (
     IN_LONG_SENTENCE,
     LEVELS,
+    OTHER_READINGS,
     Statement,
     decode,
     word_key,
@@ -26,6 +27,7 @@ _RULE_KINDS = ("entry", "rule", "derive", "spell", "glossary")
 _GIVEN_BY_THE_ENGINE = (
     *("+left", "+right", "+first", "+comma", "+long", IN_LONG_SENTENCE),
     *("+unknown", "+capital", "+title", "$sound"),
+    *OTHER_READINGS.values(),
 )
 _COUNTED_FEATURE = re.compile(r"\+(digits|spelled)\d*")
 _MOST_FAULTS_LISTED = 20

@@ -1,27 +1,41 @@
 """Reading a rule file. Parsed lines are cached, so an edit costs only the lines that changed."""
 
+import gzip
 import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from transect.cache import cache_directory
 from transect.corpus.output import write_text
 from transect.corpus.text import read_text
+from transect.engine.semantic.folders import built_in_pairs, read_folder
 from transect.engine.semantic.statements import (
+    FORM,
     PARTS_OF_SPEECH,
-    Pattern,
+    Effect,
+    Piece,
     Statement,
+    commonness,
+    compact_json,
     is_word,
     word_key,
 )
 from transect.errors import InputError
 
 _CACHE_FORMAT = 4
+SHIPPED_LINES = f"parsed-{_CACHE_FORMAT}.json.gz"
 _SEPARATOR = "\t"
+_LETTERS = r"(?![A-Z]\b)[^\W\d_]+"
+_PLAIN_ENTRY = re.compile(
+    r'(?:([a-z]+(?:-[a-z]+)*)|([A-Z][a-z]+|"[A-Za-z]+(?:[ -][A-Za-z]+)*"))'
+    rf"(?: ({'|'.join(PARTS_OF_SPEECH)}))? = ({_LETTERS})"
+    rf"((?: @[a-z]+| [a-z]+={_LETTERS})*)"
+)
 
 
 class Line(NamedTuple):
@@ -53,29 +67,60 @@ def faults_in(path: Path) -> list[InputError]:
     faults, known = [], _load_cache(path)
     for number, written in _statements(read_text(path, "utf-8")):
         try:
-            known.get(written) or _parse(written, path, number)
+            plain_entry(written) or known.get(written) or _parse(written, path, number)
         except InputError as error:
             faults.append(error)
     return faults
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
-    for number, written in enumerate(map(str.rstrip, re.split("[\r\n]", text)), start=1):
+    for number, written in enumerate(map(str.rstrip, text.replace("\r", "\n").split("\n")), 1):
         if written and written.lstrip()[0] != "#":
             yield number, written
 
 
 def parse_rules(text: str, path: Path, cached: bool = False) -> list[tuple[int, str, Line]]:
+    shipped = _shipped(path.parent) if cached else {}
     known = _load_cache(path) if cached else {}
-    lines, changed = [], False
+    lines, parsed = [], {}
     for number, written in _statements(text):
-        line = known.get(written)
+        line = shipped.get(written) or plain_entry(written)
         if line is None:
-            line, changed = _parse(written, path, number), True
+            line = parsed[written] = known.get(written) or _parse(written, path, number)
         lines.append((number, written, line))
-    if cached and changed:
-        _save_cache(path, {text: line for _, text, line in lines})
+    if cached and not parsed.keys() <= known.keys():
+        with suppress(OSError, InputError):  # a cache that cannot be written only costs time
+            write_text(_cache_file(path), _encode(parsed))
     return lines
+
+
+def plain_entry(written: str) -> Line | None:
+    """What `describe` gives for the commonest shape of line, without the cost of the grammar."""
+    entry = _PLAIN_ENTRY.fullmatch(written)
+    if entry is None:
+        return None
+    lemma, form, pos, text, settings = entry.groups()
+    form = form and form.strip('"')
+    mark = lemma or f"\\{FORM}{form}"
+    tests = f'[true,["{mark}"]],[true,["{pos}"]]' if pos else f'[true,["{mark}"]]'
+    effects, given = _plain_effects(settings)
+    body = f'[[[{tests}],"",[],[],"",false],[["text","{text}",false,""]],0,{effects},[]]'
+    return Line("entry", body, lemma or form.lower(), "", "", "", given)
+
+
+@cache
+def _plain_effects(settings: str) -> tuple[str, str]:
+    """As JSON, and the names that they give."""
+    effects = [
+        Effect("set", name, [Piece("text", value)]) if value else Effect("add", name)
+        for name, _, value in (each.partition("=") for each in settings.split())
+    ]
+    return compact_json(effects), _SEPARATOR.join(_names_given(effects))
+
+
+def _names_given(effects: Sequence[Effect]) -> list[str]:
+    marks = [effect.name for effect in effects if effect.kind in ("add", "relation")]
+    return marks + [f"${effect.name}" for effect in effects if effect.kind == "set"]
 
 
 def describe(kind: str, statement: Statement) -> Line:
@@ -87,25 +132,14 @@ def describe(kind: str, statement: Statement) -> Line:
     tested = [mark for mark in marks if not is_word(mark) and mark not in PARTS_OF_SPEECH]
     tested += [effect.name for effect in effects if effect.kind == "remove"]
     tested += [f"${piece.value}" for piece in pieces if piece.kind == "attribute"]
-    given = [effect.name for effect in effects if effect.kind in ("add", "relation")]
-    given += [f"${effect.name}" for effect in effects if effect.kind == "set"]
     if kind == "entry":
         keys, words = [word_key(pattern.words[0])], []
     else:
-        keys = list(pattern.words or rarest_test([pattern]))
+        required = (test.marks for test in pattern.tests if test.wanted)
+        keys = list(pattern.words or min(required, key=commonness, default=()))
         words = [mark for mark in marks if is_word(mark)]
-    lists = keys, words, slots, tested, given
+    lists = keys, words, slots, tested, _names_given(effects)
     return Line(kind, statement.encode(), *map(_SEPARATOR.join, lists))
-
-
-def rarest_test(nodes: Sequence[Pattern]) -> Sequence[str]:
-    """The marks, of which one is needed, that the fewest words are likely to have."""
-    required = (test.marks for node in nodes for test in node.tests if test.wanted)
-    return min(required, key=lambda marks: sum(map(_how_common, marks)), default=())
-
-
-def _how_common(mark: str) -> int:
-    return 1 if is_word(mark) else {"@": 10, ":": 20, "+": 30}.get(mark[0], 40)
 
 
 def _parse(text: str, path: Path, number: int) -> Line:
@@ -124,13 +158,38 @@ def _cache_file(path: Path) -> Path:
 
 def _load_cache(path: Path) -> dict[str, Line]:
     try:
-        texts, *columns = json.loads(_cache_file(path).read_bytes())
-        return dict(zip(texts, map(Line._make, zip(*columns, strict=True)), strict=True))
+        return _decode(_cache_file(path).read_bytes())
     except (OSError, ValueError, TypeError):  # missing or damaged: the lines are parsed again
         return {}
 
 
-def _save_cache(path: Path, lines: dict[str, Line]) -> None:
-    columns = [list(lines), *zip(*lines.values(), strict=True)]
-    with suppress(OSError, InputError):  # a cache that cannot be written only costs time
-        write_text(_cache_file(path), json.dumps(columns, ensure_ascii=False))
+@cache
+def _shipped(folder: Path) -> dict[str, Line]:
+    """A built-in pair comes with its lines parsed. Any that were edited since are just absent."""
+    if folder not in built_in_pairs().values():
+        return {}
+    return _decode(gzip.decompress((folder / SHIPPED_LINES).read_bytes()))
+
+
+def ship_parsed_lines() -> None:
+    for folder in built_in_pairs().values():
+        lines = {
+            written: _parse(written, path, number)
+            for path in read_folder(folder).files
+            for number, written in _statements(read_text(path, "utf-8"))
+            if not plain_entry(written)
+        }
+        (folder / SHIPPED_LINES).write_bytes(gzip.compress(_encode(lines).encode(), mtime=0))
+
+
+def _encode(lines: dict[str, Line]) -> str:
+    return compact_json([list(lines), *zip(*lines.values(), strict=True)])
+
+
+def _decode(encoded: bytes) -> dict[str, Line]:
+    texts, *columns = json.loads(encoded)
+    return dict(zip(texts, map(Line._make, zip(*columns, strict=True)), strict=True))
+
+
+if __name__ == "__main__":
+    ship_parsed_lines()

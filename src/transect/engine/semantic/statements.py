@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-LEVELS = ("post-parsing", "pre-transfer", "transfer")
+REPAIR = "repair"
+LEVELS = (REPAIR, "post-parsing", "pre-transfer", "transfer")
 PARTS_OF_SPEECH = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB".split()  # noqa: SIM905
 )
@@ -13,8 +14,9 @@ FORM = '"'
 """Starts the mark of a word as it is written. A lemma's mark is the lemma, in small letters."""
 HEADWORD = "_"
 IN_LONG_SENTENCE = "+long-sentence"
+OTHER_READINGS = {pos: f"+Entry={pos}" for pos in ("VERB", "NOUN", "ADJ")}
 READ_AS = "read-as"
-"""The attribute by which a post-parsing rule corrects a word's part of speech."""
+"""The attribute by which a repair corrects a word's part of speech."""
 
 _BARE_WORD = re.compile(r"[^\W_][\w'-]*")
 _BARE_TEXT = re.compile(r"(?![A-Z]$)[^\W_][\w'’·-]*")
@@ -90,7 +92,11 @@ class Statement(NamedTuple):
         return by_length and self.translation is not None and not pattern.parts
 
     def encode(self) -> str:
-        return json.dumps(self, ensure_ascii=False, separators=(",", ":"))
+        return compact_json(self)
+
+
+def compact_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def decode(encoded: str) -> Statement:
@@ -112,6 +118,11 @@ def _pattern(fields: list[Any]) -> Pattern:
 
 def is_word(mark: str) -> bool:
     return mark[0] not in "@+:" and not mark[0].isupper()
+
+
+def commonness(marks: Sequence[str]) -> int:
+    """A guess at how many words have one of these marks."""
+    return sum(1 if is_word(m) else {"@": 10, ":": 20, "+": 30}.get(m[0], 40) for m in marks)
 
 
 def word_key(word: str) -> str:

@@ -1,4 +1,4 @@
-"""The steps after parsing: dictionary, the three levels of rules, and generation."""
+"""The steps after parsing: dictionary, the levels of rules, and generation."""
 
 from collections.abc import Sequence, Set
 from pathlib import Path
@@ -10,9 +10,11 @@ from transect.engine.semantic.levels import Level
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import parse_rules
-from transect.engine.semantic.statements import LEVELS
+from transect.engine.semantic.statements import LEVELS, REPAIR
 from transect.engine.semantic.tree import Tree
 from transect.language.syntax import Parse, Sentence
+
+_REPAIR_PASSES = 3
 
 
 class Translator:
@@ -34,12 +36,18 @@ class Translator:
         return Translator(base, self.generator.spaces)
 
     def transfer(self, sentence: Sentence, record: Record) -> Tree:
+        tree = self.repaired(sentence, record)
+        for name in LEVELS[1:]:
+            self.levels[name].apply(tree, record)
+        return tree
+
+    def repaired(self, sentence: Sentence, record: Record) -> Tree:
+        """One repair may show the need for another, so the level is applied while it acts."""
         tree = self.analyser.analyse(sentence, record)
-        post_parsing, *later = self.levels.values()
-        post_parsing.apply(tree, record)
-        self.analyser.read_again(tree, record)
-        for level in later:
-            level.apply(tree, record)
+        for _ in range(_REPAIR_PASSES):
+            if not self.levels[REPAIR].apply(tree, record):
+                break
+            self.analyser.revise(tree, record)
         return tree
 
     def translate(

@@ -9,6 +9,7 @@ from transect.language.syntax import Token
 
 Marks = frozenset[str]
 """All that a pattern can test of one word: lemma, form, tags, relation, classes and features."""
+PLACE_FEATURES = frozenset(("+left", "+right", "+comma", "+long", "+first"))
 
 
 class Glued(str):
@@ -153,12 +154,9 @@ def _move(node: Node, parent: Node | None) -> None:
         parent.children.sort(key=by_position)
 
 
-_ROLE_FEATURES = frozenset(("+left", "+right", "+comma", "+long", "+first"))
-
-
 def _take_role(node: Node, of: Node) -> None:
     def is_role(mark: str) -> bool:
-        return mark[0] == ":" or mark in _ROLE_FEATURES
+        return mark[0] == ":" or mark in PLACE_FEATURES
 
     own = (mark for mark in node.marks if not is_role(mark))
     node.marks = frozenset((*own, *filter(is_role, of.marks)))

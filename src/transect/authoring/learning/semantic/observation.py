@@ -39,9 +39,9 @@ class Observation:
         self.pieces = []
         self._row: dict[Node, int] = {}
         record, offset = Record(frozenset()), 0
-        first, *later = (translator.levels[name] for name in LEVELS)
+        first, *later = (translator.levels[name] for name in LEVELS[1:])
         for sentence in parse:
-            tree = translator.analyser.analyse(sentence, record)
+            tree = translator.repaired(sentence, record)
             first.apply(tree, record)
             for node in tree.nodes:
                 self.sightings[node] = Sighting(node.marks, node.parent, tuple(node.children))
