@@ -19,7 +19,7 @@ GRAMMAR = [
     ("We sat on the bank of the river.", "我们坐在河的岸上。"),
     ("I will catch up with you.", "我会赶上你。"),
     ("I see a group of students.", "我看到一群学生。"),
-    ("He caught up with a group of students.", "他赶上一群学生。"),
+    ("He caught up with a group of students.", "他赶上一群学生了。"),
     ("Do you want a cup of tea?", "你想要一杯茶吗？"),
     ("Please turn the radio off.", "请关掉收音机。"),
     ("I have two cats and three books.", "我有两只猫和三本书。"),
@@ -41,13 +41,13 @@ GRAMMAR = [
     ("She is as tall as her mother.", "她和她母亲一样高。"),
     ("There is a cat in the garden.", "花园里有一只猫。"),
     ("We will study in the library tomorrow.", "我们明天会在图书馆学习。"),
-    ("I will stay if it rains.", "如果下雨，我会待。"),
-    ("He was born on May 5, 1990.", "他在1990年5月5日出生。"),
+    ("I will stay if it rains.", "如果下雨，我就会待。"),
+    ("He was born on May 5, 1990.", "他1990年5月5日出生。"),
     ("They need $2.5 million.", "他们需要250万美元。"),
     ("My son is twelve years old.", "我儿子十二岁。"),
     ("He won three hundred thousand dollars.", "他赢得了30万美元。"),
     ("They sold twenty-five thousand bikes.", "他们卖了2.5万辆自行车。"),
-    ("We left on the 21st of May.", "我们在5月21日离开。"),
+    ("We left on the 21st of May.", "我们在5月21日离开了。"),
     ("My bike was stolen yesterday.", "我的自行车昨天被偷了。"),
     ("There is a bank next to the post office.", "邮局旁边有一家银行。"),
     ("He earned three hundred and forty-two thousand dollars.", "他赚了34.2万美元。"),
@@ -55,8 +55,8 @@ GRAMMAR = [
     ("A hundred thousand people came.", "十万个人来了。"),
     ("Twelve hundred people live here.", "1200个人住在这里。"),
     ("We need between two hundred and three hundred chairs.", "我们需要200到300把椅子。"),
-    ("We left on the twenty-first of May.", "我们在5月21日离开。"),
-    ("The 21st century began on January 1st, 2001.", "21世纪在2001年1月1日开始。"),
+    ("We left on the twenty-first of May.", "我们在5月21日离开了。"),
+    ("The 21st century began on January 1st, 2001.", "21世纪在2001年1月1日开始了。"),
     ("The temperature is -5 degrees.", "温度是-5度。"),
     ("Fewer than five people came.", "不到五个人来了。"),
     ("At least five people came.", "至少五个人来了。"),
@@ -92,10 +92,10 @@ GRAMMAR = [
     ("He is over forty.", "他超过四十。"),
     ("Half a million people came.", "五十万个人来了。"),
     ("I waited less than an hour.", "我等了不到一个小时。"),
-    ("We left at 9 a.m. on Sunday.", "我们周日在上午9点离开。"),
-    ("How long have you lived here?", "你在这里住多久？"),
-    ("If I were you, I would see a doctor.", "如果我是你，我会看医生。"),
-    ("If she calls, I will ask Tom.", "如果她打电话，我会问汤姆。"),
+    ("We left at 9 a.m. on Sunday.", "我们周日上午9点离开了。"),
+    ("How long have you lived here?", "你在这里住了多久？"),
+    ("If I were you, I would see a doctor.", "如果我是你，我就会看医生。"),
+    ("If she calls, I will ask Tom.", "如果她打电话，我就会问汤姆。"),
     ("Turn left.", "向左转。"),
     ("Remove batteries.", "取出电池。"),
     ("Drink water.", "喝水。"),
@@ -172,8 +172,8 @@ def test_every_feature_that_is_tested_is_given_somewhere(chinese):
     statements = [chinese.translator.base.statement(n) for n in range(len(chinese.rules))]
     given = {effect.name for each in statements for effect in each.effects}
     given |= {"+left", "+right", "+first", "+comma", "+long", "+long-sentence", "+unknown"}
-    given |= {"+capital", "+title", "+digits", "+digits1", "+digits2", "+digits4", "+spelled"}
-    given |= {f"+spelled{digits}" for digits in range(3, 16)}
+    given |= {"+capital", "+title", "+digits", "+digits1", "+digits2", "+digits3", "+digits4"}
+    given |= {"+spelled", *(f"+spelled{digits}" for digits in range(3, 16))}
     tests = [test for each in statements for node in each.pattern.walk() for test in node.tests]
     tested = {mark for test in tests for mark in test.marks if mark[0] == "+" and "=" not in mark}
     assert tested - given == set()

@@ -87,7 +87,7 @@ def test_file_names_as_windows_saves_them(extend, name):
 def test_an_edit_shows_at_once_and_a_damaged_cache_is_harmless(extend, tmp_path, monkeypatch):
     monkeypatch.setattr("transect.engine.semantic.rulefiles.cache_directory", lambda _: tmp_path)
     for gloss in ("can", "cal"):
-        pair = load_pair(extend(f"dog NOUN = {gloss}", base=SPANISH))
+        pair = load_pair(extend(f"dog (the) = {gloss}", base=SPANISH))
         assert pair.translate(["the dog"]) == [f"el {gloss}"]
     caches = list(tmp_path.glob("*.json"))
     assert len(caches) == 2

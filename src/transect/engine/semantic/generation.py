@@ -22,17 +22,43 @@ class Word(NamedTuple):
     """The rule that wrote it. A source word that is merely copied has none."""
 
 
+class Spelling(NamedTuple):
+    """A `%spell` line. A `*` at the far end of a piece stands for the rest of it, which stays."""
+
+    rule: RuleNumber
+    first: str
+    second: str
+    both: str
+
+    @property
+    def joint(self) -> tuple[str, str]:
+        return self.first[-1:], self.second[:1]
+
+    def apply(self, first: str, second: str) -> str | None:
+        start = end = ""
+        if first != self.first:
+            if not (self.first[:1] == "*" != self.first and first.endswith(self.first[1:])):
+                return None
+            start = first.removesuffix(self.first[1:])
+        if second != self.second:
+            if not (self.second[-1:] == "*" != self.second and second.startswith(self.second[:-1])):
+                return None
+            end = second.removeprefix(self.second[:-1])
+        return start + self.both + end
+
+
 class Generator:
     def __init__(self, base: RuleBase, spaces: bool) -> None:
         self.spaces = spaces
         self._defaults = base.defaults
         self._transliterate = Transliterator(base.sounds)
         self._left, self._head, self._right = (base.slots[s] for s in ("left", HEAD_SLOT, "right"))
-        self._spellings: dict[tuple[str, str], list[tuple[RuleNumber, str]]] = {}
+        self._spellings: dict[tuple[str, str], list[Spelling]] = {}
+        """By the two letters that meet, the latest rule first."""
         for number, source in enumerate(base.sources):
             if source.line.kind == "spell":
-                first, second, both = base.statement(number).arguments
-                self._spellings.setdefault((first, second), []).insert(0, (number, both))
+                spelling = Spelling(number, *base.statement(number).arguments)
+                self._spellings.setdefault(spelling.joint, []).insert(0, spelling)
 
     def arrange(self, node: Node) -> list[tuple[int, Word | Node]]:
         """A phrase's own words and its dependents, in order, each with its slot."""
@@ -76,22 +102,16 @@ class Generator:
                     continue
                 item = self._headword(item)
             if item.text:
-                pair = (words[-1].text if words else "", item.text)
-                if pair in self._spellings:
-                    item = self._respell(pair, item, words, record)
+                last = words[-1].text if words else ""
+                for spelling in self._spellings.get((last[-1:], item.text[0]), ()):
+                    both = spelling.apply(last, item.text)
+                    if both is not None and record.use(spelling.rule):
+                        del words[-1:]
+                        item = item._replace(text=both, rule=spelling.rule)
+                        break
                 if item.text:
                     words.append(item)
         return words
-
-    def _respell(
-        self, pair: tuple[str, str], word: Word, words: list[Word], record: Record
-    ) -> Word:
-        for rule, both in self._spellings[pair]:
-            if record.use(rule):
-                if words:
-                    words.pop()
-                return word._replace(text=both, rule=rule)
-        return word
 
     def _headword(self, node: Node) -> Word:
         head = node.head

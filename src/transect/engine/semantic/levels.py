@@ -6,11 +6,12 @@ that covers least, and each decides only what none before it has decided.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from operator import itemgetter
 
 from transect.engine.rules import RuleNumber
 from transect.engine.semantic.actions import Action, Variable, is_number, realise
-from transect.engine.semantic.patterns import Found, Matcher, rarest_need
+from transect.engine.semantic.patterns import Finder, Found, MarkTest, Matcher, rarest_need
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase, Source
 from transect.engine.semantic.rulefiles import fields
@@ -20,21 +21,40 @@ _REMEMBERED_WORDS = 100_000
 
 
 class TreeRule:
-    __slots__ = ("action", "axis", "finders", "headword", "needs", "number", "rank", "taken", "yields")
+    """Most rules that a text calls up are ruled out at once, so the rest is compiled on demand."""
 
     def __init__(self, number: RuleNumber, base: RuleBase) -> None:
-        statement = base.statement(number)
-        matcher = Matcher(statement.pattern)
-        self.number = number
-        self.headword, self.finders = matcher.headword, matcher.finders
-        self.action = Action(statement, base.slots, matcher.variables)
-        self.taken = matcher.taken + [place for place in self.action.scaled if place]
-        words, conditions = statement.coverage
-        self.rank = (words << 56) + (len(self.taken) << 48) + (conditions << 32) + number
+        self.number, self._slots = number, base.slots
+        self._statement = statement = base.statement(number)
+        self.headword = MarkTest(statement.pattern.tests)
         self.axis, self.needs = rarest_need(statement.pattern)
         """Unless a word on this axis has one of these marks, the rule cannot match."""
-        self.yields = statement.is_stylistic
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._statement.pattern)
+
+    @cached_property
+    def finders(self) -> list[Finder]:
+        return self._matcher.finders
+
+    @cached_property
+    def action(self) -> Action:
+        return Action(self._statement, self._slots, self._matcher.variables)
+
+    @cached_property
+    def taken(self) -> list[int]:
+        return self._matcher.taken + [place for place in self.action.scaled if place]
+
+    @cached_property
+    def rank(self) -> int:
+        words, conditions = self._statement.coverage
+        return (words << 56) + (len(self.taken) << 48) + (conditions << 32) + self.number
+
+    @cached_property
+    def yields(self) -> bool:
         """To the word's entry in a folder that extends this rule's."""
+        return self._statement.is_stylistic
 
 
 Waiting = tuple[str, frozenset[str], dict[str, list[TreeRule]]]
@@ -86,7 +106,11 @@ class Level:
                 if axis == "...":
                     marks = present
                 elif other := (
-                    node.parent if axis == "^" else node.preceding if axis == "<" else node.following
+                    node.parent
+                    if axis == "^"
+                    else node.preceding
+                    if axis == "<"
+                    else node.following
                 ):
                     marks = other.marks
                 else:

@@ -61,7 +61,6 @@ class MarkTest:
 
 class Matcher:
     def __init__(self, pattern: Pattern) -> None:
-        self.headword = MarkTest(pattern.tests)
         self.variables = {HEADWORD: 0, pattern.variable: 0}
         """Where each variable's word is among those found."""
         self.taken: list[int] = []
