@@ -224,6 +224,7 @@ def _shapes(tree: Tree) -> list[tuple[str, ...]]:
                 first[above] = first[own]
             if last[own] > last[above]:
                 last[above] = last[own]
+    final = max((index[node] for node in nodes if node.token.pos != "PUNCT"), default=0)
     shapes = []
     common: tuple[str, ...] = (IN_LONG_SENTENCE,) if len(nodes) >= LONG_SENTENCE else ()
     for node, start, end in zip(nodes, first, last, strict=True):
@@ -236,5 +237,7 @@ def _shapes(tree: Tree) -> list[tuple[str, ...]]:
                 shape += ("+comma",)
             if start == 0:
                 shape += ("+first",)
+            if end >= final:
+                shape += ("+last",)
         shapes.append((*shape, "+long") if end - start >= LONG_PHRASE - 1 else shape)
     return shapes

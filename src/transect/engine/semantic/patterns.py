@@ -25,6 +25,7 @@ def _neighbour(name: str) -> Callable[[Node], Iterable[Node]]:
 _AXES: dict[str, Callable[[Node], Iterable[Node]]] = {
     "": attrgetter("children"),
     "^": _neighbour("parent"),
+    "^^": lambda node: node.parent.lineage() if node.parent else (),
     "<": _neighbour("preceding"),
     ">": _neighbour("following"),
     "..": Node.descendants,
@@ -37,7 +38,7 @@ def rarest_need(pattern: Pattern) -> tuple[str, Sequence[str]]:
     needs: list[tuple[int, str, Sequence[str]]] = []
     for near in (*pattern.parts, *pattern.context):
         for node in near.walk(present_only=True):
-            is_near = node is near and node.axis not in ("..", "...")
+            is_near = node is near and node.axis not in ("^^", "..", "...")
             axis, weight = (node.axis, 1) if is_near else ("...", _WORDS_IN_A_SENTENCE)
             needs += [(commonness(t.marks) * weight, axis, t.marks) for t in node.tests if t.wanted]
     return min(needs, key=itemgetter(0), default=(0, "", ()))[1:]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from transect.engine.rules import RuleNumber, Trace, TracedWord
 from transect.engine.semantic.analysis import Analyser
+from transect.engine.semantic.enclosures import enclose
 from transect.engine.semantic.generation import Generator, Word, is_unknown
 from transect.engine.semantic.levels import Level
 from transect.engine.semantic.rule_usage import Record
@@ -48,6 +49,7 @@ class Translator:
             if not self.levels[REPAIR].apply(tree, record):
                 break
             self.analyser.revise(tree, record)
+        enclose(tree)
         return tree
 
     def translate(

@@ -9,7 +9,7 @@ from transect.language.syntax import Token
 
 Marks = frozenset[str]
 """All that a pattern can test of one word: lemma, form, tags, relation, classes and features."""
-PLACE_FEATURES = frozenset(("+left", "+right", "+comma", "+long", "+first"))
+PLACE_FEATURES = frozenset(("+left", "+right", "+comma", "+long", "+first", "+last"))
 
 
 class Glued(str):
