@@ -11,13 +11,16 @@ from operator import itemgetter
 
 from transect.engine.rules import RuleNumber
 from transect.engine.semantic.actions import Action, Variable, is_number, realise
-from transect.engine.semantic.patterns import Finder, Found, MarkTest, Matcher, rarest_need
+from transect.engine.semantic.patterns import Finder, Found, MarkTest, Matcher
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase, Source
 from transect.engine.semantic.rulefiles import fields
+from transect.engine.semantic.sieve import Roles, Sieve
+from transect.engine.semantic.statements import is_word
 from transect.engine.semantic.tree import Attribute, Fill, Marks, Node, Tree
 
-_REMEMBERED_WORDS = 100_000
+_REMEMBERED_WORDS = 30_000
+_RULES_OF_A_COMMON_WORD = 12
 
 
 class TreeRule:
@@ -25,14 +28,16 @@ class TreeRule:
 
     def __init__(self, number: RuleNumber, base: RuleBase) -> None:
         self.number, self._slots = number, base.slots
-        self._statement = statement = base.statement(number)
-        self.headword = MarkTest(statement.pattern.tests)
-        self.axis, self.needs = rarest_need(statement.pattern)
-        """Unless a word on this axis has one of these marks, the rule cannot match."""
+        self._statement = base.statement(number)
+        self.pattern = self._statement.pattern
+
+    @cached_property
+    def headword(self) -> MarkTest:
+        return MarkTest(self.pattern.tests)
 
     @cached_property
     def _matcher(self) -> Matcher:
-        return Matcher(self._statement.pattern)
+        return Matcher(self.pattern)
 
     @cached_property
     def finders(self) -> list[Finder]:
@@ -57,12 +62,6 @@ class TreeRule:
         return self._statement.is_stylistic
 
 
-Waiting = tuple[str, frozenset[str], dict[str, list[TreeRule]]]
-"""An axis, and marks, each with the rules to try if a word on that axis has it."""
-Candidates = tuple[list[TreeRule], list[Waiting]]
-"""The rules to try always, and the others."""
-
-
 class Level:
     def __init__(self, name: str, base: RuleBase) -> None:
         self._base = base
@@ -72,10 +71,26 @@ class Level:
                 for mark in fields(source.line.keys) or [""]:
                     self._by_mark[mark].append(number)
         self._rules: dict[RuleNumber, TreeRule] = {}
-        self._candidates: dict[Marks, Candidates] = {}
-        self._uncompiled = set(self._by_mark)
-        self._tested: set[str] = set()
-        self._compile("")
+        self._words: dict[Marks, tuple[Roles, tuple[TreeRule, ...]]] = {}
+
+    @cached_property
+    def _sifted(self) -> list[RuleNumber]:
+        """The rules that most texts need. Those of a rare word wait for it, and are tried directly."""
+        common = (
+            numbers
+            for mark, numbers in self._by_mark.items()
+            if len(numbers) >= _RULES_OF_A_COMMON_WORD or not (mark and is_word(mark))
+        )
+        return sorted(set().union(*common))
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve([self.rule(number).pattern for number in self._sifted])
+
+    @cached_property
+    def _rare(self) -> dict[str, set[RuleNumber]]:
+        sifted = set(self._sifted)
+        return {mark: rest for mark, each in self._by_mark.items() if (rest := set(each) - sifted)}
 
     def rule(self, number: RuleNumber) -> TreeRule:
         if number not in self._rules:
@@ -84,7 +99,7 @@ class Level:
 
     def apply(self, tree: Tree, record: Record) -> bool:
         """Whether any rule matched."""
-        matches = self._matches(tree.nodes) if self._by_mark else []
+        matches = self._matches(tree.nodes)
         round_ = _Round(tree, record, self._base.sources)
         for _, rule, found in matches:
             round_.offer(rule, found)
@@ -92,70 +107,33 @@ class Level:
         return bool(matches)
 
     def _matches(self, nodes: Sequence[Node]) -> list[tuple[int, TreeRule, Found]]:
-        present = frozenset[str]().union(*[node.marks for node in nodes])
-        matches = []
+        if len(self._words) > _REMEMBERED_WORDS:
+            self._words.clear()
+        roles, candidates, sifted, compiled = {}, [], self._sifted, self._rules
         for node in nodes:
-            rules, waiting = self._candidates.get(node.marks) or self._select(node.marks)
-            for axis, needed, by_need in waiting:
-                if axis == "":
-                    for child in node.children:
-                        if not needed.isdisjoint(child.marks):
-                            for mark in needed & child.marks:
-                                rules = rules + by_need[mark]
-                    continue
-                if axis == "...":
-                    marks = present
-                elif other := (
-                    node.parent
-                    if axis == "^"
-                    else node.preceding
-                    if axis == "<"
-                    else node.following
-                ):
-                    marks = other.marks
-                else:
-                    continue
-                if not needed.isdisjoint(marks):
-                    for mark in needed & marks:
-                        rules = rules + by_need[mark]
-            for rule in rules:
-                found = [node]
-                for finder in rule.finders:
-                    if not finder(node, found):
-                        break
-                else:
+            roles[node], rules = self._words.get(node.marks) or self._file(node.marks)
+            if rules:
+                candidates += [(node, rule) for rule in rules]
+        candidates += [(node, compiled[sifted[bit]]) for node, bit in self._sieve.sift(roles)]
+        matches = []
+        for node, rule in candidates:
+            found = [node]
+            for finder in rule.finders:
+                if not finder(node, found):
+                    break
+            else:
+                if rule.headword.passes(node.marks):
                     matches.append((rule.rank, rule, found))
         matches.sort(key=itemgetter(0), reverse=True)
         return matches
 
-    def _select(self, marks: Marks) -> Candidates:
-        """Words that differ only in marks that no headword tests share their candidates."""
-        for mark in marks & self._uncompiled:
-            self._compile(mark)
-        if len(self._candidates) > _REMEMBERED_WORDS:
-            self._candidates.clear()
-        tested = marks & self._tested
-        candidates = self._candidates.get(tested) or self._gather(tested)
-        self._candidates[marks] = self._candidates[tested] = candidates
-        return candidates
-
-    def _compile(self, mark: str) -> None:
-        self._uncompiled.discard(mark)
-        for number in self._by_mark[mark]:
-            test = self.rule(number).headword
-            self._tested.update(test.required, test.forbidden, *test.choices)
-
-    def _gather(self, marks: Marks) -> Candidates:
-        always = []
-        by_axis: dict[str, dict[str, list[TreeRule]]] = defaultdict(lambda: defaultdict(list))
-        for number in {n for mark in ("", *marks) for n in self._by_mark.get(mark, ())}:
-            rule = self._rules[number]
-            if rule.headword.passes(marks):
-                for mark in rule.needs:
-                    by_axis[rule.axis][mark].append(rule)
-                if not rule.needs:
-                    always.append(rule)
-        return always, [(axis, frozenset(each), each) for axis, each in by_axis.items()]
+    def _file(self, marks: Marks) -> tuple[Roles, tuple[TreeRule, ...]]:
+        rules: tuple[TreeRule, ...] = ()
+        if rare := self._rare.keys() & marks:
+            numbers = set().union(*map(self._rare.__getitem__, rare))
+            rules = tuple(rule for rule in map(self.rule, numbers) if rule.headword.passes(marks))
+        word = self._words[marks] = self._sieve.roles(marks), rules
+        return word
 
 
 class _Round:

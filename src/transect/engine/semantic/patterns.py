@@ -1,15 +1,14 @@
 """Turning a pattern into a function that finds it at a node."""
 
 from collections.abc import Callable, Iterable, Sequence
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
-from transect.engine.semantic.statements import HEADWORD, Pattern, Test, commonness
+from transect.engine.semantic.statements import HEADWORD, Pattern, Test
 from transect.engine.semantic.tree import Marks, Node
 
 Found = list[Node]
 """The headword, then each word that the pattern takes in or names with a variable."""
 Finder = Callable[[Node, Found], bool]
-_WORDS_IN_A_SENTENCE = 15
 
 
 def _sentence(node: Node) -> Iterable[Node]:
@@ -31,17 +30,6 @@ _AXES: dict[str, Callable[[Node], Iterable[Node]]] = {
     "..": Node.descendants,
     "...": _sentence,
 }
-
-
-def rarest_need(pattern: Pattern) -> tuple[str, Sequence[str]]:
-    """The axis and marks of the test that is likeliest to rule out a match at its headword."""
-    needs: list[tuple[int, str, Sequence[str]]] = []
-    for near in (*pattern.parts, *pattern.context):
-        for node in near.walk(present_only=True):
-            is_near = node is near and node.axis not in ("^^", "..", "...")
-            axis, weight = (node.axis, 1) if is_near else ("...", _WORDS_IN_A_SENTENCE)
-            needs += [(commonness(t.marks) * weight, axis, t.marks) for t in node.tests if t.wanted]
-    return min(needs, key=itemgetter(0), default=(0, "", ()))[1:]
 
 
 class MarkTest:

@@ -56,8 +56,11 @@ class Translator:
         self, parse: Parse, off: Set[RuleNumber] = frozenset(), marks: bool = False
     ) -> str:
         record = Record(off)
-        words = [self.generator.words(self.transfer(each, record), record) for each in parse]
-        return self.generator.join(words, marks)
+        trees = [self.transfer(sentence, record) for sentence in parse]
+        output = self.generator.join([self.generator.words(tree, record) for tree in trees], marks)
+        for tree in trees:
+            tree.dismantle()
+        return output
 
     def trace(self, parse: Parse, off: Set[RuleNumber], explained: bool) -> Trace:
         record = Record(off)

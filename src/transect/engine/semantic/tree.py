@@ -112,10 +112,16 @@ by_position = attrgetter("position")
 class Tree:
     """A sentence's nodes in source order. Words that rules took in are no longer among them."""
 
-    __slots__ = ("nodes",)
+    __slots__ = ("_all", "nodes")
 
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
+        self._all = tuple(nodes)
+
+    def dismantle(self) -> None:
+        """Leave no cycles, which only the slow garbage collector could free."""
+        for node in self._all:
+            node.parent = node.preceding = node.following = node.successor = None
 
     @property
     def roots(self) -> list[Node]:
