@@ -14,7 +14,9 @@ def enclose(tree: Tree) -> None:
         words = [node for node in nodes[start + 1 : end] if node.token.pos != "PUNCT"]
         inside = set(nodes[start + 1 : end])
         tops = [node for node in words if node.parent not in inside]
-        is_whole_clause = tops and tops[0].token.pos in ("VERB", "AUX") and words[-1] is not nodes[end - 1]
+        is_whole_clause = (
+            tops and tops[0].token.pos in ("VERB", "AUX") and words[-1] is not nodes[end - 1]
+        )
         if len(tops) != 1 or is_whole_clause:  # a clause keeps its last punctuation inside
             continue
         for mark, feature in ((nodes[start], "+opening"), (nodes[end], "+closing")):

@@ -75,7 +75,7 @@ class Level:
 
     @cached_property
     def _sifted(self) -> list[RuleNumber]:
-        """The rules that most texts need. Those of a rare word wait for it, and are tried directly."""
+        """The rules that most texts need. Those of a rare word are tried without the sieve."""
         common = (
             numbers
             for mark, numbers in self._by_mark.items()
