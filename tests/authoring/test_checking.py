@@ -198,6 +198,16 @@ def test_a_semantic_pair_is_checked(write, transect):
     rules.write_text('a = "\nzorb = 甲\nb( = x\n')
     findings = transect("pair", "check", folder, "--json", status=1).json["findings"]
     assert [(each["kind"], each["line"]) for each in findings] == [("invalid", 1), ("invalid", 3)]
+    rules.write_text("x (@animl) = 丙\ny :dobjj = 丁\nz -> >nowhere\n")
+    assert [(f.kind, f.line) for f in check_pair(folder).findings] == [
+        ("invalid", n) for n in (1, 2, 3)
+    ]
+    rules.write_text("open (ticket) = 甲\nopen (ticket) = 乙\nzorb = 丙\nzorb = 丁\n")
+    assert [(f.kind, f.line) for f in check_pair(folder).findings] == [
+        ("competing", 1),
+        ("competing", 3),
+    ]
+    assert not {"甲", "丙"} & set(translate(folder, "I open the ticket and a zorb."))
 
 
 def test_an_installed_pair_needs_its_sources():

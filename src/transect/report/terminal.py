@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_LONGEST_RULE = 100  # a longer one would wrap
 
 
 def printable(text: str) -> str:
@@ -16,7 +17,7 @@ def text_table(headings: Sequence[str], rows: Iterable[Sequence[object]], align:
     """Columns under a rule. `align` has `<` or `>` for each column; the default is `<`."""
     lines = [[printable(str(cell)) for cell in row] for row in (headings, *rows)]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
+    lines.insert(1, ["-" * min(width, _LONGEST_RULE) for width in widths])
     sides = align.ljust(len(widths), "<")
     return "\n".join(
         "  ".join(_pad(*cell) for cell in zip(line, widths, sides, strict=True)).rstrip()

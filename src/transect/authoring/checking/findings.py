@@ -139,8 +139,11 @@ class PairCheck(Result):
         size += f" Testvoc tried {counted(self.forms_tried, 'form')}." if self.forms_tried else ""
         return Document(
             f"A check of {self.direction}",
-            [Section("findings", "Findings", tables), Section("files", "Files", [files])],
-            findings=[f"In all: {_tally(self.findings)}.", size],
+            [
+                Section("findings", "Findings", tables),
+                Section("files", "Files", [files] if counts else []),
+            ],
+            findings=[f"In all: {_tally(self.findings)}.", *([size] if counts else [])],
             notes=[f"Not checked: {note}" for note in self.not_checked],
         )
 
@@ -160,4 +163,6 @@ def _line(finding: Finding) -> Text:
         is_partial = finding.kind is Kind.NOT_GENERATED and "#" not in finding.output
         gives = "is partly generated, as" if is_partial else "gives"
         shown = [' "', Quote(finding.input), f'" {gives} "', Quote(finding.output), '".']
-    return [Code(place), f": {label}", Quote(finding.subject), f" {finding.message}.", shown, met]
+    subject: Text = "" if finding.kind is Kind.INVALID else [Quote(finding.subject), " "]
+    stop = "" if finding.message.endswith("?") else "."
+    return [Code(place), f": {label}", subject, finding.message, stop, shown, met]

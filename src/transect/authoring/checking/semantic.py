@@ -1,16 +1,17 @@
 """Find the faults in a semantic-transfer pair."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from transect.authoring.checking.findings import FileCount, Finding, Kind, PairCheck, in_order
 from transect.engine.missing_words import words_to_add
-from transect.engine.semantic.folders import read_folder
+from transect.engine.semantic.folders import PairFolder, read_folder
 from transect.engine.semantic.pair import SemanticPair
 from transect.engine.semantic.rulebase import RuleBase
-from transect.engine.semantic.rulefiles import faults_in
+from transect.engine.semantic.rulefiles import faults_in, read_rule_file
 from transect.errors import InputError
+from transect.language.parser_labels import parser_labels
 
 
 def check_semantic(folder: Path, corpus: Sequence[str] | None) -> PairCheck:
@@ -20,7 +21,7 @@ def check_semantic(folder: Path, corpus: Sequence[str] | None) -> PairCheck:
     try:
         pair = SemanticPair(folder)
     except InputError as first:
-        errors = [error for path in described.files for error in faults_in(path)] or [first]
+        errors = _faults(described) or [first]
         invalid = [
             Finding(Kind.INVALID, e.path, e.line, Path(e.path).name, e.cause.removesuffix("."))
             for e in errors
@@ -41,20 +42,43 @@ def check_semantic(folder: Path, corpus: Sequence[str] | None) -> PairCheck:
     )
 
 
+def _faults(folder: PairFolder) -> list[InputError]:
+    """The lines that cannot be read, or else those that name what nothing gives."""
+    if unreadable := [error for path in folder.files for error in faults_in(path)]:
+        return unreadable
+    base = RuleBase(parser_labels(folder.parser))
+    try:
+        for path in folder.files:
+            base.add(path, read_rule_file(path))
+    except InputError as error:
+        return [error]
+    return list(base.faults())
+
+
 def _repeated(base: RuleBase, own: Sequence[Path]) -> Iterator[Finding]:
-    """Lines that say again what an earlier one does, and translations that an earlier one hides."""
+    """Lines that say again what an earlier one does, and translations that a later one hides."""
     sources = base.sources
     numbers = [number for number, source in enumerate(sources) if source.path in own]
     keys = Counter((sources[n].line.kind, sources[n].line.keys) for n in numbers)
-    same: dict[tuple[str, str], int] = {}
-    translating: dict[str, int] = {}
-    for number in (n for n in numbers if keys[sources[n].line.kind, sources[n].line.keys] > 1):
+    numbers = [n for n in numbers if keys[sources[n].line.kind, sources[n].line.keys] > 1]
+    first: dict[tuple[str, str], int] = {}
+    translating: dict[tuple[str, str], list[int]] = defaultdict(list)
+
+    def warning(kind: Kind, number: int, cause: str, other: int) -> Finding:
+        path, line, text, *_ = sources[number]
+        cause += f" {sources[other].path.name}:{sources[other].number}"
+        return Finding(kind, str(path), line, text.strip(), cause, False)
+
+    for number in numbers:
         source, statement = sources[number], base.statement(number)
-        kind, cause = Kind.DUPLICATE, "repeats"
-        earlier = same.setdefault((source.level, source.line.body), number)
-        if earlier == number and source.line.kind == "entry" and statement.translation is not None:
-            kind, cause = Kind.COMPETING, "is never used, since the word takes its translation from"
-            earlier = translating.setdefault(repr(statement.pattern), number)
-        if earlier != number and not (kind is Kind.COMPETING and statement.effects):
-            cause += f" {sources[earlier].path.name}:{sources[earlier].number}"
-            yield Finding(kind, str(source.path), source.number, source.text.strip(), cause, False)
+        if (earlier := first.setdefault((source.level, source.line.body), number)) != number:
+            yield warning(Kind.DUPLICATE, number, "repeats", earlier)
+        if source.line.kind in ("entry", "rule") and statement.translation is not None:
+            translating[source.level, repr(statement.pattern)].append(number)
+    for *hidden, last in translating.values():
+        for number in hidden:
+            if (
+                sources[number].line.body != sources[last].line.body
+                and not base.statement(number).effects
+            ):
+                yield warning(Kind.COMPETING, number, "is never used: it gives way to", last)

@@ -3,7 +3,8 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,30 +87,31 @@ class RuleBase:
         return other
 
     def check(self) -> None:
-        """Refuse rules that could never do what they say, which only all the files can show."""
+        if faults := list(islice(self.faults(), _MOST_FAULTS_LISTED)):
+            first, *others = faults
+            cause = "\n".join([first.cause, *map(str, others)])
+            raise InputError(first.path, cause, first.line, first.column)
+
+    def faults(self) -> Iterator[InputError]:
+        """Rules that could never do what they say, which only all the files can show."""
         entries = {each.line.keys for each in self.sources if each.line.kind == "entry"}
         given = {name for each in self.sources for name in fields(each.line.names_given)}
         given.update(self.labels.tags, _GIVEN_BY_THE_ENGINE, (f"${name}" for name in self.defaults))
         given.update(f":{relation}" for relation in self.labels.relations)
         given.update(f"+{feature}" for feature in self.labels.features)
-        unknown: list[InputError] = []
         for source in self.sources:
             for name in fields(source.line.names_used):
                 if name not in given and not _COUNTED_FEATURE.fullmatch(name):
-                    unknown.append(_fault(source, _never_given(name, given), re.escape(name)))
+                    yield _fault(source, _never_given(name, given), re.escape(name))
             for slot in fields(source.line.slots):
                 if slot not in self.slots:
                     cause = f"%order has no slot {slot!r}. It has: {' '.join(self.slots)}."
-                    raise _fault(source, cause, rf"(?<=>){slot}|{slot}\(")
+                    yield _fault(source, cause, rf"(?<=>){slot}|{slot}\(")
             if " " in source.line.words:
                 for key in map(word_key, fields(source.line.words)):
                     if " " in key and key not in entries:
                         cause = f'"{key}" is several words, so it needs an entry of its own first.'
-                        raise _fault(source, cause, re.escape(key))
-        if unknown:
-            first, *others = unknown[:_MOST_FAULTS_LISTED]
-            cause = "\n".join([first.cause, *map(str, others)])
-            raise InputError(first.path, cause, first.line, first.column)
+                        yield _fault(source, cause, re.escape(key))
 
     def statement(self, rule: RuleNumber) -> Statement:
         return decode(self.sources[rule].line.body)
