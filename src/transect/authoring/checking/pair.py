@@ -71,6 +71,8 @@ class _Checker:
             words = words_to_add(self._pair, corpus) if corpus else ()
             if test:
                 self._check_generation(test, run)
+            if self._clashes and (analyser := self._vocabularies.get("analysis")):
+                self._confirm_clashes(analyser, corpus or ())
         else:
             self._not_checked.append("Testvoc and the corpus, because the pair does not load.")
         return PairCheck(
@@ -255,18 +257,21 @@ class _Checker:
             failures.add_testvoc(testvoc.run((lambda word: word) if self._every_form else by_kind))
             self._forms_tried = testvoc.forms_tried
             tried = {link.entry.line for link in self._bilingual.links} - testvoc.doubtful_lines
-            if self._clashes:
-                self._confirm_clashes(analyser)
         if run:
             failures.add_corpus(run)
         self._findings = [f for f in self._findings if f.kind is not Kind.MAY_NOT_GENERATE]
         self._findings += failures.findings(self._pair, tried)
 
-    def _confirm_clashes(self, analyser: Vocabulary) -> None:
+    def _confirm_clashes(self, analyser: Vocabulary, corpus: Sequence[str]) -> None:
         """Two forms do no harm unless some input asks for them."""
-        testvoc = Testvoc(GenerationTest(self._pair, several=True), analyser, self._bilingual)
+        test = GenerationTest(self._pair, several=True)
+        testvoc, run = Testvoc(test, analyser, self._bilingual), CorpusRun(self._pair, corpus, test)
         for finding, tags, lemmas in self._clashes:
-            if text := testvoc.input_for(lemmas, tags):
+            own = {lemma.lower() for lemma in lemmas}
+            met = [u for u in run.failures if u.lemma.lower() in own and tags in spell_tags(u.tags)]
+            finding.frequency = sum(run.failures[unit] for unit in met)
+            in_corpus = (run.failed_in[unit][0] for unit in met)
+            if text := testvoc.input_for(lemmas, tags) or next(in_corpus, None):
                 finding.fault, finding.input = True, text
                 (finding.output,) = self._pair.translate([text], marks=True)
             else:
