@@ -56,6 +56,8 @@ def entries_from_corpus(
         promise = sum(each.link for each in group)
         if not group or promise < _LEAST_LINK * len(group):
             continue
+        if vetting and not group[0].token.analyses:  # its inflection would be a guess too
+            continue
         if word := _entry(group, dictionaries):
             explained.update(each.word.source for each in group)
             if fewest := vetting.witnesses_needed(word, group) if vetting else 1:

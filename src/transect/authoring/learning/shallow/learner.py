@@ -39,7 +39,7 @@ from transect.authoring.learning.shallow.rewrites import (
     word_piece,
 )
 from transect.authoring.learning.shallow.safe_entries import Vetting
-from transect.authoring.learning.shallow.trials import Draft, Drafts, EntryTrial
+from transect.authoring.learning.shallow.trials import Draft, Drafts, EntryTrial, GrammarTrial
 from transect.authoring.learning.wordlists import Article
 from transect.authoring.regression.sentences import Sentence
 from transect.engine.rules import PreparedText, RuleNumber
@@ -220,7 +220,6 @@ class Learner:
         proposals = within_budget(found, len(self._training))[::-1]  # the earlier wins a tie
         if not proposals:
             return
-        self._current = None
         helpful = self._helpful(kind, proposals)
         if kind.endswith("_rules"):  # of rules with one pattern, only the first ever applies
             firsts = {rule.pattern: rule for rule in reversed(helpful)}
@@ -229,14 +228,19 @@ class Learner:
 
     def _helpful(self, kind: str, proposals: Sequence[Proposal[Any]]) -> list[Any]:
         candidates = [each.addition._replace(note=LEARNED) for each in proposals]
+        has_own_trial = kind in ("words", "disambiguations")
+        outputs = [seen.output for seen in self._observations] if has_own_trial else []
+        self._current = None
         pair = self._drafts.of(self.additions.plus(kind, candidates))
-        gc.collect()  # the stages that it replaces refer to themselves
         release_freed_memory()
         sources = [*self._training.sources, *(test.source for test in self._tests)]
         marked: PreparedText
         if kind == "words":
             numbers: Sequence[RuleNumber] = range(len(candidates))
-            marked = EntryTrial(pair, sources, candidates, [s.output for s in self._observations])
+            marked = EntryTrial(pair, sources, candidates, outputs)
+        elif kind == "disambiguations":
+            marked = trial = GrammarTrial(pair, sources, outputs)
+            numbers = trial.learned[-len(candidates) :]
         else:
             numbers = _last_learned(pair, pair.files[kind], len(candidates))
             if kind == "choices":  # looks the words up in batches, which leaves little in memory

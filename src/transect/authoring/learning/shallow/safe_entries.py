@@ -66,7 +66,7 @@ class Vetting:
         """How many sentences besides the `group` it must help, or 0 if it is not fit to try."""
         source, target, sentences = word.source.lemma, word.target.lemma, self._corpus.sentences
         uses = [use for use in self._uses[group[0].word.key] if self._is_a_form(word, *use)]
-        if word.generated or not target[0].isalpha() or not self._suits_its_places(word, uses):
+        if not target[0].isalpha() or not self._suits_its_places(word, uses):
             return 0
         if word.analysed and not self._is_borne_out(word, word.analysed, group, uses):
             return 0

@@ -1,16 +1,18 @@
-"""Load draft pairs, and translate a text with candidate entries switched on or off."""
+"""Load draft pairs, and translate a text with candidate entries or rules switched on or off."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from transect.authoring.dictionaries.units import parse_unit
-from transect.authoring.learning.shallow.additions import Additions, NewWord
+from transect.authoring.learning.shallow.additions import LEARNED, Additions, NewWord
 from transect.authoring.learning.shallow.entries import word_key
 from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.authoring.learning.shallow.morphology import first_unit
 from transect.authoring.learning.shallow.observation import streams_before
+from transect.authoring.learning.shallow.readings import last_grammar
 from transect.engine.rules import RuleNumber, Trace
+from transect.engine.shallow.grammar.stage import Disambiguator, Log
 from transect.engine.shallow.loader import Loader
 from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.modes import Mode
@@ -19,6 +21,7 @@ from transect.engine.shallow.pipeline import NamedStage
 from transect.engine.shallow.plaintext import deformat, protect, reformat
 from transect.engine.shallow.sources.loader import SourceLoader
 from transect.engine.shallow.stream import Stream, readings, units_in
+from transect.engine.shallow.tracing.switches import Switches
 from transect.engine.shallow.transducer import forget_paths
 from transect.parallel import batched
 
@@ -121,6 +124,33 @@ class Drafts:
             forget_paths(stage.run)
         self._built.clear()
         self._last = None
+
+
+class GrammarTrial:
+    """Tracing the whole pair would trace its analyser too, which takes hundreds of MB."""
+
+    def __init__(self, pair: ShallowPair, segments: Sequence[str], outputs: Sequence[str]) -> None:
+        """`outputs` are those of the first segments, without the rules on trial."""
+        self._arguments, self._outputs = (pair, segments, outputs), outputs
+        place = cast(int, last_grammar(pair))
+        self._streams = streams_before(pair, segments, place)
+        grammar, *self._later = (stage.run for stage in pair.stages(True, slice(place, None)))
+        self._grammar = cast(Disambiguator, grammar)
+        places = self._grammar.indexed.grammar.places
+        self.learned = [number for number, each in enumerate(places) if LEARNED in each.text]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GrammarTrial, self._arguments
+
+    def trace(self, segment: int, off: Set[RuleNumber] = frozenset(), words: bool = True) -> Trace:
+        switches = Switches(off)
+        stream = self._grammar.run(self._streams[segment], switches.is_on, Log())
+        consulted = switches.consulted().intersection(self.learned)
+        if not consulted and segment < len(self._outputs):
+            return Trace(self._outputs[segment], consulted, (), ())
+        for stage in self._later:
+            stream = stage(stream)
+        return Trace(reformat(stream), consulted, (), ())
 
 
 class EntryTrial:
