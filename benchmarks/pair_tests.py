@@ -1,4 +1,4 @@
-"""From an edit in fra-cat's bilingual dictionary to its tests' result, and to the workbench.
+"""From an edit in fra-cat's bilingual dictionary to its tests' result.
 
 python -m benchmarks.pair_tests
 
@@ -14,14 +14,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from benchmarks.timing import data_folder
 from transect import load_pair
-from transect.methods.explanation.result import explain_segments
-from transect.web.live_pair import LivePair
-from transect.web.pair_choice import PairChoice
 
 DICTIONARY = "apertium-fra-cat.fra-cat.dix"
 DIRECTIONS = {"fra-cat": "lr", "cat-fra": "rl"}
@@ -52,28 +48,6 @@ def copy_pair(scratch):
     return source, built
 
 
-def time_reloading(source):
-    """From a save until the workbench has the new pair, and until it has explained a line."""
-    live = LivePair(PairChoice(str(source), "fra-cat"))
-    line = live.sentences[0].source
-    explain_segments(live.pair, [line])
-    (catalan,) = source.glob("apertium-cat-*/apertium-cat.cat.metadix")
-    for name, path, old in (
-        ("a bilingual entry", source / DICTIONARY, "<l>logiciel<"),
-        ("a Catalan entry", catalan, '<e lm="programari"'),
-        ("a Catalan paradigm", catalan, "</pardef>"),
-        ("a selection rule", source / "apertium-fra-cat.fra-cat.lrx", "</rule>"),
-        ("a transfer rule", source / "apertium-fra-cat.fra-cat.t1x", "</rule>"),
-    ):
-        path.write_text(path.read_text().replace(old, f"<!-- {time.time()} -->{old}", 1))
-        loads, started = live.loads, time.process_time()
-        while live.loads == loads:
-            live.step()
-        loaded = time.process_time() - started
-        explain_segments(live.pair, [line])
-        print(f"{name}: loaded in {loaded:.1f} s, explained by {time.process_time() - started:.1f}")
-
-
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["TRANSECT_CACHE"] = str(Path(scratch, "cache"))
@@ -97,7 +71,6 @@ def main():
         theirs, printed = cpu_seconds(built, *steps, ["apertium-regtest", "test"])
         print(printed)
         print(f"After the edit: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.1f} times")
-        time_reloading(source)
 
 
 if __name__ == "__main__":

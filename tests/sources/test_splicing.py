@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from transect import InputError
+from transect.engine.shallow.sources import hunks
 from transect.engine.shallow.sources.compiling import compile_dictionary, updated_table
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.variants import Build
@@ -29,6 +30,12 @@ LINES = (
 )
 
 
+@pytest.fixture
+def short_anchors(monkeypatch):
+    """So that a small file has several hunks."""
+    monkeypatch.setattr(hunks, "_ANCHOR", 30)
+
+
 def edited(text, rng):
     lines = text.split("\n")
     at = rng.randrange(len(lines) // 3, len(lines))
@@ -41,13 +48,15 @@ def edited(text, rng):
 
 @pytest.mark.parametrize("name", ["eng", "eus-eng"])
 @pytest.mark.parametrize("reverse", [False, True])
-def test_random_edits_give_what_compiling_gives(name, reverse):
+def test_random_edits_give_what_compiling_gives(name, reverse, short_anchors):
     rng, build, spliced = random.Random(name), Build(reverse), 0
     old = Document(EXAMPLE / f"apertium-eus-eng.{name}.dix")
     old = old.with_text(old.text.replace("<r/>", "<r>k</r>"))
     table = compile_dictionary(old, build)
     for _ in range(250):
         new = old.with_text(edited(old.text, rng))
+        if rng.random() < 0.4:
+            new = old.with_text(edited(new.text, rng))
         updated = updated_table(table, old, new, build)
         try:
             compiled = compile_dictionary(new, build)
@@ -95,7 +104,7 @@ def with_paradigms():
 
 
 @pytest.mark.parametrize("reverse", [False, True])
-def test_random_edits_to_paradigms_give_what_compiling_gives(reverse):
+def test_random_edits_to_paradigms_give_what_compiling_gives(reverse, short_anchors):
     rng, build, spliced = random.Random(1), Build(reverse), Counter()
     old = Document("words.metadix", "\n".join(with_paradigms()).encode())
     table = compile_dictionary(old, build)
@@ -127,6 +136,17 @@ def test_an_entry_added_at_the_end_of_a_section_is_spliced():
     )
     old = Document("words.dix", text.encode())
     new = Document(old.path, text.replace("</section>", "<e><i>z</i></e></section>", 1).encode())
+    updated = updated_table(compile_dictionary(old, Build()), old, new, Build())
+    assert updated == compile_dictionary(new, Build())
+
+
+def test_entries_edited_far_apart_are_spliced():
+    words = "".join(f'<e><i>word{n}<s n="n"/></i></e>\n' for n in range(3000))
+    text = "\n".join(with_paradigms()).replace("<e><re>[0", f"{words}<e><re>[0")
+    old = Document("words.dix", text.encode())
+    for n in range(100, 3000, 300):
+        text = text.replace(f"<i>word{n}<", "<i>other</i></e><e><i>added<")
+    new = Document(old.path, text.encode())
     updated = updated_table(compile_dictionary(old, Build()), old, new, Build())
     assert updated == compile_dictionary(new, Build())
 

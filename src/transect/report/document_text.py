@@ -20,8 +20,10 @@ from transect.report.terminal import printable, text_table
 
 def document_text(document: Document, top: int | None = None) -> str:
     """`top` replaces each long table's own number of rows; with 0 they are left out."""
+    is_mixed = len({fix.kind for fix in document.shown_fixes}) > 1
+    unlabelled = FIXES_IN_FRONT if is_mixed else len(document.shown_fixes)
     fixes: list[Text] = [
-        ["  " if at < FIXES_IN_FRONT else f"  {fix.kind}: ", fix.name, " (", fix.evidence, ")"]
+        ["  " if at < unlabelled else f"  {fix.kind}: ", fix.name, " (", fix.evidence, ")"]
         for at, fix in enumerate(document.shown_fixes)
     ]
     paragraphs = [

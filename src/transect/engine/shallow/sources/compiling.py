@@ -12,7 +12,7 @@ from transect.engine.shallow.sources.determinise import Graph
 from transect.engine.shallow.sources.dix import parse_dictionary
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.prefixes import with_prefixes
-from transect.engine.shallow.sources.splicing import spliced, versions_between
+from transect.engine.shallow.sources.splicing import spliced
 from transect.engine.shallow.sources.table import (
     CALL,
     EMPTY,
@@ -50,15 +50,15 @@ def load_table(document: Document, build: Build) -> Table:
 def updated_table(table: Table, old: Document, new: Document, build: Build) -> Table | None:
     """What compiling `new` would give, from the table of `old`, if the edit is a simple one."""
     with suppress(InputError):  # compiling the whole file says where the fault is
-        for before, after in versions_between(old, new):
-            if not (splice := spliced(table, before, after, build)):
+        for splice in spliced(table, old, new, build):
+            if splice is None:
                 return None
             table, edited = splice
             if edited is None:
-                _check_paradigms(after, table)
-                _check_beginnings(after, table, "")
+                _check_paradigms(new, table)
+                _check_beginnings(new, table, "")
             elif edited[0] < edited[1]:
-                _check_beginnings(after, replace(table, sections=[("@standard", [edited])]), "")
+                _check_beginnings(new, replace(table, sections=[("@standard", [edited])]), "")
         find_first_uses(table)
         return table
     return None

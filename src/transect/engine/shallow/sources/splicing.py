@@ -8,9 +8,11 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from transect.engine.shallow.sources.dix import Call, Dictionary, Paradigm, parse_dictionary
+from transect.engine.shallow.sources.hunks import Hunk, hunks
 from transect.engine.shallow.sources.places import Document
 from transect.engine.shallow.sources.prefixes import with_prefixes
 from transect.engine.shallow.sources.table import CALL, FIRST_CODE, Span, Table, make_table
@@ -23,7 +25,7 @@ _NEXT_PARADIGM = re.compile(r"<(?:pardef|/pardefs)[\s/>]")
 _END_OF_PARADIGMS = "</pardefs>"
 _CALLED = re.compile(f"{CALL}.")
 # Both forms of the edited stretch are compiled, so a long one saves nothing.
-_MOST_EDITED = 0.2
+_MOST_EDITED, _MOST_HUNKS = 0.2, 20
 # What a document's text has for bytes that are not in its encoding.
 _UNDECODED = "\ufffd"
 
@@ -44,44 +46,44 @@ class _Stretch(NamedTuple):
     """The number of the first entry."""
 
 
-def versions_between(old: Document, new: Document) -> Iterator[tuple[Document, Document]]:
-    """A paradigm and the word that uses it are often saved together. They are two edits."""
-    was, now = (each.text.partition(_END_OF_PARADIGMS) for each in (old, new))
-    if was[0] != now[0] and was[2] != now[2] and was[2] and now[2]:
-        between = new.with_text("".join((now[0], *was[1:])))
-        yield old.with_text(old.text), between
-        yield between, new.with_text(new.text)
-    else:
-        yield old, new
+class _Edit(NamedTuple):
+    old: Document
+    new: Document
+    hunk: Hunk
+    room: range
+    """The places in the new text that no other hunk reaches."""
 
 
-def spliced(table: Table, old: Document, new: Document, build: Build) -> Splice | None:
-    """For an edit to neighbouring entries or paradigms. `table` is that of `old`.
+def spliced(table: Table, old: Document, new: Document, build: Build) -> Iterator[Splice | None]:
+    """The table after each hunk in turn, where `table` is that of `old`. It stops at a None.
 
     An `InputError` may have a wrong line: compile the whole file for it.
     """
-    head = _shared_length(old.text, new.text)
-    tail = _shared_length(old.text[head:][::-1], new.text[head:][::-1])
-    if table.separable or len(new.text) - head - tail > _MOST_EDITED * len(new.text):
-        return None
-    # What is put in before a tag may itself begin as that tag does.
-    begun = new.text[max(new.text.rfind("<", 0, head), 0) : head]
-    if all(each.text.endswith(begun, 0, len(each.text) - tail) for each in (old, new)):
-        head, tail = head - len(begun), tail + len(begun)
-    markup = new.markup
-    if "<!--" in markup or "<!ENTITY" in new.text[:head]:
-        return None
-    in_paradigms = markup.find(_END_OF_PARADIGMS, head) >= 0
-    return (_paradigms if in_paradigms else _entries)(table, old, new, build, head, tail)
+    found = list(islice(hunks(old.text, new.text), _MOST_HUNKS + 1))
+    is_large = sum(hunk.end - hunk.start for hunk in found) > _MOST_EDITED * len(new.text)
+    if table.separable or is_large or not 0 < len(found) <= _MOST_HUNKS:
+        yield None
+        return
+    markup, ends = new.markup, [0, *(hunk.end for hunk in found)]
+    starts = [*(hunk.start for hunk in found[1:]), len(markup)]
+    end_of_paradigms = markup.find(_END_OF_PARADIGMS)
+    is_plain = "<!--" not in markup and "<!ENTITY" not in new.text
+    for hunk, before, after in zip(found, ends, starts, strict=False):
+        splice_in = _paradigms if hunk.start <= end_of_paradigms else _entries
+        edit = _Edit(old, new, hunk, range(before, after + 1))
+        splice = splice_in(table, edit, build) if is_plain else None
+        yield splice
+        if splice is None:
+            return
+        table = splice.table
 
 
-def _entries(
-    table: Table, old: Document, new: Document, build: Build, head: int, tail: int
-) -> Splice | None:
+def _entries(table: Table, edit: _Edit, build: Build) -> Splice | None:
+    new, head = edit.new, edit.hunk.start
     markup, names = new.markup, [name for name, _ in table.paradigms]
     section = _SECTION.match(markup, max(markup.rfind("<section", 0, head), 0))
-    after = _NEXT_ENTRY.search(markup, len(markup) - tail)
-    if not section or not after or section.end() > head or "<pardef" in markup[section.start() :]:
+    after = _NEXT_ENTRY.search(markup, edit.hunk.end)
+    if not section or not after or section.end() > head or markup.find("<pardef", head) >= 0:
         return None
     # A prefix paradigm that is empty in this direction is not in the table, and yet drops entries.
     if {*_PREFIXES.findall(markup, 0, section.start())} - {*names}:
@@ -91,7 +93,7 @@ def _entries(
     start = max(offsets[previous] if previous >= 0 else 0, section.end())
     if "</section" in markup[section.end() : start] or "<group" in markup[section.end() : start]:
         return None
-    stretch = _stretch(table, old, new, start, after.start(), f"{section[0]}{{}}</section>")
+    stretch = _stretch(table, edit, start, after.start(), f"{section[0]}{{}}</section>")
     if not stretch or stretch.was.sections[1:] or stretch.now.sections[1:]:
         return None
     called = [Paradigm(name, 0, []) for name in names]
@@ -118,16 +120,15 @@ def _entries(
     return Splice(result, (a, end))
 
 
-def _paradigms(
-    table: Table, old: Document, new: Document, build: Build, head: int, tail: int
-) -> Splice | None:
+def _paradigms(table: Table, edit: _Edit, build: Build) -> Splice | None:
+    new, head = edit.new, edit.hunk.start
     markup, offsets = new.markup, new.offsets("pardef")
     previous = bisect_left(offsets, head - len("<pardef ") + 1) - 1
-    after = _NEXT_PARADIGM.search(markup, len(markup) - tail)
+    after = _NEXT_PARADIGM.search(markup, edit.hunk.end)
     if previous < 0 or not after or "<section" in markup[: after.start()]:
         return None
     start, end = offsets[previous], after.start()
-    stretch = _stretch(table, old, new, start, end, "<pardefs>{}</pardefs>")
+    stretch = _stretch(table, edit, start, end, "<pardefs>{}</pardefs>")
     if not stretch or "<group" in markup[:start] or _END_OF_PARADIGMS in markup[:end]:
         return None
     at, names = _paradigms_before(table, stretch.first), [name for name, _ in table.paradigms]
@@ -135,7 +136,9 @@ def _paradigms(
     gone, come = (make_table(each, stated, names[:at]) for each in (stretch.was, stretch.now))
     was, now = ([name for name, _ in each.paradigms[at:]] for each in (gone, come))
     below = names[at + len(was) :]
-    if not _leave_others_alone(stretch, was, now, names[:at] + below, markup[end:]):
+    if not _leave_others_alone(
+        stretch, was, now, names[:at] + below, edit.old.text[edit.hunk.old_end :]
+    ):
         return None
     a = table.paradigms[at - 1][1][-1][1] if at else 0
     b, growth = a + len(gone.chains), len(come.chains) - len(gone.chains)
@@ -189,14 +192,15 @@ def _renumbered(chains: list[str], places: Mapping[int, int]) -> list[str]:
     return text.split(apart) if chains else []
 
 
-def _stretch(
-    table: Table, old: Document, new: Document, start: int, end: int, frame: str
-) -> _Stretch | None:
+def _stretch(table: Table, edit: _Edit, start: int, end: int, frame: str) -> _Stretch | None:
     """`start` and `end` are places in the new text. `frame` has `{}` where the stretch goes."""
-    first, kept, parts = bisect_left(new.offsets("e"), start), len(new.text) - end, []
+    old, new, hunk, room = edit
+    if start not in room or end not in room:
+        return None
+    first, parts = bisect_left(new.offsets("e"), start), []
     before, _, after = frame.rpartition("{}")
-    for document in (old, new):
-        text = document.text[start : len(document.text) - kept]
+    was = old.text[start - hunk.start + hunk.old_start : end - hunk.end + hunk.old_end]
+    for document, text in ((old, was), (new, new.text[start:end])):
         part = parse_dictionary(
             document.with_text(f"<dictionary>{before}{text}{after}</dictionary>")
         )
@@ -253,12 +257,3 @@ def _all_moved(
     groups: list[tuple[str, list[Span]]], first: int, by: int
 ) -> list[tuple[str, list[Span]]]:
     return [(name, [_moved(span, first, by) for span in spans]) for name, spans in groups]
-
-
-def _shared_length(one: str, other: str) -> int:
-    """Of their common beginning. Slices compare far faster than characters do."""
-    low, high = 0, min(len(one), len(other))
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
-    return low
