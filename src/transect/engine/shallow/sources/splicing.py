@@ -110,6 +110,8 @@ def _entries(table: Table, edit: _Edit, build: Build) -> Splice | None:
     b, end = a + len(gone.chains), a + len(come.chains)
     name = f"{stretch.now.sections[0].name}@{stretch.now.sections[0].type}"
     own = next((s for s in dict(table.sections).get(name, ()) if s[0] <= a and b <= s[1]), None)
+    if a == b and markup.count(section[0]) > 1:  # the place may be in either section of this name
+        return None
     result = _replaced(table, stretch, build, a, gone, come)
     if own is None or own[1] + end - b == own[0] or result is None:
         return None
