@@ -2,7 +2,6 @@
 
 | Name | Packages |
 |---|---|
-| help | gnome-user-docs |
 | guide | installation-guide-amd64 |
 | stories | wesnoth-1.16-NAME, for each of `CAMPAIGNS` |
 
@@ -15,7 +14,7 @@ import re
 import zlib
 from pathlib import Path
 
-from lxml import etree, html
+from lxml import html
 
 LANGUAGES = {"spa-cat": "es", "eng-cat": "en", "fra-cat": "fr"}
 CAMPAIGNS = ("dm", "dw", "nr", "sof", "sota", "sotbe", "thot")
@@ -26,7 +25,7 @@ _BETWEEN_SENTENCES = re.compile(r"(?<=[a-zà-ú)][.?!]) (?=[A-ZÀ-Ú¿])")
 def catalan_text(name, direction):
     """The sentences to learn from, and a quarter to measure on. No document is on both sides."""
     share = Path(os.environ.get("DEBIAN_ROOT", "/"), "usr/share")
-    read = {"help": _help, "guide": _guide, "stories": _stories}[name]
+    read = {"guide": _guide, "stories": _stories}[name]
     parts, seen = ([], []), set()
     for document, *versions in read(share, ("en", LANGUAGES[direction], "ca")):
         texts = [[" ".join(each.split()) for each in version] for version in versions]
@@ -44,13 +43,6 @@ def catalan_text(name, direction):
     if not seen:
         raise FileNotFoundError(f"{share} lacks the text {name!r}: see {__name__}.")
     return parts
-
-
-def _help(share, languages):
-    for page in sorted(path.name for path in share.glob("help/C/gnome-help/*.page")):
-        folders = (share / "help" / each.replace("en", "C") / "gnome-help" for each in languages)
-        found = (etree.parse(each / page).iter("{*}p", "{*}desc", "{*}title") for each in folders)
-        yield page, *(["".join(each.itertext()) for each in own] for own in found)
 
 
 def _guide(share, languages):
