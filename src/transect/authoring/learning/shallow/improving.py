@@ -112,7 +112,8 @@ class Improvement:
 
     def _edited(self, additions: Additions) -> Version:
         files = {role: source.document.path.name for role, source in self._own.sources.items()}
-        return Version(self._pair.mode, self._own.edited_loader(self._pair, additions), files)
+        loader = self._own.edited_loader(self._pair, additions, is_draft=True)
+        return Version(self._pair.mode, loader, files)
 
     def _copied(self, additions: Additions) -> Version:
         """The pair as it would be read from the finished folder."""

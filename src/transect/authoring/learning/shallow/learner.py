@@ -232,7 +232,6 @@ class Learner:
         outputs = [seen.output for seen in self._observations] if has_own_trial else []
         self._current = None
         pair = self._drafts.of(self.additions.plus(kind, candidates))
-        release_freed_memory()
         sources = [*self._training.sources, *(test.source for test in self._tests)]
         marked: PreparedText
         if kind == "words":

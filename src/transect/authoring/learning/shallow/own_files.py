@@ -76,15 +76,17 @@ class OwnFiles:
             or any(map(_has_other_varieties, self._read))
         )
 
-    def edited_loader(self, pair: ShallowPair, additions: Additions) -> SourceLoader:
-        """For any direction that reads some of the same files."""
+    def edited_loader(
+        self, pair: ShallowPair, additions: Additions, is_draft: bool = False
+    ) -> SourceLoader:
+        """For any direction that reads some of the same files. A draft is quicker to load."""
         loader = pair.loader
         assert isinstance(loader, SourceLoader)
         roles = {each.document.path.resolve(): role for role, each in self.sources.items()}
         documents = {}
         for name in (command.files[0] for command in pair.mode.commands if command.files):
             if (own := loader.source(name)) and (role := roles.get(own.document.path.resolve())):
-                documents[name] = self._edited(role, own.document, additions)
+                documents[name] = self._edited(role, own.document, additions, is_draft)
         return loader.with_documents(documents)
 
     def _added(self, role: str, additions: Additions) -> tuple[object, ...]:
@@ -92,18 +94,21 @@ class OwnFiles:
             return tuple(getattr(additions, role))
         return tuple(dictionary_entries(role, additions, self.sources[role].build.reverse))
 
-    def _edited(self, role: str, document: Document, additions: Additions) -> Document:
+    def _edited(
+        self, role: str, document: Document, additions: Additions, is_draft: bool = False
+    ) -> Document:
         if not (added := self._added(role, additions)):
             return document
-        if role not in self._latest or self._latest[role][0] != (added, document.content):
+        key = added, document.content, is_draft
+        if role not in self._latest or self._latest[role][0] != key:
             if role == "choices":
                 content = with_choices(document, additions.choices)
             elif role == "disambiguations":
                 content = with_disambiguations(document, additions.disambiguations)
             else:
                 reverse = role == "bilingual" and self.sources[role].build.reverse
-                content = with_entries(document, list(map(str, added)), reverse)
-            self._latest[role] = (added, document.content), Document(document.path, content)
+                content = with_entries(document, list(map(str, added)), reverse, is_draft)
+            self._latest[role] = key, Document(document.path, content)
         return self._latest[role][1]
 
     def counts(self, additions: Additions) -> dict[str, int]:

@@ -38,8 +38,13 @@ class _Anchor(NamedTuple):
     line: int
 
 
-def with_entries(document: Document, entries: Sequence[str], reverse: bool = False) -> bytes:
-    """Each goes after the entry of its part of speech that precedes it in the alphabet."""
+def with_entries(
+    document: Document, entries: Sequence[str], reverse: bool = False, together: bool = False
+) -> bytes:
+    """Each goes after the entry of its part of speech that precedes it in the alphabet.
+
+    With `together` they all go at the end, where the rest need not be compiled again.
+    """
     if not entries:
         return document.content
     document = Document(document.path, document.content)  # what it remembers is large
@@ -50,6 +55,7 @@ def with_entries(document: Document, entries: Sequence[str], reverse: bool = Fal
     for entry in sorted(entries, key=lambda each: _key(each, reverse)) if starts else ():
         previous = by_lemma[max(bisect_right(by_lemma, (*_key(entry, reverse), len(lines))) - 1, 0)]
         line = starts[min(bisect_right(starts, previous.line), len(starts) - 1)]
+        line = starts[-1] if together else line
         above[line].append(lines[line].partition("<")[0] + entry + newline)
     for line, added in above.items():
         lines[line] = "".join(added) + lines[line]

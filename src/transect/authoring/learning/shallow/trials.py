@@ -1,5 +1,6 @@
 """Load draft pairs, and translate a text with candidate entries or rules switched on or off."""
 
+import gc
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -50,10 +51,12 @@ class Draft(ShallowPair):
         self.files, self._sources, self._built = version.files, version.loader, built
         # A further translation of a known word leaves a trimmed analyser as it is.
         self._vocabulary = [word.source for word in additions.words]
+        self.replaces_a_dictionary = False
         for index, command in enumerate(self.mode.commands):
             for key in ((Path(name).name, m) for name in command.files[:1] for m in (False, True)):
                 if key in built and built[key][0] != self._contents(index):
                     forget_paths(built.pop(key)[1].run)  # before its successor is built
+                    self.replaces_a_dictionary |= command.program == "lt-proc"
 
     def _stage(self, index: int, marks: bool = False) -> NamedStage:
         command = self.mode.commands[index]
@@ -63,6 +66,9 @@ class Draft(ShallowPair):
         contents = self._contents(index)
         if key not in self._built or self._built[key][0] != contents:
             self._built[key] = contents, super()._stage(index, marks)
+            for each in self.mode.commands:
+                if each.files and (source := self._sources.source(each.files[0])):
+                    source.document.forget_text()
             release_freed_memory()
         return self._built[key][1]._replace(name=self.stage_names[index], command=command)
 
@@ -117,7 +123,11 @@ class Drafts:
         if self._last:
             version.loader.take_over(self._last)
         self._last = version.loader
-        return Draft(version, additions, self._built)
+        draft = Draft(version, additions, self._built)
+        if draft.replaces_a_dictionary:
+            gc.collect()  # stages refer to themselves
+            release_freed_memory()
+        return draft
 
     def clear(self) -> None:
         for _, stage in self._built.values():

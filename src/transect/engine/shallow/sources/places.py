@@ -48,6 +48,11 @@ class Document:
         """Share the places that were found in a document with the same content."""
         self._starts_by_name = equal._starts_by_name
 
+    def forget_text(self) -> None:
+        """Give back the memory of its decoded forms, which is four times that of the file."""
+        for name in ("text", "markup"):
+            vars(self).pop(name, None)
+
     def without(self, places: Iterable[Place]) -> "Document":
         """With some elements blanked out, so that all others keep their lines and columns."""
         lines = self.text.split("\n")
