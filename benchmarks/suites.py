@@ -1,4 +1,7 @@
-"""The speed of `suite run`, and how often the intervals of `suite sample` hold the truth."""
+"""The speed of `suite run`, and how often the intervals of `suite sample` hold the truth.
+
+`patterns LANGUAGE SYSTEM...` measures the `english` suite's patterns on systems or their outputs.
+"""
 
 import json
 import random
@@ -10,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.timing import TRANSECT, data_folder, time_process
-from transect import load_suite
+from transect import load_suite, run_suite
 from transect.judging.tasks import Judgment, Origin
 from transect.methods.suites.items import Item, Suite, Target
 from transect.methods.suites.sampling import draw_sample, estimate_suite
 from transect.methods.suites.tree import grow_tree
-from transect.methods.suites.verdicts import decide_all
+from transect.methods.suites.verdicts import Verdict, decide_all
 
 # Leaves, items in each, mean accuracy, the share that patterns decide, and the budget.
 SAMPLE_DESIGNS = [
@@ -27,6 +30,7 @@ SAMPLE_DESIGNS = [
     (100, 5, 0.85, 0.3, 100),
 ]
 _COPIES_IN_LARGE_SUITE = 10
+_VERDICTS_TO_READ = 50
 
 
 @dataclass(frozen=True)
@@ -116,7 +120,56 @@ def time_runs(scratch):
         print(f"{name:26} {cost.cpu:5.2f} s CPU {cost.wall:6.2f} s wall {cost.megabytes:5.0f} MB")
 
 
+def _shuffled(text, language, chance, keeps_the_end):
+    """Chinese is cut into pairs of characters. One word alone has no other order."""
+    end = re.search(r"\W*$", text)[0] if keeps_the_end else ""
+    body = text.removesuffix(end)
+    words = re.findall("..?", body) if language == "zh" else body.split()
+    if len(set(words)) < 2:
+        return None
+    while (mixed := chance.sample(words, len(words))) == words:
+        pass
+    return ("" if language == "zh" else " ").join(mixed) + end
+
+
+def shuffled_verdicts(language, draws, keeps_the_end=False):
+    """The verdicts on the `english` suite's model translations in other orders, a row a draw."""
+    suite, chance = load_suite("english"), random.Random(1)
+    models = [item.targets[language].translation for item in suite.items]
+    outputs = {
+        str(draw): [_shuffled(text, language, chance, keeps_the_end) for text in models]
+        for draw in range(draws)
+    }
+    return decide_all(suite, language, outputs).verdicts
+
+
+def _shares(verdicts):
+    return ", ".join(f"{(verdicts == each).mean():.1%} {each.name.lower()}" for each in Verdict)
+
+
+def measure_patterns(language, *systems):
+    """Shuffled translations' verdicts, then each system's, with a random sample for you to read."""
+    items = load_suite("english").items
+    about_order = [item.is_about_order for item in items]
+    for keeps_the_end in (False, True):
+        found = shuffled_verdicts(language, 5, keeps_the_end)
+        print("Shuffled, with the full stop kept last" if keeps_the_end else "Shuffled")
+        print(f"  all items: {_shares(found)}\n  about order: {_shares(found[:, about_order])}")
+    if not systems:
+        return
+    found = run_suite("english", systems, langs=f"en-{language}").verdicts
+    for name, verdicts, outputs in zip(found.systems, found.verdicts, found.outputs, strict=True):
+        print(f"{name}: {_shares(verdicts)}")
+        decided = [at for at, verdict in enumerate(verdicts) if verdict != Verdict.OPEN]
+        for at in random.Random(name).sample(decided, min(_VERDICTS_TO_READ, len(decided))):
+            item, verdict = items[at], Verdict(verdicts[at]).name
+            print(f"  {item.id} {item.source} {item.question} {verdict}: {outputs[at]}")
+
+
 def main():
+    if sys.argv[1:2] == ["patterns"]:
+        measure_patterns(*sys.argv[2:])
+        return
     with tempfile.TemporaryDirectory() as scratch:
         time_runs(Path(scratch))
     for design in SAMPLE_DESIGNS:

@@ -1,18 +1,20 @@
-import random
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from benchmarks.suites import shuffled_verdicts
 from tests.suites.helpers import findings_of
-from transect import TransectError, check_suite, load_suite, run_suite
+from transect import TransectError, check_suite, evaluate, load_suite, run_suite
 from transect.methods.suites.accuracy import Tally
-from transect.methods.suites.verdicts import Verdict, decide
+from transect.methods.suites.languages import choose_language
+from transect.methods.suites.patterns import matched_spans
+from transect.methods.suites.verdicts import Basis, Verdict, decide, decide_all
 
 SUITE = load_suite("english")
 WORDINGS = Path(__file__).with_name("wordings.tsv").read_text("utf-8").splitlines()[1:]
 each_language = pytest.mark.parametrize("language", ["de", "es", "zh", "ko"])
-with_wordings = pytest.mark.parametrize("language", ["zh", "ko"])
+FRENCH = "Nous avons acheté du pain et des pommes au marché ce matin."
 
 
 def verdicts(language, kind):
@@ -51,14 +53,14 @@ def test_model_translations_pass_and_the_language_is_recognised(language):
     assert result.systems[0].overall.weighted.value == pytest.approx(1)
 
 
-@with_wordings
+@each_language
 def test_other_right_wordings_never_fail(language):
     found = verdicts(language, "right")
     assert not found[Verdict.FAILED]
     assert found[Verdict.PASSED] > 0.9 * found.total()
 
 
-@with_wordings
+@each_language
 def test_wrong_translations_never_pass(language):
     found = verdicts(language, "wrong")
     assert not found[Verdict.PASSED]
@@ -70,19 +72,70 @@ def test_translations_of_other_sentences_hardly_pass(language):
     texts = translations(language)
     shifted = {str(by): texts[by:] + texts[:by] for by in range(1, len(texts), 200)}
     systems = run_suite("english", outputs=shifted).systems
-    assert sum(system.tally.passed for system in systems) < 0.03 * len(shifted) * len(texts)
+    assert sum(system.tally.passed for system in systems) < 0.01 * len(shifted) * len(texts)
 
 
 @each_language
-def test_shuffled_words_hardly_pass_a_question_about_order(language):
-    chance, found = random.Random(1), Counter()
-    for target in (item.targets[language] for item in SUITE.items if "order" in item.extra):
-        space = "" if language == "zh" else " "
-        words = target.translation.split() if space else list(target.translation)
-        for _ in range(5):
-            if (mixed := chance.sample(words, len(words))) != words:
-                found[decide(target, space.join(mixed))[0]] += 1
-    assert found[Verdict.PASSED] < 0.08 * found.total()
+def test_shuffled_words_fail_a_question_about_order(language):
+    found = shuffled_verdicts(language, draws=2)
+    about_order = found[:, [item.is_about_order for item in SUITE.items]]
+    assert (about_order == Verdict.PASSED).mean() < 0.08
+    assert (about_order == Verdict.FAILED).mean() > 0.75
+    assert (found == Verdict.PASSED).mean() < 0.2
+
+
+@pytest.mark.parametrize(
+    ("item", "output", "verdict", "basis"),
+    [
+        ("noun-01", "Ohne Brille kann ich nicht lesen", Verdict.PASSED, Basis.PATTERN),
+        ("noun-01", "Brille lesen. nicht ich kann", Verdict.OPEN, Basis.SCATTERED),
+        ("noun-01", "Ohne Brille kann ich es es es.", Verdict.FAILED, Basis.GARBLED),
+        ("noun-01", "Ohne meine Gläser kann ich nicht lesen.", Verdict.FAILED, Basis.NO_WORDING),
+        ("voice-13", "Die Katze gejagt. wurde von der Maus", Verdict.FAILED, Basis.GARBLED),
+        ("voice-13", "Die Maus wurde von der Katze gejagt.", Verdict.FAILED, Basis.PATTERN),
+        ("symbol-06", "Dr. Lee wohnt in der Maple Street", Verdict.PASSED, Basis.PATTERN),
+        ("idioms-01", "Die Prüfung war ein Stück Kuchen.", Verdict.FAILED, Basis.PATTERN),
+        ("idioms-01", "Die Prüfung fiel mir in den Schoß.", Verdict.OPEN, Basis.NO_EVIDENCE),
+        ("idioms-01", "Die Prüfung war ein piece davon.", Verdict.FAILED, Basis.CHECK),
+    ],
+)
+def test_each_verdict_says_what_it_rests_on(item, output, verdict, basis):
+    at = SUITE.positions()[item]
+    outputs = [output if n == at else None for n in range(len(SUITE.items))]
+    found = decide_all(SUITE, "de", {"s": outputs})
+    assert (found.verdicts[0, at], found.bases[0, at]) == (verdict, basis)
+
+
+def test_failures_that_only_lack_a_wording_are_counted_apart():
+    outputs = translations("de")
+    outputs[SUITE.positions()["noun-01"]] = "Ohne meine Gläser kann ich nicht lesen."
+    outputs[SUITE.positions()["idioms-01"]] = "Die Prüfung war ein Stück Kuchen."
+    findings = " ".join(findings_of(run_suite("english", {"s": outputs})))
+    assert "Of the 2 failures of s, the patterns find no error in 1" in findings
+
+
+def test_the_words_that_decided_are_marked():
+    target = SUITE.items[SUITE.positions()["idioms-01"]].targets["de"]
+    output = "Die Prüfung war ein Kuchen."
+    spans = matched_spans((target.pass_pattern, target.fail_pattern), output)
+    assert [output[start:end] for start, end in spans] == ["Kuchen"]
+
+
+def recommends_the_suite(language, **options):
+    texts = translations(language)[:40] if language in SUITE.languages else [FRENCH] * 40
+    result = evaluate({"s": texts}, texts, sources=SUITE.sources[:40], skip="coverage", **options)
+    return any("suite sources english" in step.command for step in result.next_steps)
+
+
+@pytest.mark.parametrize(("language", "expected"), [("es", True), ("ko", True), ("fr", False)])
+def test_evaluate_recommends_it_only_for_its_languages(language, expected):
+    assert recommends_the_suite(language, langs=f"en-{language}") == expected
+
+
+def test_german_and_spanish_are_told_apart_by_their_words():
+    for language in ("de", "es"):
+        assert choose_language(SUITE, None, translations(language)[100:140]) == language
+    assert choose_language(SUITE, None, [FRENCH] * 40) == "fr"
 
 
 @pytest.mark.parametrize("language", ["de", "zh", "fr"])

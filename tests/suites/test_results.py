@@ -104,6 +104,12 @@ def test_a_weakness_must_fail_more_than_chance_would_give():
     assert excess_p(7, 10, 10, 40) == pytest.approx(hypergeom.sf(6, 40, 10, 10))
 
 
+def test_a_category_is_weak_where_its_leaves_are_too_small_to_show_it():
+    sizes = {f"{category} > {leaf}": 5 for category in "ABC" for leaf in "uvwxyz"}
+    result = run_suite(suite_of(sizes), outputs=outputs_of(s="--+++" * 6 + "+" * 60))
+    assert [level.phenomenon for level in weakest_phenomena(result)["s"]] == [("A",)]
+
+
 def test_missing_outputs_are_named():
     result = run_suite(TREE, outputs=outputs_of(s="++++++++  "))
     assert "Outputs are missing for s (2 items)." in " ".join(findings_of(result))

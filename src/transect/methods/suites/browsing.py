@@ -21,6 +21,9 @@ BASIS_NAMES = {
     Basis.BOTH_PATTERNS_MATCH: "Both patterns match",
     Basis.NO_OUTPUT: "No output",
     Basis.CHECK: "Empty, untranslated or refused",
+    Basis.GARBLED: "Words scattered or repeated",
+    Basis.SCATTERED: "Pattern matches, but words are scattered",
+    Basis.NO_WORDING: "Has none of the listed wordings",
 }
 _SUITE = "Suite"
 _TONES: tuple[Literal["bad", "good", "muted"], ...] = ("bad", "good", "muted")
@@ -48,6 +51,13 @@ class Links:
         return (
             Link(f"{count:,}", self.with_verdict(system, verdict, place), system) if count else "0"
         )
+
+    def lacking(self, system: str) -> Link:
+        """The system's failures that rest on no more than the lack of a listed wording."""
+        bases = self._found.bases[self._found.systems.index(system)]
+        positions = np.flatnonzero(bases == Basis.NO_WORDING).tolist()
+        segments = _selection(f"No listed wording in {system}", positions)
+        return Link(f"{len(positions):,}", segments, system)
 
     def changed(self, system: str, how: str, ids: Sequence[str], place: Phenomenon = ()) -> Text:
         """The number of those items that are at the place, shown beside the first system's."""

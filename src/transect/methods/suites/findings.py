@@ -30,6 +30,7 @@ def suite_findings(result: SuiteScores, links: Links) -> list[Text]:
         sentences += [
             sentence for system in named for sentence in _weaknesses(result, system, links)
         ]
+        sentences += _lacking(measured[0], links)
         if unmeasured := [system.name for system in ranked if not system.tally.decided]:
             sentences.append(f"No item is decided for {in_prose(unmeasured)}.")
     return [
@@ -90,6 +91,16 @@ def _lead(result: SuiteScores, ranked: list[SystemResult]) -> Iterator[str]:
 def _weaknesses(result: SuiteScores, system: SystemResult, links: Links) -> Iterator[Text]:
     if places := weak_places(system.name, weakest_phenomena(result)[system.name], links):
         yield [f"{system.name} fails most clearly at ", joined(places, ", "), "."]
+
+
+def _lacking(system: SystemResult, links: Links) -> Iterator[Text]:
+    if system.bases[Basis.NO_WORDING]:
+        yield [
+            f"Of the {counted(system.tally.failed, 'failure')} of {system.name}, "
+            "the patterns find no error in ",
+            links.lacking(system.name),
+            ", only none of the wordings that they list. A right but free translation can fail so.",
+        ]
 
 
 def _differences(result: SuiteScores, links: Links) -> Iterator[Text]:

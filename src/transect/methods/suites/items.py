@@ -16,6 +16,9 @@ ANY_LANGUAGE = ""
 CHECKED = {"checks": "yes"}
 """An item with this among its extra columns is failed by an empty, copied or refused output."""
 
+ABOUT_ORDER = {"order": "yes"}
+"""A checked item with this too is failed by scattered words."""
+
 LEVEL_SEPARATOR = " > "
 _TYPED_SEPARATOR = re.compile("(?<![-=])>(?!=)")  # an arrow belongs to a name
 
@@ -72,7 +75,14 @@ class Item:
 
     @property
     def is_checked(self) -> bool:
-        return any(self.extra.get(key, "").lower() == value for key, value in CHECKED.items())
+        return self._has(CHECKED)
+
+    @property
+    def is_about_order(self) -> bool:
+        return self._has(ABOUT_ORDER)
+
+    def _has(self, column: Mapping[str, str]) -> bool:
+        return any(self.extra.get(key, "").lower() == value for key, value in column.items())
 
     @property
     def asked(self) -> str:

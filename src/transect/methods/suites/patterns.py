@@ -11,6 +11,11 @@ from transect.methods.suites.items import Suite, Target
 
 SECONDS_PER_SEARCH = 1.0
 
+MARKED = "mark"
+"""A pattern with groups of this name points to what they match, not to its whole match."""
+LACKING = "lacking"
+"""A fail pattern that matches through a group of this name only missed a right wording."""
+
 # The compiler writes counted repeats out in full, and has no time limit of its own.
 _MOST_REPEATS = 100_000
 _COUNTED_REPEAT = regex.compile(r"(\))?\{(\d{1,30})(?:,\d*)?\}")
@@ -45,12 +50,24 @@ def matches(pattern: str, output: str) -> bool:
         ) from None
 
 
+def only_lacks(fail_pattern: str, output: str) -> bool:
+    """For an output that the pattern is known to match in good time."""
+    compiled = compile_pattern(fail_pattern)
+    match = compiled.search(output) if LACKING in compiled.groupindex else None
+    return match is not None and match[LACKING] is not None
+
+
 def matched_spans(patterns: Sequence[str], output: str) -> list[tuple[int, int]]:
     """Where each pattern first matches. One that takes in the whole output points to nothing."""
     searches = (compile_pattern(pattern).search for pattern in patterns if pattern)
     with suppress(TimeoutError):  # the verdict stands without its marks
         found = [search(output, timeout=SECONDS_PER_SEARCH) for search in searches]
-        return [match.span() for match in found if match and 0 < len(match[0]) < len(output)]
+        spans = [
+            span
+            for match in filter(None, found)
+            for span in match.spans(MARKED if MARKED in match.re.groupindex else 0)
+        ]
+        return [(start, end) for start, end in spans if 0 < end - start < len(output)]
     return []
 
 

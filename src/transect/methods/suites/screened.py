@@ -1,26 +1,50 @@
-"""Outputs that the checks call empty, untranslated or a refusal."""
+"""What the checks say of an output before any pattern is tried."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from enum import Flag, auto
 
 from transect.corpus.testset import TestSet
+from transect.methods.suites.garbled import is_scattered, keeps_a_word, plain_words, stutters
 from transect.methods.suites.items import Suite
 from transect.screening import commentary, empty, untranslated
 from transect.screening.batch import Batch
 from transect.screening.column import Column
-from transect.screening.faults import Severity
 from transect.screening.profile import profile_of
 
 _FINDERS = (empty.find, untranslated.find, commentary.find)
 _FAILING_KINDS = ("empty", "untranslated", "refusal")
 
+_Outputs = Sequence[Sequence[str | None]]
 
-def non_translations(
-    suite: Suite, language: str, outputs: Sequence[Sequence[str | None]]
-) -> dict[tuple[int, str], Severity]:
-    """By the item's position and the output, how sure the checks are that it is no translation."""
+
+class Sign(Flag):
+    NONE = 0
+    NO_TRANSLATION = auto()
+    """Empty, untranslated or a refusal. It fails."""
+    GARBLED = auto()
+    """One word over and over, or scattered words where order is the question. It fails."""
+    PARTLY_UNTRANSLATED = auto()
+    """It fails unless a pattern speaks."""
+    SCATTERED = auto()
+    """Whatever the question, a pattern cannot pass it."""
+
+
+def screen(suite: Suite, language: str, outputs: _Outputs) -> dict[tuple[int, str], Sign]:
+    """The signs by the item's position and the output, for the items that ask for checks."""
     if not any(item.is_checked for item in suite.items):
         return {}
     models = [item.target(language).translation for item in suite.items]
+    found: dict[tuple[int, str], Sign] = {}
+    signs = *_faults(suite, language, models, outputs), *_garbling(suite, models, outputs)
+    for at, output, sign in signs:
+        if suite.items[at].is_checked:
+            found[at, output] = found.get((at, output), Sign.NONE) | sign
+    return found
+
+
+def _faults(
+    suite: Suite, language: str, models: list[str], outputs: _Outputs
+) -> Iterator[tuple[int, str, Sign]]:
     references = {"model": models} if any(models) else {}
     test_set = TestSet(
         suite.name,
@@ -31,12 +55,27 @@ def non_translations(
     )
     columns = [Column(each) for each in references.values()]
     batch = Batch(Column(suite.sources), columns, profile_of(test_set, outputs))
-    found: dict[tuple[int, str], Severity] = {}
     for texts in outputs:
         column = Column([text or "" for text in texts])
         for fault in (fault for find in _FINDERS for fault in find(batch, column)):
-            key = fault.at, column[fault.at]
-            is_failing = fault.kind in _FAILING_KINDS and suite.items[fault.at].is_checked
-            if is_failing and found.get(key) != "error":
-                found[key] = fault.severity
-    return found
+            if fault.kind in _FAILING_KINDS:
+                is_sure = fault.severity == "error"
+                sign = Sign.NO_TRANSLATION if is_sure else Sign.PARTLY_UNTRANSLATED
+                yield fault.at, column[fault.at], sign
+
+
+def _garbling(
+    suite: Suite, models: list[str], outputs: _Outputs
+) -> Iterator[tuple[int, str, Sign]]:
+    allowed = plain_words(models)
+    for at, (item, texts) in enumerate(zip(suite.items, zip(*outputs, strict=True), strict=True)):
+        if not models[at]:
+            continue
+        for text in filter(None, set(texts) - {models[at]}):
+            has_scattered = is_scattered(text)
+            if stutters(text) or (has_scattered and item.is_about_order):
+                yield at, text, Sign.GARBLED
+            if has_scattered:
+                yield at, text, Sign.SCATTERED
+            if keeps_a_word(item.source, text, allowed):
+                yield at, text, Sign.PARTLY_UNTRANSLATED

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from transect.errors import TransectError
 from transect.judging.tasks import Judgment, Origin
 from transect.methods.suites.items import Item, Suite, Target, clean
-from transect.methods.suites.patterns import PatternError, pattern_evidence
-from transect.methods.suites.screened import non_translations
-from transect.screening.faults import Severity
+from transect.methods.suites.patterns import PatternError, only_lacks, pattern_evidence
+from transect.methods.suites.screened import Sign, screen
 
 Codes = NDArray[np.int8]
 
@@ -33,6 +32,9 @@ class Basis(IntEnum):
     BOTH_PATTERNS_MATCH = 4
     NO_OUTPUT = 5
     CHECK = 6
+    GARBLED = 7
+    SCATTERED = 8
+    NO_WORDING = 9
 
 
 class Answers:
@@ -92,13 +94,13 @@ def decide_all(
     cleaned = [[text and clean(text) for text in texts] for texts in outputs.values()]
     answers = Answers(judgments)
     codes: list[int] = []
-    screened = non_translations(suite, language, cleaned)
+    signs = screen(suite, language, cleaned)
     for at, (item, texts) in enumerate(zip(suite.items, zip(*cleaned, strict=True), strict=True)):
         target, stored = item.target(language), answers.about(item)
         try:
             decided = {
                 text: decide(
-                    target, text, stored.get(text or "", ()), screened.get((at, text or ""))
+                    target, text, stored.get(text or "", ()), signs.get((at, text or ""), Sign.NONE)
                 )
                 for text in set(texts)
             }
@@ -114,20 +116,30 @@ def decide(
     target: Target,
     output: str | None,
     stored: Sequence[Judgment] = (),
-    screened: Severity | None = None,
+    signs: Sign = Sign.NONE,
 ) -> tuple[Verdict, Basis]:
-    """`screened` is how sure the checks are that the output is no translation."""
     if output is None:
         return Verdict.OPEN, Basis.NO_OUTPUT
     yes, no = human_evidence(target, output, stored)
     if yes or no:
         return _weigh(yes, no, Basis.PERSON, Basis.PEOPLE_DISAGREE)
-    if screened == "error":
+    if Sign.NO_TRANSLATION in signs:
         return Verdict.FAILED, Basis.CHECK
+    if Sign.GARBLED in signs:
+        return Verdict.FAILED, Basis.GARBLED
     yes, no = pattern_evidence(target, output)
+    if yes and not no and Sign.SCATTERED in signs:
+        return Verdict.OPEN, Basis.SCATTERED
+    if no and not yes and only_lacks(target.fail_pattern, output):
+        return (
+            Verdict.FAILED,
+            Basis.CHECK if Sign.PARTLY_UNTRANSLATED in signs else Basis.NO_WORDING,
+        )
     if yes or no:
         return _weigh(yes, no, Basis.PATTERN, Basis.BOTH_PATTERNS_MATCH)
-    return (Verdict.FAILED, Basis.CHECK) if screened else (Verdict.OPEN, Basis.NO_EVIDENCE)
+    if Sign.PARTLY_UNTRANSLATED in signs:
+        return Verdict.FAILED, Basis.CHECK
+    return Verdict.OPEN, Basis.NO_EVIDENCE
 
 
 def human_evidence(target: Target, output: str, stored: Sequence[Judgment]) -> tuple[bool, bool]:

@@ -7,14 +7,15 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from transect.methods.suites.items import CHECKED, Item, Suite, Target
+from transect.methods.suites.items import ABOUT_ORDER, CHECKED, Item, Suite, Target
+from transect.methods.suites.patterns import LACKING, MARKED
 from transect.methods.suites.taxonomy import DATA, categories
 
 ENGLISH = "english"
 
 _FOLDER = DATA / ENGLISH
 _SHORTHAND = re.compile(r"<([a-z]+)>")
-_OTHERWISE = "else"
+_Shorthands = Mapping[str, str]
 
 
 @cache
@@ -29,7 +30,7 @@ def english_suite() -> Suite:
             row["question"],
             about["origin"],
             {code: _target(rules[code][row["id"]], code, bool(row["order"])) for code in rules},
-            {**CHECKED, "order": row["order"]} if row["order"] else CHECKED,
+            CHECKED | ABOUT_ORDER if row["order"] else CHECKED,
         )
         for row in _rows("items")
     )
@@ -52,26 +53,50 @@ def _rows(name: str) -> list[dict[str, str]]:
 
 
 def _target(row: Mapping[str, str], code: str, is_about_order: bool) -> Target:
-    """An output with no letter of the language's script fails any item."""
+    """The item's own rules, with what the whole language adds to them."""
     language = _about()["targets"][code]
     shorthands = language.get("shorthands", {})
-    passes = _expand(row["pass"], shorthands)
-    fails = f"(?!{passes})" if row["fail"] == _OTHERWISE else _expand(row["fail"], shorthands)
     letter = rf"\p{{{language['script']}}}"
-    in_order = f"(?!.*(?:{_about()['jumbled']}|{language['jumbled']}))" if is_about_order else ""
+    in_order = f"(?!.*(?:{language['jumbled']}))" if is_about_order else ""
+    topic = f"(?=.*(?:{row['topic']}))" if row["topic"] else ""
     flags = "(?si)" if language["script"] == "Latin" else "(?s)"
     return Target(
         row["translation"],
-        f"{flags}^(?=.*{letter}){in_order}(?:{passes})",
-        f"{flags}^(?:(?!.*{letter})|{fails})",
+        f"{flags}^(?=.*{letter}){in_order}{topic}(?:{_expand(row['pass'], shorthands)})",
+        f"{flags}^(?:(?!.*{letter})|{_expand(row['fail'], shorthands, row['pass'])})",
     )
 
 
-def _expand(rule: str, shorthands: Mapping[str, str]) -> str:
-    def condition(text: str) -> str:
-        steps = text.removeprefix("!").split(" > ")
-        in_order = "".join(".*(?:{})".format(step.replace(" ", r"\s*")) for step in steps)
-        return f"(?!{in_order})" if text.startswith("!") else f"(?={in_order})"
+def _expand(rule: str, shorthands: _Shorthands, pass_rule: str = "") -> str:
+    """The rule as lookaheads. `else` and `none` speak of `pass_rule`."""
 
-    rule = _SHORTHAND.sub(lambda found: f"(?:{shorthands[found[1]]})", rule)
-    return "|".join("".join(map(condition, choice.split(" & "))) for choice in rule.split(" || "))
+    def step(text: str) -> str:
+        spelt_out = _SHORTHAND.sub(lambda found: f"(?:{shorthands[found[1]]})", text)
+        return spelt_out.replace(" ", r"\s*")
+
+    def condition(text: str) -> str:
+        if text == "else":
+            return f"(?!{_expand(pass_rule, shorthands)})"
+        if text == "none":
+            return f"(?!.*(?:{'|'.join(map(step, _wanted(pass_rule)))}))"
+        steps = map(step, text.removeprefix("!").split(" > "))
+        if text.startswith("!"):
+            return "(?!{})".format("".join(f".*(?:{each})" for each in steps))
+        return "(?={})".format("".join(f".*?(?P<{MARKED}>{each})" for each in steps))
+
+    # A choice that names an error comes first, so that it gets the credit.
+    named, lacking = [], []
+    for choice in rule.split(" || "):
+        conditions = choice.split(" & ")
+        expanded = "".join(map(condition, conditions))
+        if all(each in ("else", "none") or each.startswith("!") for each in conditions):
+            lacking.append(f"{expanded}(?P<{LACKING}>)")
+        else:
+            named.append(expanded)
+    return "|".join(named + lacking)
+
+
+def _wanted(rule: str) -> list[str]:
+    """Every expression that the rule asks for."""
+    conditions = re.split(r" \|\| | & ", rule)
+    return [step for each in conditions if not each.startswith("!") for step in each.split(" > ")]
