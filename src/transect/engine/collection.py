@@ -22,6 +22,16 @@ def collection_paused() -> Iterator[None]:
 
 
 @contextmanager
+def collection_skipped() -> Iterator[None]:
+    """As `collection_paused`, and what was made meanwhile waits for the next full collection."""
+    with collection_paused():
+        yield
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()  # into the oldest generation, without a walk
+
+
+@contextmanager
 def collection_relaxed() -> Iterator[None]:
     """For work that keeps many objects: at Python's own pace, collecting takes up to half of it."""
     usual = gc.get_threshold()

@@ -11,7 +11,7 @@ from transect.authoring.crossing.crosser import Corpora
 from transect.authoring.settings import CrossSettings
 from transect.corpus.testset import Segments
 from transect.corpus.text import PathLike
-from transect.engine.collection import collection_paused, collection_relaxed
+from transect.engine.collection import collection_relaxed, collection_skipped
 from transect.errors import TransectError
 from transect.language.codes import LanguagePair, parse_langs
 from transect.settings import listed, takes_settings
@@ -44,5 +44,5 @@ def new_pair(
         raise TransectError("give two pairs to start from, one for each language, or none.")
     rules = None if chosen.model is None else CrossModel(chosen.model)
     donors, others = (folders[0], folders[1]), chosen.folders
-    with collection_paused():
+    with collection_skipped():
         return assemble(languages, target, donors, others, corpora, rules)

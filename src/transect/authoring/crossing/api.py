@@ -17,7 +17,7 @@ from transect.corpus.output import replacing, require_new, write_text
 from transect.corpus.tables import TABLE_SUFFIXES
 from transect.corpus.testset import Segments
 from transect.corpus.text import PathLike
-from transect.engine.collection import collection_paused
+from transect.engine.collection import collection_paused, collection_skipped
 from transect.errors import InputError, TransectError
 from transect.language.codes import parse_langs
 from transect.settings import listed, takes_settings
@@ -52,10 +52,9 @@ def cross_dictionaries(
     require_new([output, review], [first, second, chosen.model])
     corpora = Corpora.of(source_text, translation, target_text)
     rules = None if chosen.model is None else CrossModel(chosen.model)
-    with collection_paused():
+    with collection_skipped():
         crosser = Crosser(Path(first), Path(second), languages, chosen.folders)
         crossing = crosser.cross(corpora, rules, fallbacks)
-        del crosser  # or the collector's first pass would walk all its tables
         if not any(choice.target for choice in (*crossing.forward, *crossing.backward)):
             raise TransectError(
                 f"no entry of {first} joins one of {second}: their tags or restrictions differ."
