@@ -161,6 +161,20 @@ MODEL = """<cross-model><cross-action id="adjectives"><pattern>
 </action-set></cross-action></cross-model>"""
 
 
+def test_a_corpus_can_choose_a_word_that_only_the_other_direction_lists(dix):
+    first = dix("eu-es.dix", ["herri<n>:región<n.f>", "r=RL herri<n>:país<n.m>"])
+    english = ["region<n>:región<n.f>", "country<n>:país<n.m>", "r=LR area<n>:región<n.f>"]
+    second = dix("en-es.dix", english)
+
+    def chosen(word, **options):
+        corpus = {"source_text": ["herri"] * 3, "translation": [word] * 3} if word else {}
+        (choice,) = cross_dictionaries(first, second, "eu-en", **corpus, **options).forward
+        return choice.target.lemma, choice.fallback
+
+    assert chosen("") == chosen("region") == chosen("area", fallbacks=False) == ("region", False)
+    assert [chosen("country"), chosen("area")] == [("country", True), ("area", True)]
+
+
 def test_a_cross_model_overrides_the_tags(halves, write, look_up, tmp_path):
     cross_dictionaries(*halves, "eu-en", tmp_path / "out.dix", model=write("model.xml", MODEL))
     found = look_up(tmp_path / "out.dix", "lr", "handi<adj><izo>", "handi<adj>", "aizpa<n>")

@@ -107,6 +107,8 @@ def test_the_second_pairs_rules_give_its_word_order(
         "Autoa berria da.": "La auto bleue est neuve.",  # the generator has only its parts
         "Mendia berria da.": "La Flore est neuve.",
         "Etxea xyz da.": "La maison *xyz est.",
+        "Etxe-gorria berria da.": "La maison rouge est neuve.",  # not "La-maison"
+        "Ross-Lee.": "*Ross-*Lee.",
     }
     assert translate(folder, list(expected), marks=True) == list(expected.values())
     assert by_apertium(folder, "eus-fra", "\n".join(expected)).split("\n") == [*expected.values()]

@@ -1,4 +1,4 @@
-"""The three generated stages that let two pairs' transfer rules work on a crossed dictionary."""
+"""The generated stages that let two pairs' transfer rules work on a crossed dictionary."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from transect.authoring.assembly.bridge_stage import Bridge
 from transect.authoring.assembly.fitting_stage import fitting_rules
+from transect.authoring.assembly.hyphen_stage import hyphen_rules
 from transect.authoring.assembly.pivot_stage import pivot_rules
 from transect.authoring.crossing.choosing import Choice
 from transect.authoring.crossing.crosser import Crosser
@@ -24,8 +25,8 @@ class Adapters(NamedTuple):
 
     pivot: str
     bridge: str
-    fitting: str | None
-    """None without the generator's source."""
+    last: dict[str, str]
+    """By name, those that come just before generation. They need the generator's source."""
 
 
 def write_adapters(
@@ -48,13 +49,16 @@ def write_adapters(
         bridge.add_synonym(word, guess)
     shapes = {link.target.tags for link in first.to_pivot} | set(_tags(rules[0]))
     in_use = {tag for shape in (*shapes, *_tags(rules[1])) for tag in shape}
-    target = crosser.monolingual[1]
-    return Adapters(
-        pivot_rules(pivots, targets, bridge.pivot_words),
-        bridge.xml(shapes),
-        target
-        and fitting_rules(target.generated, in_use, (link.target for link in second.from_pivot)),
-    )
+    last = {}
+    source, target = crosser.monolingual
+    if target:
+        generator = target.generated
+        if source and not source.analysed.parts_of_speech("-"):
+            forms = (f for pos in generator.parts_of_speech("-") for f in generator.forms("-", pos))
+            last["hyphens"] = hyphen_rules(next(forms, None))
+        translations = (link.target for link in second.from_pivot)
+        last["fitting"] = fitting_rules(generator, in_use, translations)
+    return Adapters(pivot_rules(pivots, targets, bridge.pivot_words), bridge.xml(shapes), last)
 
 
 def _pivots(first: PivotDictionary, choices: Sequence[Choice]) -> dict[Unit, Unit]:

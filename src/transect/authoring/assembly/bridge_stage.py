@@ -57,12 +57,8 @@ class Bridge:
         self.pivot_words: dict[Key, Unit] = {}
         """Those that it translates, each with a translation."""
         uses = Counter((target.lemma.lower(), pivot.lemma) for pivot, target in crossed)
-        links: dict[Key, dict[str, list[Link]]] = defaultdict(lambda: defaultdict(list))
-        for link in second.from_pivot:
-            pivot, target, _ = link
-            if pivot.tags and target.tags and PATTERN_MARK not in target.lemma:
-                links[target.lemma.lower(), pivot.pos][pivot.lemma].append(link)
-        for key, by_pivot in links.items():
+        turned = [Link(pivot, target, entry) for target, pivot, entry in second.to_pivot]
+        for key, by_pivot in (_by_target(turned) | _by_target(second.from_pivot)).items():
             self._entries[key] = self._entries_of(key, self._typical(key, by_pivot, uses))
         for pivot, target in crossed:  # fallbacks may change the part of speech
             if target.tags and target.pos != pivot.pos:
@@ -146,6 +142,16 @@ class Bridge:
             steps[pos] = choose(((writer.is_among(group[e]), looking_up(e)) for e in ranked), usual)
         writer.rules_with_both_sides(steps)
         return writer.xml()
+
+
+def _by_target(links: Iterable[Link]) -> dict[Key, dict[str, list[Link]]]:
+    """And then by the pivot's lemma."""
+    found: dict[Key, dict[str, list[Link]]] = defaultdict(lambda: defaultdict(list))
+    for link in links:
+        pivot, target, _ = link
+        if pivot.tags and target.tags and PATTERN_MARK not in target.lemma:
+            found[target.lemma.lower(), pivot.pos][pivot.lemma].append(link)
+    return found
 
 
 def _steps(entry: _Entry) -> Iterator[Element]:

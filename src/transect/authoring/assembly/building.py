@@ -70,9 +70,10 @@ def assemble(
     folder.rule_stage("apertium-transfer -n", folder.add("bridge.t1x", adapters.bridge))
     for command in second.transfer:
         stages.copy(second, command, keep_name=True)
-    if adapters.fitting:
+    if adapters.last:
         folder.stage("apertium-pretransfer")
-        folder.rule_stage("apertium-transfer -n", folder.add("fitting.t1x", adapters.fitting))
+    for name, content in adapters.last.items():
+        folder.rule_stage("apertium-transfer -n", folder.add(f"{name}.t1x", content))
     for command in second.commands[second.position("generation") :]:
         stages.copy(second, command)
     rule_count = sum(len(root.findall("section-rules/rule")) for each in rules for root in each)

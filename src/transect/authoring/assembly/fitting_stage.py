@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
 
+from transect.authoring.assembly.hyphen_stage import DISPLACED
 from transect.authoring.assembly.nearest_form import decide
 from transect.authoring.assembly.rule_writer import (
     RuleWriter,
@@ -44,6 +45,7 @@ def fitting_rules(generator: Vocabulary, pivot_tags: Set[str], translations: Ite
             if own_pos == pos
         ]
         writer.rule(pos, [writer.category(pos, f"{pos}.*")], *choose(split, [calls[pos](), _out()]))
+    writer.rule("a displaced hyphen", [writer.category(DISPLACED)])
     # Rules lose a part of speech that their attributes do not list. The rarest is tried last.
     by_size = sorted(calls, key=lambda pos: -sum(map(len, classes[pos].values())))
     word = writer.category("*")

@@ -39,11 +39,16 @@ class RuleWriter:
         self._lists.append(element("def-list", *items, n=name))
         return element("in", clip("lem", side), element("list", n=name), caseless="yes")
 
-    def macro(self, comment: str, steps: Steps) -> Callable[[], Element]:
-        """Gives what writes a call of it."""
+    def macro(self, comment: str, steps: Steps, parameters: int = 1) -> Callable[..., Element]:
+        """Gives what writes a call of it, on the first word or on those at the given places."""
         name = f"macro_{len(self._macros) + 1}"
-        self._macros.append(element("def-macro", *steps, n=name, npar="1", c=comment))
-        return lambda: element("call-macro", element("with-param", pos="1"), n=name)
+        self._macros.append(element("def-macro", *steps, n=name, npar=str(parameters), c=comment))
+
+        def call(*places: int) -> Element:
+            words = (element("with-param", pos=str(place)) for place in places or (1,))
+            return element("call-macro", *words, n=name)
+
+        return call
 
     def rule(self, comment: str, categories: Sequence[str], *steps: Element) -> None:
         pattern = element("pattern", *(element("pattern-item", n=name) for name in categories))
@@ -80,7 +85,7 @@ class RuleWriter:
         sections = {
             "def-cats": self._categories,
             "def-attrs": attributes,
-            "def-vars": [element("def-var", n="unused")],
+            "def-vars": [element("def-var", n="space", v=" ")],
             "def-lists": self._lists,
             "def-macros": self._macros,
             "rules": self._rules,
@@ -104,6 +109,11 @@ def clip(part: str, side: str = "tl", position: int = 1) -> Element:
 
 def text(value: str) -> Element:
     return element("lit", v=value)
+
+
+def space() -> Element:
+    """For output, without using up one of the input's blanks."""
+    return element("var", n="space")
 
 
 def tags(values: Sequence[str]) -> Element:

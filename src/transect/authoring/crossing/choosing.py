@@ -51,8 +51,11 @@ class Chooser:
             found = self._chains.candidates(links)
             if carried and source in carried:
                 found = [candidate._replace(fallback=SAME_TEXT) for candidate in found]
-            found = found or self._fallbacks.candidates(source, [link.target for link in links])
+            pivots = [link.target for link in links]
+            found = found or self._fallbacks.candidates(source, pivots)
             usable = [candidate for candidate in found if self._is_usable(candidate)]
+            if self._targets.counts:
+                usable += self._favoured(source, pivots, {each.target.lemma for each in usable})
             if usable:
                 for choice in self._choose(source, usable):
                     # The dictionary's own entry for these very tags wins, as it does in look-up.
@@ -75,6 +78,15 @@ class Chooser:
             for pos in analyser.parts_of_speech(lemma)
             if (lemma, pos) not in listed
         }
+
+    def _favoured(self, source: Unit, pivots: list[Unit], known: set[str]) -> list[Candidate]:
+        """The related words that the corpus has. None takes the place of an empty translation."""
+        return [
+            each
+            for each in (() if "" in known else self._fallbacks.related(source, pivots))
+            if each.target.lemma not in known and self._targets.frequency(each.target)
+            if each.generated and self._is_usable(each)
+        ]
 
     def _is_usable(self, candidate: Candidate) -> bool:
         if candidate.fallback and (not self._takes_fallbacks or candidate.fallback in SUGGESTIONS):

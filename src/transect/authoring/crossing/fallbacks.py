@@ -16,12 +16,15 @@ SYNONYM = "by a synonym of the pivot"
 HEAD_WORD = "by the pivot's head word"
 OTHER_PART_OF_SPEECH = "by another part of speech"
 AGAINST_RESTRICTION = "the pivot's entry is for the other direction"
+IN_THE_CORPUS = "a related word that the corpus favours"
 OTHER_GENDER = "the pivot has another gender or number"
 
 SUGGESTIONS = (AGAINST_RESTRICTION, OTHER_GENDER)
 """These go against what a dictionary says, so only a person may accept them."""
 
 _NOUN, _PROPER_NOUN, _PRONOUN, _ADJECTIVE, _PARTICIPLE = "n", "np", "prn", "adj", "pp"
+_CONTENT_WORDS = ("n", "adj", "vblex", "adv")
+_WEIGHT_OF_A_DETOUR = 0.5
 
 
 class Fallbacks:
@@ -61,6 +64,21 @@ class Fallbacks:
             if onwards := self._against.get(pivot.lemma):
                 found += self._through(source, pivot, onwards, AGAINST_RESTRICTION)
         return found
+
+    def related(self, source: Unit, pivots: list[Unit]) -> Iterator[Candidate]:
+        """Words that entries for the other direction reach. Only a corpus can speak for them.
+
+        A dictionary translates a word in one way, but several words into it.
+        """
+        relatives = self._relatives.get(source.lemma, ())
+        synonyms = [pivot for word, pivot in relatives if word.pos == source.pos]
+        for pivot in dict.fromkeys((*pivots, *synonyms)) if source.pos in _CONTENT_WORDS else ():
+            weight = 1.0 if pivot in pivots else _WEIGHT_OF_A_DETOUR
+            onwards = () if pivot in pivots else self._onward[loosely(pivot.lemma)]
+            yield from self._through(source, pivot, onwards, IN_THE_CORPUS, weight)
+            against = self._against.get(pivot.lemma, ())
+            weight *= _WEIGHT_OF_A_DETOUR
+            yield from self._through(source, pivot, against, IN_THE_CORPUS, weight)
 
     def carried_over(self) -> Iterator[Link]:
         """Signs and patterns that the second dictionary copies and the first does not mention."""
@@ -115,9 +133,9 @@ class Fallbacks:
         return Candidate(source, target, pivot, 1.0, generated, SAME_TEXT)
 
     def _through(
-        self, source: Unit, pivot: Unit, onwards: Iterable[Link], reason: str
+        self, source: Unit, pivot: Unit, onwards: Iterable[Link], reason: str, weight: float = 1.0
     ) -> list[Candidate]:
-        found = (self._chains.chain(source, pivot, onward, 1.0) for onward in onwards)
+        found = (self._chains.chain(source, pivot, onward, weight) for onward in onwards)
         return [candidate._replace(fallback=reason) for candidate in found if candidate]
 
     def _loosely(self, source: Unit, pivot: Unit, onward: Link, reason: str) -> list[Candidate]:
