@@ -114,8 +114,6 @@ def first_triple(data, folder):
             )
     plain, marked = (apertium("eu-en", basque, *option) for option in (["-u"], []))
     print(f"released: chrF {chrf(plain, english):.2f}, {count_marks(marked)} marks")
-    pair = transect.new_pair("eu-en", folder / "new", pairs=[first.parent, second.parent]).folder
-    print(f"assembled by pair new: chrF {chrf(transect.translate(pair, basque), english):.2f}")
 
 
 def second_triple(sources, folder):

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import assembling
 from benchmarks import crossing as benchmark
-from transect import cross_dictionaries, new_pair, translate
+from transect import cross_dictionaries, translate
 from transect.corpus.text import read_segments
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
@@ -53,12 +54,13 @@ def test_crossing_comes_near_the_released_dictionary(data, program, tmp_path):
 
 
 @pytest.mark.accept
-def test_apertium_builds_the_assembled_pair_and_translates_alike(data, program, tmp_path):
-    pairs = [data / "apertium" / name for name in ("apertium-eu-es", "apertium-eng-spa")]
-    folder = new_pair("eu-en", tmp_path / "new", pairs=pairs).folder
+def test_the_assembled_pair_learns_to_pass_the_released_one(data, program, tmp_path):
+    assembling.build(tmp_path, with_bare=False)
+    found = assembling.compare(tmp_path, ["learned"])
+    assert all(found.differences(m, "learned")["released"].low > 0 for m in assembling.METRICS)
+    folder = tmp_path / "learned"
     subprocess.run([program("make")], cwd=folder, check=True, capture_output=True)
-    basque, english = benchmark.ntrex(data)
-    assert benchmark.chrf(benchmark.apertium("eu-en", basque, "-u", "-d", folder), english) > 37
     lines = read_segments(data / "tatoeba-eng-eus" / "test.eus")[::100]
+    lines += benchmark.ntrex(data)[0][1000::50]
     alone = [benchmark.apertium("eu-en", [line], "-u", "-d", folder)[0] for line in lines]
     assert translate(folder, lines) == alone

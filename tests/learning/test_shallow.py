@@ -3,6 +3,7 @@
 import itertools
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,10 @@ import pytest
 from transect import TransectError, learn_rules, load_pair, score
 from transect.authoring.learning.corpus import Corpus
 from transect.authoring.learning.result import HeldOutScores
+from transect.authoring.learning.shallow.observation import Token
+from transect.authoring.learning.shallow.rewrites import propose_rewrites, word_piece
 from transect.corpus.text import read_segments
+from transect.engine.shallow.stream import parse_stream
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TINY = EXAMPLES / "apertium-eus-eng"
@@ -248,6 +252,26 @@ def test_whole_phrases_change_places_and_the_capital_stays_in_front(apertium, tm
     expected = {"Lagun zaharra herrian dago.": "In the town is the old friend."}
     assert translations(tmp_path / "out", expected) == expected
     assert apertium(tmp_path / "out", "eus-eng", expected) == expected
+
+
+def test_a_new_default_needs_a_second_sentence(tmp_path):
+    corpus = [("Katua kalean dago.", "The cat is in the town.")]
+    assert learn_rules(TINY, tmp_path / "none", corpora=[corpus]).rules == 0
+    corpus.append(("Kalea handia da.", "The town is big."))
+    learn_rules(TINY, tmp_path / "out", corpora=[corpus])
+    assert translations(tmp_path / "out", ["Kaleak."]) == {"Kaleak.": "The towns."}
+
+
+def test_no_reordering_strands_a_preposition():
+    def proposed(reference):
+        stream = parse_stream("^head<n>$ ^of<pr>$ ^police<n>$")
+        tokens = [Token(word, [], frozenset([word])) for word in reference.split()]
+        read = partial(word_piece, lambda unit: unit.partition("<")[0])
+        found = propose_rewrites([stream] * 8, [tokens] * 8, range(8), read, of_words=True)
+        return {each.addition.output for each in found if len(each.addition.pattern) == 3}
+
+    assert (2, 0) in proposed("police head")
+    assert (2, 0, 1) not in proposed("police head of")
 
 
 def test_one_sentence_teaches_nothing_even_where_the_words_are_alike(tmp_path):

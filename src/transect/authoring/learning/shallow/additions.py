@@ -85,6 +85,8 @@ class Rewrite(NamedTuple):
     """What must stand between the first two items, if that matters."""
     layer: int = 0
     """Each round's rules are a stage of their own, and so can build on the earlier ones."""
+    before: str = ""
+    """The name of the stage that it comes before. A pair may have several levels of chunks."""
     note: str = ""
 
 
@@ -117,3 +119,5 @@ class Proposal(NamedTuple, Generic[Addition]):
     """About how many translations it takes to try."""
     fewest_helped: int = 1
     """Sentences that it must help. Kinds of rule that fit by chance more easily need more."""
+    least_lead: float = 0.0
+    """Of those helped over those hurt, in standard deviations of what chance would give."""

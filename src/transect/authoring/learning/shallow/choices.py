@@ -35,6 +35,8 @@ _OFFSETS = (-2, -1, 1, 2)
 _FEWEST_SUGGESTING = 2
 _FEWEST_HELPED = 3
 _FEWEST_HELPED_BY_A_COLLOCATION = 2
+_FEWEST_HELPED_BY_A_NEW_DEFAULT = 1
+_DEFAULTS_OF_A_WORD = 3
 _LEAST_LINK = 0.1
 _LEAST_PRECISION = 0.25
 _COST_OF_A_RIGHT_WORD = 3
@@ -59,7 +61,7 @@ class Chooser:
         for source, subject in self._subjects(pair, observations).items():
             _, targets, left_over = subject.entries
             senses = (
-                list(_senses(subject))
+                [*_new_defaults(subject, gap), *_senses_in_context(subject)]
                 if self._is_young
                 else self._safe_senses(pair, subject, is_varied)
             )
@@ -84,11 +86,10 @@ class Chooser:
                     _patterns(source.tags, shapes),
                     _patterns((context.pos,), shapes) if context else (),
                 )
-                fewest = (
-                    _FEWEST_HELPED_BY_A_COLLOCATION
-                    if context and not self._is_young
-                    else _FEWEST_HELPED
-                )
+                if self._is_young:
+                    fewest = _FEWEST_HELPED if context else _FEWEST_HELPED_BY_A_NEW_DEFAULT
+                else:
+                    fewest = _FEWEST_HELPED_BY_A_COLLOCATION if context else _FEWEST_HELPED
                 yield Proposal(choice, last + 1 + gap, promise, cost, fewest)
 
     def _safe_senses(self, pair: ShallowPair, subject: Subject, is_varied: bool) -> list[Sense]:
@@ -125,20 +126,21 @@ class Chooser:
                     subjects[entries.source] = Subject(word.source, entries, listed=listed)
                 subject = subjects[entries.source]
                 is_confirmed = place not in seen.unconfirmed
-                wanted = {} if is_confirmed else _wanted(seen, place, subject)
+                wanted = {} if is_confirmed else _wanted(seen, place, subject, self._is_young)
                 use = Use(sentence, is_confirmed, wanted, seen, place)
                 for context in (None, *_contexts(seen.words, place)):
                     subject.uses[context].append(use)
         return subjects
 
 
-def _wanted(seen: Observation, place: int, subject: Subject) -> dict[str, float]:
+def _wanted(seen: Observation, place: int, subject: Subject, any_class: bool) -> dict[str, float]:
     word, targets = seen.words[place], subject.entries.targets
     wanted = {
         unit.lemma: link
         for token, link in sorted(seen.unconfirmed[place], key=lambda each: each[1])
         for unit in token.analyses
-        if unit.pos == word.target.pos == targets[0].pos and unit.pos in CONTENT_WORDS
+        if unit.pos == word.target.pos == targets[0].pos
+        and (any_class or unit.pos in CONTENT_WORDS)
         # With a capital of its own it is a name, as "la Terra" is for "el planeta".
         if _is_plain(unit.lemma) and (token.form.islower() or not word.source.lemma.islower())
     }
@@ -151,34 +153,56 @@ def _wanted(seen: Observation, place: int, subject: Subject) -> dict[str, float]
     }
 
 
-def _senses(subject: Subject) -> Iterator[Sense]:
+def _new_defaults(subject: Subject, gap: int) -> list[Sense]:
+    """In a young pair the present default is a guess too, so one sentence may suggest another.
+
+    The later sentences judge it. One that a dictionary suggests is judged by them all.
+    """
+    uses = subject.uses[None]
+    right, links = sum(use.is_confirmed for use in uses), _links(uses)
+    senses = []
+    for lemma, found in links.items():
+        is_listed = lemma.lower() in subject.listed
+        last = -1 - gap if is_listed else min(found)
+        is_usual = len(found) >= _LEAST_PRECISION * len(uses) or len(found) > _FEWEST_HELPED
+        is_linked = sum(found.values()) > _LEAST_LINK * len(uses)
+        is_promising = max(found) > last + gap and len(found) > right and is_usual and is_linked
+        if is_promising and (is_listed or not _is_part_of_a_phrase(found, links.values())):
+            senses.append(Sense(sum(found.values()), lemma, None, last, len(uses)))
+    return sorted(senses, key=lambda sense: -sense.promise)[:_DEFAULTS_OF_A_WORD]
+
+
+def _senses_in_context(subject: Subject) -> Iterator[Sense]:
     if not any(use.wanted for use in subject.uses[None]):
         return
     in_context: dict[str, list[Sense]] = defaultdict(list)
     for context, uses in subject.uses.items():
+        if context is None:
+            continue
         last = last_suggester(use.sentence for use in uses)
         early = [use for use in uses if use.sentence <= last]
-        right = sum(use.is_confirmed for use in early)
-        links: dict[str, dict[int, float]] = defaultdict(dict)
-        for use in early:
-            for lemma, link in use.wanted.items():
-                links[lemma][use.sentence] = link
+        right, links = sum(use.is_confirmed for use in early), _links(early)
         for lemma, found in links.items():
             promise = len(found) - _COST_OF_A_RIGHT_WORD * right
             if len(found) < max(_FEWEST_SUGGESTING, _LEAST_PRECISION * len(early)) or promise <= 0:
                 continue
-            # A translation that no dictionary has needs to hold everywhere, or in a collocation.
-            is_loose = context and not (context.lemma and context.pos in CONTENT_WORDS)
+            # A translation that no dictionary has needs to hold in a collocation.
+            is_loose = not (context.lemma and context.pos in CONTENT_WORDS)
             is_weak = sum(found.values()) < _LEAST_LINK * len(found)
             is_doubtful = is_loose or is_weak or _is_part_of_a_phrase(found, links.values())
-            if lemma.lower() not in subject.listed and is_doubtful:
-                continue
-            if context:
+            if lemma.lower() in subject.listed or not is_doubtful:
                 in_context[lemma].append(Sense(promise - _DOUBT, lemma, context, last, len(uses)))
-            else:
-                yield Sense(promise, lemma, None, last, len(uses))
     for senses in in_context.values():
         yield from sorted(senses, key=lambda sense: -sense.promise)[:_CONTEXTS_OF_A_SENSE]
+
+
+def _links(uses: Iterable[Use]) -> dict[str, dict[int, float]]:
+    """For each lemma that is wanted, its link in each sentence."""
+    links: dict[str, dict[int, float]] = defaultdict(dict)
+    for use in uses:
+        for lemma, link in use.wanted.items():
+            links[lemma][use.sentence] = link
+    return links
 
 
 def _is_part_of_a_phrase(own: Mapping[int, float], links: Iterable[Mapping[int, float]]) -> bool:

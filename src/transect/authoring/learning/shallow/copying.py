@@ -127,10 +127,8 @@ class _Copying:
         for place, (stage, command) in enumerate(zip(pair.stage_names, commands, strict=True)):
             if place == selects and "choices" not in self.copy.files:
                 self._selection()
-            if stage == "postchunk":
-                self._rewrites("chunk_rules", "apertium-interchunk", "t2x")
-            if stage == "generation":
-                self._rewrites("word_rules", "apertium-transfer -n", "t1x")
+            self._rewrites("chunk_rules", stage, "apertium-interchunk", "t2x")
+            self._rewrites("word_rules", stage, "apertium-transfer -n", "t1x")
             self._stage(stage, kinds[place], command, place == last_grammar(pair))
         homes = (s.document.path.parent for c in commands if (s := copier.source(c)))
         for home in dict.fromkeys(homes):
@@ -203,14 +201,16 @@ class _Copying:
         folder.stage("lrx-proc -m", compiled)
         self._note(name, len(choices), "choices")
 
-    def _rewrites(self, kind: str, program: str, extension: str) -> None:
+    def _rewrites(self, kind: str, before: str, program: str, extension: str) -> None:
+        every = getattr(self._lessons, kind)
         endings = (f"learned{number}.{extension}" for number in count(1))
-        free = (e for e in endings if not any(name.endswith(f".{e}") for name in self._taken))
-        for _, layer in groupby(getattr(self._lessons, kind), attrgetter("layer")):
+        taken = {*self._taken, *self._folder.files}
+        free = (e for e in endings if not any(name.endswith(f".{e}") for name in taken))
+        for _, layer in groupby((r for r in every if r.before == before), attrgetter("layer")):
             rules = list(layer)
             name = self._folder.add(next(free), transfer_file(rules, kind == "chunk_rules"))
             self._folder.rule_stage(program, name)
-            self._note(name, len(rules), kind)
+            self._note(name, len(rules), kind if rules[-1] is every[-1] else "")
 
     def _dictionary(self, stage: str, program: str, compiled: str, source: Source) -> None:
         folder, (source, defined) = self._folder, self._copier.dictionary(compiled, source)

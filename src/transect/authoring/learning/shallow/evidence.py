@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -78,15 +79,17 @@ class Judge:
                 rescorer.translations[segment].output,
                 self._corpus.sentences[segment],
             )
-            if not _is_borne_out(before, output, self._corpus.targets[segment]):
-                gains[sentence] = min(gains[sentence], 0.0)
+            reference = self._corpus.targets[segment]
+            gains[sentence] = _borne_out(gains[sentence], before, output, reference)
         later = {n: gain for n, gain in gains.items() if n >= proposal.first_judge}
         evidence = evidence_in(later.values()) if effect.gain > 0 else None
         if not evidence or evidence.helped < proposal.fewest_helped:
             return None
         signs = np.sign(list(gains.values()))
+        spread = (evidence.helped + evidence.hurt) ** 0.5
         if (
             evidence.helped < self._odds * evidence.hurt
+            or evidence.helped - evidence.hurt < proposal.least_lead * spread
             or (signs > 0).sum() < self._odds * (signs < 0).sum()
             or self._loses_forms(rule, effect, rescorer.off)
         ):
@@ -117,14 +120,25 @@ class Judge:
         )
 
 
-def _is_borne_out(before: str, after: str, reference: str) -> bool:
-    """Whether the reference has a word that the change brings in, if it brings in any.
+def _borne_out(gain: float, before: str, after: str, reference: str) -> float:
+    """The gain, as far as the reference's own words confirm it.
 
-    Without this, a wrong word would score for being shorter than another wrong word.
+    A change that brings in words needs the reference to have one. Otherwise a wrong word would
+    score for being shorter than another wrong word. One that only moves or drops words counts,
+    either way, if it gains or loses pairs of neighbours that the reference has.
     """
     old, new, wanted = (Counter(WORD_PART.findall(t.lower())) for t in (before, after, reference))
-    added, lacking = new - old, {word[:_LETTERS_OF_A_STEM] for word in wanted - old}
-    return not added or any(word[:_LETTERS_OF_A_STEM] in lacking for word in added)
+    if added := new - old:
+        lacking = {word[:_LETTERS_OF_A_STEM] for word in wanted - old}
+        return gain if any(w[:_LETTERS_OF_A_STEM] in lacking for w in added) else min(gain, 0.0)
+    if WORD_PART.findall(before) == WORD_PART.findall(after):
+        return gain
+    had, has, right = map(_neighbours, (before, after, reference))
+    return gain if gain * ((has & right).total() - (had & right).total()) > 0 else 0.0
+
+
+def _neighbours(text: str) -> Counter[tuple[str, str]]:
+    return Counter(pairwise(["", *WORD_PART.findall(text.lower()), ""]))
 
 
 def _first_change(before: str, after: str) -> str:

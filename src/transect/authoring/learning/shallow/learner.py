@@ -153,8 +153,9 @@ class Learner:
             if "choices" in self._parts:
                 found = self._chooser.proposals(self._pair, self._observations)
                 self._try("choices", found)
-            if "chunk_rules" in self._parts and "postchunk" in self._pair.stage_names:
-                self._learn_rewrites("chunk_rules", "postchunk", number)
+            for stage in self._pair.stage_names if "chunk_rules" in self._parts else ():
+                if stage.startswith("postchunk"):
+                    self._learn_rewrites("chunk_rules", stage, number)
             if "word_rules" in self._parts:
                 self._learn_rewrites("word_rules", "generation", number)
             if rounds == 1:  # last, since the whole corpus would have to be analysed again
@@ -212,9 +213,8 @@ class Learner:
         found = propose_rewrites(
             streams, self._references, self._training.sentences, read, of_words
         )
-        self._try(
-            kind, (each._replace(addition=each.addition._replace(layer=layer)) for each in found)
-        )
+        placed = (each.addition._replace(layer=layer, before=before) for each in found)
+        self._try(kind, (p._replace(addition=rule) for p, rule in zip(found, placed, strict=True)))
 
     def _try(self, kind: str, found: Iterable[Proposal[Addition]]) -> None:
         proposals = within_budget(found, len(self._training))[::-1]  # the earlier wins a tie

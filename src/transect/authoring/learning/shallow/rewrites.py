@@ -17,13 +17,21 @@ from transect.language.words import WORD_PART
 
 # Only these are dropped, added or replaced, so that no rule loses a content word.
 FUNCTION_WORDS = ("det", "pr", "prn", "rel", "cnjsub", "cnjcoo")
+_LINKS = ("pr", "cnjcoo")
 _COMMA, _HYPHEN = "cm", "guio"
 _ORDERS = ((1, 0), (1, 2, 0), (2, 0, 1), (2, 1, 0), (1, 0, 2), (0, 2, 1))
+# A chunk may move past three others, as a verb does from the end of its clause.
+_ORDERS_OF_CHUNKS = (*_ORDERS, (3, 0, 1, 2), (0, 3, 1, 2), (1, 2, 3, 0), (0, 2, 3, 1))
+# Order may say what function words said: "minister of the interior", "interior minister".
+_ORDERS_OF_WORDS = (*_ORDERS, (2, 0), (3, 0))
 _EDGE = "."
 _LONGEST_SUFFIX = 6
 _TAGS_OF_A_PRONOUN = 5
-_FEWEST_SENTENCES = 3
-_FEWEST_HELPED = 4
+_FEWEST_SUGGESTING = 2
+_FEWEST_FAVOURING = 5
+_FEWEST_HELPED = 5
+# Hundreds of rules are tried, and some of any that many would lead by chance.
+_LEAST_LEAD = 2.0
 _COST_OF_A_KEPT_ENDING = 4
 _WORTH_OF_A_SURPLUS_WORD = 0.2
 _WORTH_OF_A_WORD = 0.6
@@ -31,6 +39,7 @@ _LEAST_GAIN_FOR_EACH_USE = 0.03
 # For each word that a rule names, so that the more general of two equal rules comes first.
 _DOUBT = 0.1
 _LEMMA_IN_CHUNK = re.compile(r"\^([^<$]*)")
+_SOLE_WORD = re.compile(r"[^^]*\^[^<$]*<([^>]*)>[^^]*")
 _NAMEABLE = re.compile(r"[\w ,.'-]+")
 
 
@@ -41,6 +50,7 @@ class Piece(NamedTuple):
     """The most particular comes last. A rule cannot match a piece that has none."""
     words: tuple[str, ...]
     pos: str
+    """A chunk has one if it holds just one word."""
     unknown_form: str = ""
 
 
@@ -61,7 +71,8 @@ def chunk_piece(chunk: str) -> Piece:
     # A word that no rule took may be of any class, and is left to the rules over words.
     if tags in ((), ("default",)) or not _NAMEABLE.fullmatch(name):
         return Piece((), words, "")
-    return Piece((Category("", tags[:1]), Category(name.lower(), tags[:1])), words, tags[0])
+    pos = sole[1] if (sole := _SOLE_WORD.fullmatch(body)) else ""
+    return Piece((Category("", tags[:1]), Category(name.lower(), tags[:1])), words, pos)
 
 
 def word_piece(generate: Callable[[str], str], unit: str) -> Piece:
@@ -93,20 +104,20 @@ def propose_rewrites(
         for edit in segment.edits(of_words):
             for rule in segment.rules_for(edit):
                 gains[rule][sentence] += edit.gain
-    common = [rule for rule, by_sentence in gains.items() if len(by_sentence) >= _FEWEST_SENTENCES]
+    favouring = {rule: sorted(n for n in own if own[n] > 0) for rule, own in gains.items()}
+    common = [rule for rule in gains if len(favouring[rule]) >= _FEWEST_FAVOURING]
     uses: dict[tuple[Category, ...], list[int]] = {rule.pattern: [] for rule in common}
     for sentence, segment in zip(sentences, segments, strict=True):
         for pattern in filter(uses.__contains__, segment.patterns()):
             uses[pattern].append(sentence)
-    last = {pattern: last_suggester(where) for pattern, where in uses.items()}
     proposals = []
     for rule in common:
-        end, cost = last[rule.pattern], len(uses[rule.pattern])
-        early = [gain for sentence, gain in gains[rule].items() if sentence <= end]
-        is_common = sum(gain > 0 for gain in early) >= _FEWEST_SENTENCES
-        if is_common and sum(early) >= _LEAST_GAIN_FOR_EACH_USE * cost / 2:
-            promise = sum(early) - _DOUBT * sum(bool(each.lemma) for each in rule.pattern)
-            proposals.append(Proposal(rule, end + 1, promise, cost, _FEWEST_HELPED))
+        # The first sentences that favour it suggest it. Bigrams are the later ones' first test.
+        end, cost = favouring[rule][_FEWEST_SUGGESTING - 1], len(uses[rule.pattern])
+        later = sum(gain for sentence, gain in gains[rule].items() if sentence > end)
+        if later >= _LEAST_GAIN_FOR_EACH_USE * cost:
+            promise = later - _DOUBT * sum(bool(each.lemma) for each in rule.pattern)
+            proposals.append(Proposal(rule, end + 1, promise, cost, _FEWEST_HELPED, _LEAST_LEAD))
     return [*proposals, *_suffix_rules(segments, sentences)]
 
 
@@ -132,6 +143,17 @@ def _suffix_rules(
             )
 
 
+def _is_sound(window: Sequence[Piece], order: Sequence[int], dropped: Sequence[int]) -> bool:
+    """Only function words are dropped, and none that links two pieces is left at an edge.
+
+    A score would reward "department of police" as "police department of".
+    """
+    edges = {order[0], order[-1]} - {0, len(window) - 1}
+    return all(window[n].pos in FUNCTION_WORDS for n in dropped) and not any(
+        window[n].pos in _LINKS for n in edges
+    )
+
+
 class _Segment:
     def __init__(self, pieces: list[Piece], blanks: list[str], reference: list[Token]) -> None:
         self.pieces, self.blanks, self.reference = pieces, blanks, reference
@@ -140,7 +162,7 @@ class _Segment:
 
     def patterns(self) -> Iterator[tuple[Category, ...]]:
         categories = [piece.categories for piece in self.pieces]
-        for length in (2, 3):
+        for length in (2, 3, 4):
             for start in range(len(categories) - length + 1):
                 yield from product(*categories[start : start + length])
 
@@ -160,7 +182,7 @@ class _Segment:
                 yield word.categories[0], hyphen.categories[0], ending.unknown_form
 
     def edits(self, of_words: bool) -> Iterator[_Edit]:
-        yield from self._reorderings()
+        yield from self._reorderings(_ORDERS_OF_WORDS if of_words else _ORDERS_OF_CHUNKS)
         if of_words:
             surplus = Counter(word for piece in self.pieces for word in piece.words)
             surplus.subtract(token.form.lower() for token in self.reference)
@@ -182,17 +204,20 @@ class _Segment:
         run = [before or (_EDGE,), *filter(None, middle), after or (_EDGE,)]
         return sum((one[-1], other[0]) in self.bigrams for one, other in pairwise(run))
 
-    def _reorderings(self) -> Iterator[_Edit]:
+    def _reorderings(self, orders: Sequence[tuple[int, ...]]) -> Iterator[_Edit]:
         words = [piece.words for piece in self.pieces]
-        for start, length in product(range(len(words)), (2, 3)):
+        for start, length in product(range(len(words)), (2, 3, 4)):
             end = start + length
             window = words[start:end]
             if end > len(words) or not all(window) or set(self.blanks[start : end - 1]) != {" "}:
                 continue
             present = self._joins(start, end, window)
-            for order in (order for order in _ORDERS if len(order) == length):
-                if gain := self._joins(start, end, [window[n] for n in order]) - present:
-                    yield _Edit(start, length, order, gain)
+            for order in (order for order in orders if max(order) == length - 1):
+                dropped = tuple(n for n in range(length) if n not in order)
+                if _is_sound(self.pieces[start:end], order, dropped) and (
+                    gain := self._joins(start, end, [window[n] for n in order]) - present
+                ):
+                    yield _Edit(start, length, order, gain, dropped)
 
     def _removals(
         self, start: int, surplus: Counter[str], lacking: dict[str, Unit]
@@ -209,14 +234,19 @@ class _Segment:
                 continue
             worth = -_WORTH_OF_A_SURPLUS_WORD if surplus[piece.words[0]] > 0 else _WORTH_OF_A_WORD
             loss = worth + self._joins(at, at + 1, [piece.words])
-            yield _Edit(start, 2, (1 - place,), self._joins(at, at + 1, []) - loss, (place,), blank)
+            joins = self._joins(at, at + 1, [])
+            gain = joins - (loss if joins else max(loss, 0))  # a shorter wrong phrase is no better
+            yield _Edit(start, 2, (1 - place,), gain, (place,), blank)
             for form, unit in lacking.items():
                 if (joins := self._joins(at, at + 1, [(form,)])) > max(loss, 0):
                     output = (unit, 1) if place == 0 else (0, unit)
                     yield _Edit(start, 2, output, joins - loss, (place,))
 
     def _insertions(self, start: int, lacking: dict[str, Unit]) -> Iterator[_Edit]:
-        if self.blanks[start] == " " and self.pieces[start].words and self.pieces[start + 1].words:
+        """Never between a determiner and its noun. After a comma, a quotation mark may stand."""
+        (first, second), blank = self.pieces[start : start + 2], self.blanks[start]
+        is_comma = first.pos == _COMMA and blank.endswith(" ")
+        if second.words and (is_comma or (blank == " " and first.words and first.pos != "det")):
             for form, unit in lacking.items():
                 if joins := self._joins(start + 1, start + 1, [(form,)]):
-                    yield _Edit(start, 2, (0, unit, 1), joins / 2, (), " ")
+                    yield _Edit(start, 2, (0, unit, 1), joins / 2, (), None if is_comma else " ")
