@@ -145,6 +145,8 @@ def test_a_metadix_keeps_its_varieties_and_the_folder_its_other_files(apertium, 
     text = english.read_text().replace(street, varieties).replace("</pardefs>", paradigm)
     english.rename(english.with_suffix(".metadix")).write_text(text)
     modes = (pair / "modes.xml").read_text()
+    for tag in ('      <program name="lt-proc $1">', "    </pipeline>"):
+        modes = modes.replace(tag, f'      <!-- <program name="cat"/> -->\n{tag}')
     american = modes[modes.index("  <mode ") :].replace('"eus-eng"', '"eus-eng_US"')
     american = american.replace("eng.autogen", "eng_US.autogen")
     (pair / "modes.xml").write_text(modes.replace("</modes>\n", american))
@@ -328,6 +330,16 @@ def test_reserved_characters_in_a_dictionary_stay_text(write, apertium, tmp_path
     expected = {"Leihoak handiak dira.": "The b&b rooms are big."}
     assert translations(tmp_path / "out", expected) == expected
     assert apertium(tmp_path / "out", "eus-eng", expected) == expected
+
+
+def test_a_sentence_that_repeats_another_with_a_word_changed_counts_as_that_one():
+    sources = [
+        "Click the red button to close the window.",
+        "Click here.",
+        "Click the green button to close the window.",
+        "Close the door to keep the cat in.",
+    ]
+    assert Corpus(sources, sources, "en", merges_near_repeats=True).sentences == [0, 1, 0, 2]
 
 
 def test_a_round_is_discarded_for_clear_harm_but_not_for_chance():

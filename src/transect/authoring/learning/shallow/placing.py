@@ -25,7 +25,7 @@ _SYMBOL_DEFINED = re.compile(r'<sdef\s+n\s*=\s*"([^"]*)"')
 _RULE_AND_CHILD = re.compile(r"^([ \t]*)<rule\b[^>]*>\s*\n([ \t]*)<", re.M)
 _LATER_SECTION = re.compile(r"^[ \t]*(?:AFTER-SECTIONS|NULL-SECTION|END)\b", re.M)
 _SECTION = re.compile(r"^[ \t]*(?:SECTION|CONSTRAINTS)\b", re.M)
-_PROGRAM = re.compile(r"(?:\s|<!--.*?-->)*+<program\b(?:[^>]*/>|.*?</program\s*>)", re.S)
+_PROGRAM = re.compile(r"(?:\s|<!--.*?-->)*+(<program\b(?:[^>]*/>|.*?</program\s*>))?", re.S)
 _NAME = re.compile(r"""\sname\s*=\s*(["'])(.*?)\1""")
 _ONE_TAG_LIST = re.compile(r"^LIST\s+(\w+)\s*=\s*\(?\s*(\w+)\s*\)?\s*;", re.M)
 
@@ -94,16 +94,22 @@ def with_pipeline(modes: Document, direction: str, programs: Iterable[str]) -> b
     mode = rf"""<!--.*?-->|<mode\s[^>]*name\s*=\s*["']{re.escape(direction)}["'].*?<pipeline\s*>"""
     found = [each for each in re.finditer(mode, text, re.S) if not each[0].startswith("<!--")]
     start = found[-1].end()
-    end = len(text[: text.index("</pipeline", start)].rstrip())
-    old = [each[0] for each in _PROGRAM.finditer(text, start, end)]
+    old = _programs(text[start : text.index("</pipeline", start)])
+    end = start + sum(map(len, old))
     indent = old[0][: old[0].index("<")].rpartition("\n")[2]
     kept = {_words(each): each for each in old}
-    new = _PROGRAM.finditer("".join(f"{newline}{indent}{line}" for line in programs))
-    pipeline = "".join(kept.get(_words(each[0]), each[0]) for each in new)
+    new = _programs("".join(f"{newline}{indent}{line}" for line in programs))
+    pipeline = "".join(kept.get(_words(each), each) for each in new)
     return (text[:start] + pipeline + text[end:]).encode(encoding, "xmlcharrefreplace")
 
 
+def _programs(pipeline: str) -> list[str]:
+    """Each with the spaces and comments before it."""
+    return [each[0] for each in _PROGRAM.finditer(pipeline) if each[1]]
+
+
 def _words(program: str) -> tuple[str, ...]:
+    program = re.sub(r"<!--.*?-->", "", program, flags=re.S)
     return tuple(word for _, name in _NAME.findall(program) for word in name.split())
 
 
