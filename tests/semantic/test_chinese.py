@@ -172,7 +172,7 @@ def test_every_feature_that_is_tested_is_given_somewhere(chinese):
     statements = [chinese.translator.base.statement(n) for n in range(len(chinese.rules))]
     given = {effect.name for each in statements for effect in each.effects}
     given |= {"+left", "+right", "+first", "+comma", "+long", "+long-sentence", "+unknown"}
-    given |= {"+last", "+opening", "+closing"}
+    given |= {"+last", "+joined", "+opening", "+closing"}
     given |= {"+capital", "+title", "+digits", "+digits1", "+digits2", "+digits3", "+digits4"}
     given |= {"+spelled", *(f"+spelled{digits}" for digits in range(3, 16))}
     tests = [test for each in statements for node in each.pattern.walk() for test in node.tests]

@@ -255,6 +255,8 @@ class _Round:
             into = into.survivor()
             if replaces:
                 self._inherit(into, node)
+            else:
+                into.marks |= {"+joined"}
             self.tree.absorb(node, into)
         for node, parent in self.attached:
             self.tree.attach(node.survivor(), parent.survivor())

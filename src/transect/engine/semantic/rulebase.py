@@ -27,7 +27,7 @@ BUILT_IN_SLOTS = ("left", "before", HEAD_SLOT, "after", "right")
 _RULE_KINDS = ("entry", "rule", "derive", "spell", "glossary")
 _GIVEN_BY_THE_ENGINE = (
     *("+left", "+right", "+first", "+last", "+comma", "+long", IN_LONG_SENTENCE),
-    *("+unknown", "+capital", "+title", "+opening", "+closing", "$sound"),
+    *("+unknown", "+capital", "+title", "+joined", "+opening", "+closing", "$sound"),
     *OTHER_READINGS.values(),
 )
 _COUNTED_FEATURE = re.compile(r"\+(digits|spelled)\d*")
