@@ -115,6 +115,8 @@ class Analyser:
             reading = entries.read(form, key, top.token.pos if len(run) == 1 else "", record)
             if reading.entry is None or not (reading.exact or (imposed and len(run) > 1)):
                 continue
+            if not imposed and reading.pos == "NOUN" and _is_clause(run, top):
+                continue  # "the bus stops" is no bus stop
             joined[top] = reading
             if len(run) > 1:
                 pos = reading.pos or top.token.pos
@@ -167,6 +169,11 @@ def _enter(node: Node, reading: Reading) -> None:
 def _impose(node: Node, term: Reading) -> None:
     node.head, node.entry, node.word_rule = term.head, term.entry, term.entry
     node.default_fills, node.marks = None, node.marks - {"+unknown"}
+
+
+def _is_clause(run: list[Node], top: Node) -> bool:
+    has_subject = any(node.token.relation == "nsubj" for node in run if node is not top)
+    return top.token.pos == "VERB" and has_subject
 
 
 def _top(run: list[Node]) -> Node:
