@@ -89,7 +89,7 @@ GRAMMAR = [
     ("She put the books into the box.", "她把书放进盒子。"),
     ("That bag is mine.", "那个包是我的。"),
     ("He is not only smart but also kind.", "他不仅聪明而且友善。"),
-    ("He is over forty.", "他超过四十。"),
+    ("He is over forty.", "他超过四十岁。"),
     ("Half a million people came.", "五十万个人来了。"),
     ("I waited less than an hour.", "我等了不到一个小时。"),
     ("We left at 9 a.m. on Sunday.", "我们周日上午9点离开了。"),
