@@ -73,13 +73,14 @@ def measure(spec, name, source, reference):
         .value
         for metric, tokenize in (("bleu", "zh"), ("nist", "zh-words"))
     )
+    again = time_call(lambda: pair.translate_parsed(parses), repeats=1)
     words, latin = (
         sum(bool(pattern.search(BRACKETED.sub("", output))) for output in outputs) / len(outputs)
         for pattern in (ORDINARY_WORD, LATIN_LETTERS)
     )
     print(
         f"| {name} | {len(source):,} | {bleu:.1f} | {nist:.2f} | {words:.1%} | {latin:.1%} "
-        f"| {parsing:.2f} | {rest:.2f} |"
+        f"| {parsing:.2f} | {rest:.2f} | {again:.2f} |"
     )
 
 
@@ -102,10 +103,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pair", nargs="?", default="eng-zho")
     spec = parser.parse_args().pair
-    print(
-        "| Test set | Segments | BLEU | NIST | Word left | Any Latin | Parsing, s | The rest, s |"
-    )
-    print("|---" * 8 + "|")
+    times = "Parsing, s | The rest, s | Again, s"
+    print(f"| Test set | Segments | BLEU | NIST | Word left | Any Latin | {times} |")
+    print("|---" * 9 + "|")
     for test_set in test_sets():
         measure(spec, *test_set)
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,5 +1,6 @@
 """The built-in pair. Its grammar is tested on model-written sentences."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -103,6 +104,61 @@ GRAMMAR = [
     ("Lie still.", "躺着别动。"),
     ("We need olive oil.", "我们需要橄榄油。"),
     ("Something is wrong with the brakes.", "刹车出了问题。"),
+    ("How much does this jacket cost?", "这件夹克要多少钱？"),
+    ("Is anyone sitting here?", "有人坐在这里吗？"),
+    ("It's raining, so take an umbrella.", "在下雨，所以带一把伞。"),
+    ("My phone is broken, so I need a new one.", "我的电话坏了，所以我需要一个新的。"),
+    ("She put on her coat and went out.", "她把大衣穿上，出去了。"),
+    ("Be careful, the floor is wet.", "小心，地板很湿。"),
+    ("Please turn left at the next corner.", "请在下一个角落向左转。"),
+    ("I usually get up at half past six.", "我通常六点半起床。"),
+    ("Don't forget to lock the door when you leave.", "离开的时候，别忘了锁门。"),
+    ("I'm not interested in politics.", "我对政治不感兴趣。"),
+    ("I was too tired to cook, so I ordered a pizza.", "我太累了，不能做饭，所以我点了一个比萨。"),
+    ("He speaks too fast for me to understand.", "他说得太快，我听不懂。"),
+    ("The food here is much better than I expected.", "这里的食物比我预想的好得多。"),
+    ("Tom is not as old as you.", "汤姆没有你那么大。"),
+    ("My sister is three years younger than me.", "我妹妹比我小三岁。"),
+    ("The days are getting longer and longer.", "天越来越长了。"),
+    ("Please speak more slowly.", "请说得慢一点。"),
+    ("You should drink more water.", "你应该多喝水。"),
+    ("Can you send me the report by Friday?", "你能在周五之前把报告发给我吗？"),
+    ("Put the milk back in the fridge.", "把牛奶放回冰箱里。"),
+    ("Could you pass me the butter?", "你能把黄油递给我吗？"),
+    ("Would you like some more rice?", "你想再要一点米饭吗？"),
+    ("Is it okay if I sit here?", "我坐在这里，可以吗？"),
+    ("What's wrong with you?", "你怎么了？"),
+    ("How often do you go to the gym?", "你多久去一次健身房？"),
+    ("How far is it from here to the airport?", "从这里到机场有多远？"),
+    ("How many days are you staying?", "你要待几天？"),
+    ("It took us an hour to get through customs.", "我们通过海关花了一个小时。"),
+    ("It's nice to meet you.", "很高兴认识你。"),
+    ("I can't hear you very well.", "我听不清你。"),
+    ("I can't open this jar.", "我打不开这个罐子。"),
+    ("My computer won't start.", "我的电脑启动不了。"),
+    ("She doesn't know how to swim.", "她不会游泳。"),
+    ("I haven't seen him for a long time.", "我很久没见他了。"),
+    ("He hasn't been to the gym for months.", "他好几个月没去健身房了。"),
+    ("My flight was delayed by three hours.", "我的航班延误了三个小时。"),
+    ("The bridge was built a hundred years ago.", "桥是一百年前建造的。"),
+    ("I had my wallet stolen.", "我的钱包被偷了。"),
+    ("The bridge is being repaired.", "桥正在修理。"),
+    ("We don't have any bread left.", "我们没有面包了。"),
+    ("Even the teacher could not solve the problem.", "连老师都不能解决这个问题。"),
+    ("Only Anna saw the fox.", "只有安娜看到了狐狸。"),
+    ("As long as it is dry, we will play.", "只要很干，我们就会玩。"),
+    ("But for the fog, we would have landed.", "要不是雾，我们会降落。"),
+    ("I would rather walk than wait for the bus.", "我宁愿走，也不愿等公交车。"),
+    ("It was the first time I had seen snow.", "这是我第一次看到雪。"),
+    ("Florence is the most beautiful city in Italy.", "佛罗伦萨是意大利最美丽的城市。"),
+    ("Do you have a table for four?", "你有四个人的桌子吗？"),
+    ("I took the wrong bus.", "我搭错公交车了。"),
+    ("He knows a lot of people.", "他认识很多人。"),
+    ("The bus stops right in front of my house.", "公交车就在我的房子前面停下来。"),
+    ("Shut the gate, will you?", "关上大门，好吗？"),
+    ("We overslept.", "我们睡过头了。"),
+    ("Prices will rise again next year, the minister said.", "部长表示，价格明年会再上涨。"),
+    ('He lives in the "old town" with his parents.', "他和他父母一起住在“老城区”。"),
 ]
 
 
@@ -122,6 +178,12 @@ def test_grammar(chinese, source, translation):
 def test_the_papers_three_stages(chinese, without, translation):
     off = {number for number, rule in enumerate(chinese.rules) if rule.id in without}
     assert chinese.translate([GIVE_AWAY], off) == [translation]
+
+
+def test_a_heavy_relative_clause_follows_its_sentence(chinese):
+    source = "The company bought a factory in Ohio, which makes parts and employs 300 people."
+    (output,) = chinese.translate([source])
+    assert output.index("购买") < output.index("工厂，") < output.index("300")
 
 
 def test_a_group_stays_a_classifier_in_a_long_sentence(chinese):
@@ -153,6 +215,14 @@ def test_growth_adds_over_ten_thousand_rules_and_takes_the_papers_levels(chinese
 def test_plain_entries_and_shipped_lines_are_read_as_the_grammar_reads_them(chinese):
     for source in chinese.translator.base.sources[::20]:
         assert source.line == describe(*parse_line(source.text))
+
+
+def test_the_pair_loads_without_parsing_its_rules(tmp_path, monkeypatch):
+    """If this fails, run `python -m transect.engine.semantic.rulefiles`."""
+    monkeypatch.setattr("transect.engine.semantic.rulefiles.cache_directory", lambda _: tmp_path)
+    transect.load_pair("eng-zho")
+    parsed_now = [json.loads(path.read_bytes())[0] for path in tmp_path.iterdir()]
+    assert sum(map(len, parsed_now)) < 200
 
 
 def test_a_corrected_part_of_speech_yields_to_the_glossary(write):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from transect.engine.pairs import load_pair
+from transect.engine.semantic.rule_usage import Record
 from transect.language.parser import Parser
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "en-zh"
@@ -33,6 +34,49 @@ SOURCE = (EXAMPLE / "source.en").read_text("utf-8").splitlines()
 )
 def test_precedence(extend, rules, translation):
     assert load_pair(extend(*rules, base=SPANISH)).translate(["the white dog"]) == [translation]
+
+
+@pytest.mark.parametrize(
+    ("rules", "translation"),
+    [
+        (["river (^^dog) = x"], "el perro del x"),
+        (["river (^dog) = x"], "el perro del río"),
+        (["river +last = x", "the +last +first = y"], "el perro del x"),
+        (["dog VERB = x", "dog +Entry=VERB = y", "river +Entry=VERB = z"], "el y del río"),
+        (["dog [the] = x", "%level transfer", "+joined -> ending(~s)"], "xs del río"),
+        (['%spell "*o" de = ito'], "el perrito el río"),
+        (['%spell el "per*" = ca'], "caro del río"),
+        (["river VERB = x", "%level repair", "river NOUN -> read-as=VERB"], "el perro del x"),
+        (["%level repair", "river NN -> read-as=NOUN lemma=book"], "el perro del libro"),
+        (["%level repair", "dog (river) = x", "river (^of (^H)) -> ^H"], "el x del río"),
+    ],
+)
+def test_what_a_rule_can_see_and_repair(extend, rules, translation):
+    pair = load_pair(extend(*rules, base=SPANISH))
+    assert pair.translate(["the dog of the river"]) == [translation]
+
+
+def test_the_sieve_drops_no_match(chinese):
+    translator, base = chinese.translator, chinese.translator.base
+    for sentence in (each for parse in chinese.parser.parse(SOURCE[:4]) for each in parse):
+        tree = translator.analyser.analyse(sentence, Record(frozenset()))
+        for name, level in translator.levels.items():
+            numbers = [
+                number
+                for number, source in enumerate(base.sources)
+                if source.level == name and source.line.kind == "rule"
+            ]
+            expected = {
+                (rule.number, node)
+                for rule in map(level.rule, numbers)
+                for node in tree.nodes
+                if rule.headword.passes(node.marks)
+                and (found := [node])
+                and all(finder(node, found) for finder in rule.finders)
+            }
+            matches = level._matches(tree.nodes)
+            assert {(rule.number, found[0]) for _, rule, found in matches} == expected
+            level.apply(tree, Record(frozenset()))
 
 
 LONG = "The company said that it will buy new computers for all of its offices in the city."
