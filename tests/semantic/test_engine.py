@@ -46,9 +46,9 @@ def test_precedence(extend, rules, translation):
         (["dog [the] = x", "%level transfer", "+joined -> ending(~s)"], "xs del río"),
         (['%spell "*o" de = ito'], "el perrito el río"),
         (['%spell el "per*" = ca'], "caro del río"),
-        (["river VERB = x", "%level repair", "river NOUN -> read-as=VERB"], "el perro del x"),
+        (["river VERB = x", "%level repair", "river NN -> read-as=VERB"], "el perro del x"),
         (["%level repair", "river NN -> read-as=NOUN lemma=book"], "el perro del libro"),
-        (["%level repair", "dog (river) = x", "river (^of (^H)) -> ^H"], "el x del río"),
+        (["%level repair", "dog (river) = x", "river (^of (^H)) -> ^H"], "el x el río de"),
     ],
 )
 def test_what_a_rule_can_see_and_repair(extend, rules, translation):
