@@ -96,7 +96,8 @@ def test_shuffled_words_fail_a_question_about_order(language):
         ("symbol-06", "Dr. Lee wohnt in der Maple Street", Verdict.PASSED, Basis.PATTERN),
         ("idioms-01", "Die Prüfung war ein Stück Kuchen.", Verdict.FAILED, Basis.PATTERN),
         ("idioms-01", "Die Prüfung fiel mir in den Schoß.", Verdict.OPEN, Basis.NO_EVIDENCE),
-        ("idioms-01", "Die Prüfung war ein piece davon.", Verdict.FAILED, Basis.CHECK),
+        ("idioms-01", "Das exam fiel mir in den Schoß.", Verdict.FAILED, Basis.CHECK),
+        ("idioms-01", "Die Prüfung war ein piece davon.", Verdict.OPEN, Basis.NO_EVIDENCE),
     ],
 )
 def test_each_verdict_says_what_it_rests_on(item, output, verdict, basis):
@@ -111,7 +112,16 @@ def test_failures_that_only_lack_a_wording_are_counted_apart():
     outputs[SUITE.positions()["noun-01"]] = "Ohne meine Gläser kann ich nicht lesen."
     outputs[SUITE.positions()["idioms-01"]] = "Die Prüfung war ein Stück Kuchen."
     findings = " ".join(findings_of(run_suite("english", {"s": outputs})))
-    assert "Of the 2 failures of s, the patterns find no error in 1" in findings
+    assert "Of the 2 failures of s, 1 failed only for lack" in findings
+
+
+def test_a_weak_finer_phenomenon_is_named_with_its_category():
+    is_idiom = [item.phenomenon[-2:] == ("Idioms", "Verb phrases") for item in SUITE.items]
+    outputs = [
+        "" if fails else text for fails, text in zip(is_idiom, translations("es"), strict=True)
+    ]
+    (fix,) = run_suite("english", {"s": outputs}).document().fixes
+    assert fix.name.text == "Idioms > Verb phrases"
 
 
 def test_the_words_that_decided_are_marked():
@@ -143,7 +153,7 @@ def test_copies_and_empty_outputs_fail(language):
     idle = {"copy": SUITE.sources, "silent": [""] * len(SUITE.items)}
     idle["refusing"] = ["I'm sorry, but I cannot translate this text."] * len(SUITE.items)
     for system in run_suite("english", idle, langs=f"en-{language}").systems:
-        assert system.tally.failed >= 0.99 * len(SUITE.items)
+        assert system.tally.failed == len(SUITE.items)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from transect.methods.suites.items import Phenomenon, phenomenon_name
+from transect.methods.suites.items import Phenomenon, phenomenon_name, short_name
 from transect.methods.suites.patterns import matched_spans
 from transect.methods.suites.scores import SuiteScores
 from transect.methods.suites.verdicts import Basis, Verdict
@@ -44,7 +44,7 @@ class Links:
             verdicts = self._found.verdicts[self._found.systems.index(system), items]
             return list((items[verdicts == verdict.value] + 1).tolist())
 
-        label = f"{phenomenon_name(place[-1:])}: {verdict.name.lower()} in {system}"
+        label = f"{short_name(place)}: {verdict.name.lower()} in {system}"
         return Selection(label, Deferred(numbers), texts=_SUITE)
 
     def count(self, count: int, system: str, verdict: Verdict, place: Phenomenon = ()) -> Text:
@@ -62,7 +62,7 @@ class Links:
     def changed(self, system: str, how: str, ids: Sequence[str], place: Phenomenon = ()) -> Text:
         """The number of those items that are at the place, shown beside the first system's."""
         positions = sorted({*map(self._positions.__getitem__, ids)} & {*self._nodes[place].items})
-        segments = _selection(f"{phenomenon_name(place[-1:])}: {how} in {system}", positions)
+        segments = _selection(f"{short_name(place)}: {how} in {system}", positions)
         baseline = self._found.systems[0]
         return Link(f"{len(positions):,}", segments, system, baseline) if positions else "0"
 

@@ -96,10 +96,9 @@ def _weaknesses(result: SuiteScores, system: SystemResult, links: Links) -> Iter
 def _lacking(system: SystemResult, links: Links) -> Iterator[Text]:
     if system.bases[Basis.NO_WORDING]:
         yield [
-            f"Of the {counted(system.tally.failed, 'failure')} of {system.name}, "
-            "the patterns find no error in ",
+            f"Of the {counted(system.tally.failed, 'failure')} of {system.name}, ",
             links.lacking(system.name),
-            ", only none of the wordings that they list. A right but free translation can fail so.",
+            " failed only for lack of a listed wording, which a free translation may also lack.",
         ]
 
 

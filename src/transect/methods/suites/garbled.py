@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Set
 
+from transect.methods.suites.items import Item
+
 _STUTTER = re.compile(r"\b([^\W\d_]+) \1 \1\b")
 # Three letters before the stop keep "Dr. Lee" in one sentence.
 _END_INSIDE = re.compile(r"(?:\w{3}|[가-힣])[.!?]\s+\w[^.!?]*$|[。！？]\w[^。！？.!?]*$")
@@ -23,7 +25,11 @@ def plain_words(texts: Iterable[str]) -> set[str]:
     return set(_LOWERCASE_WORD.findall(" ".join(texts).lower()))
 
 
-def keeps_a_word(source: str, output: str, allowed: Set[str]) -> bool:
-    """A lowercase word of the source stands in it. Names, and German nouns, have capitals."""
+def keeps_words(item: Item, output: str, allowed: Set[str]) -> bool:
+    """It has a lowercase word of the source that the question names, or any two.
+
+    One alone may be a word of both languages. Names, and German nouns, have capitals.
+    """
     kept = set(_LOWERCASE_WORD.findall(output)) - allowed
-    return bool(kept) and not kept.isdisjoint(_LOWERCASE_WORD.findall(source))
+    kept = kept and kept.intersection(_LOWERCASE_WORD.findall(item.source))
+    return len(kept) > 1 or bool(kept and kept & plain_words([item.question]))

@@ -37,6 +37,11 @@ def phenomenon_name(phenomenon: Phenomenon) -> str:
     return LEVEL_SEPARATOR.join(phenomenon) or "Whole suite"
 
 
+def short_name(phenomenon: Phenomenon) -> str:
+    """Deep in a tree, a name such as "After verbs" means little without the one above it."""
+    return phenomenon_name(phenomenon[-2:] if len(phenomenon) > 3 else phenomenon[-1:])
+
+
 def parse_phenomenon(text: str) -> Phenomenon:
     """Spacing must not turn one phenomenon into two."""
     names = (" ".join(clean(name).split()) for name in _TYPED_SEPARATOR.split(text))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from transect.methods.suites.accuracy import Level
 from transect.methods.suites.browsing import Links
-from transect.methods.suites.items import phenomenon_name
+from transect.methods.suites.items import phenomenon_name, short_name
 from transect.methods.suites.scores import SuiteScores, SystemResult
 from transect.methods.suites.tables import percent, short_cell
 from transect.methods.suites.tree import Node
@@ -43,7 +43,7 @@ def weak_places(system: str, levels: Sequence[Level], links: Links) -> list[Text
 
 def _failures(system: str, level: Level, links: Links) -> Link:
     failed = links.with_verdict(system, Verdict.FAILED, level.phenomenon)
-    return Link(Quote(level.phenomenon[-1]), failed, system)
+    return Link(Quote(short_name(level.phenomenon)), failed, system)
 
 
 def weakest_table(

@@ -10,7 +10,7 @@ from transect.methods.suites import phenomena_tables, tables
 from transect.methods.suites.accuracy import Level
 from transect.methods.suites.browsing import Links, suite_texts
 from transect.methods.suites.findings import best_first, suite_findings
-from transect.methods.suites.items import phenomenon_name
+from transect.methods.suites.items import phenomenon_name, short_name
 from transect.methods.suites.json_data import VERDICT_HEADINGS, suite_json, verdict_rows
 from transect.methods.suites.scores import SuiteScores, weakest_phenomena
 from transect.methods.suites.verdicts import Verdict
@@ -92,7 +92,8 @@ class SuiteResult(SuiteScores, Result):
                 failed = links.with_verdict(system, Verdict.FAILED, level.phenomenon)
                 shortest = min((suite.items[n - 1].source for n in failed.segments), key=len)
                 evidence = f"fails {level.tally.failed:,} of {level.tally.decided:,}"
-                name, example = Quote(level.phenomenon[-1]), Quote(shortest, suite.source_language)
+                name = Quote(short_name(level.phenomenon))
+                example = Quote(shortest, suite.source_language)
                 yield Fix("Phenomena", name, evidence, failed, system, example)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import Flag, auto
 
 from transect.corpus.testset import TestSet
-from transect.methods.suites.garbled import is_scattered, keeps_a_word, plain_words, stutters
+from transect.methods.suites.garbled import is_scattered, keeps_words, plain_words, stutters
 from transect.methods.suites.items import Suite
 from transect.screening import commentary, empty, untranslated
 from transect.screening.batch import Batch
@@ -69,6 +69,9 @@ def _garbling(
 ) -> Iterator[tuple[int, str, Sign]]:
     allowed = plain_words(models)
     for at, (item, texts) in enumerate(zip(suite.items, zip(*outputs, strict=True), strict=True)):
+        # The checks spare a short copy, which could be a name. A suite's item is to be translated.
+        if item.source in texts and item.source != models[at]:
+            yield at, item.source, Sign.NO_TRANSLATION
         if not models[at]:
             continue
         for text in filter(None, set(texts) - {models[at]}):
@@ -77,5 +80,5 @@ def _garbling(
                 yield at, text, Sign.GARBLED
             if has_scattered:
                 yield at, text, Sign.SCATTERED
-            if keeps_a_word(item.source, text, allowed):
+            if keeps_words(item, text, allowed):
                 yield at, text, Sign.PARTLY_UNTRANSLATED
