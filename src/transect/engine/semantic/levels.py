@@ -20,7 +20,7 @@ from transect.engine.semantic.statements import is_word
 from transect.engine.semantic.tree import Attribute, Fill, Marks, Node, Tree
 
 _REMEMBERED_WORDS = 30_000
-_RULES_OF_A_COMMON_WORD = 12
+_RULES_OF_A_COMMON_WORD = 40
 
 
 class TreeRule:
