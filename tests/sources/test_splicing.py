@@ -36,6 +36,20 @@ def short_anchors(monkeypatch):
     monkeypatch.setattr(hunks, "_ANCHOR", 30)
 
 
+def compared(table, old, new, build):
+    """The table of `new`, or None if it is invalid, and whether splicing gave it too."""
+    updated = updated_table(table, old, new, build)
+    try:
+        compiled = compile_dictionary(new, build)
+    except InputError:
+        assert updated is None, new.text
+        return None, False
+    if updated:
+        assert updated == compiled, new.text
+        assert list(updated.first_uses) == list(compiled.first_uses)
+    return compiled, bool(updated)
+
+
 def edited(text, rng):
     lines = text.split("\n")
     at = rng.randrange(len(lines) // 3, len(lines))
@@ -57,17 +71,10 @@ def test_random_edits_give_what_compiling_gives(name, reverse, short_anchors):
         new = old.with_text(edited(old.text, rng))
         if rng.random() < 0.4:
             new = old.with_text(edited(new.text, rng))
-        updated = updated_table(table, old, new, build)
-        try:
-            compiled = compile_dictionary(new, build)
-        except InputError:
-            assert updated is None, new.text
-            continue
-        if updated:
-            assert updated == compiled, new.text
-            assert list(updated.first_uses) == list(compiled.first_uses)
-            spliced += 1
-        old, table = new, compiled
+        compiled, is_spliced = compared(table, old, new, build)
+        spliced += is_spliced
+        if compiled:
+            old, table = new, compiled
     assert spliced > 20
 
 
@@ -117,16 +124,9 @@ def test_random_edits_to_paradigms_give_what_compiling_gives(reverse, short_anch
                 -5, f'<e><i>new</i><par n="{"NEW" if "NEW" in str(written) else "p1"}"/></e>'
             )
         new = Document(old.path, "\n".join(lines).encode())
-        updated = updated_table(table, old, new, build)
-        try:
-            compiled = compile_dictionary(new, build)
-        except InputError:
-            assert updated is None, new.text
-            continue
-        if updated:
-            assert updated == compiled, new.text
-            assert list(updated.first_uses) == list(compiled.first_uses)
-            spliced[has_word, len(updated.paradigms) > len(table.paradigms)] += 1
+        compiled, is_spliced = compared(table, old, new, build)
+        if is_spliced:
+            spliced[has_word, len(compiled.paradigms) > len(table.paradigms)] += 1
     assert len(spliced) == 4, spliced
 
 
