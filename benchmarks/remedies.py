@@ -11,6 +11,7 @@ import transect
 from benchmarks.timing import data_folder
 from transect.corpus.text import read_segments
 from transect.engine.rule_ids import rules_named
+from transect.engine.shallow.sources.places import Document
 from transect.metrics.catalogue import prepare_metric
 
 NEWS_FOR_BLAME = 1200
@@ -21,9 +22,10 @@ def make_edit(remedy, rules):
     path = Path(remedy.file)
     path.chmod(0o644)
     old = rules[remedy.replaces].text if remedy.replaces else "</rules>"
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, remedy.text if remedy.replaces else remedy.text + old, 1))
+    document = Document(path)
+    assert old in document.text
+    new = remedy.text if remedy.replaces else remedy.text + old
+    path.write_bytes(document.with_text(document.text.replace(old, new, 1)).content)
 
 
 def scores(outputs, references):

@@ -28,6 +28,7 @@ from transect.stats.discoveries import benjamini_hochberg, sign_flip_p
 _RULES_WITH_EXAMPLES = 25
 _EXAMPLES_PER_RULE = 3
 _MOST_COMPARED = 40
+_STRUCTURAL = ("grammar", "transfer")
 
 
 class Verdict(StrEnum):
@@ -97,8 +98,8 @@ class Problem:
     """The score with them all against the score with none."""
     helped: int
     hurt: int
-    borne_out: bool
-    """Whether some reference has the wording without the rules, and the words beside it."""
+    may_be_right: bool
+    """For a grammar or transfer rule: no reference has the wording without it, in its context."""
     examples: tuple[Example, ...]
     remedies: tuple[Remedy, ...]
     lines: tuple[int, ...]
@@ -122,7 +123,7 @@ class Prices:
     not_priced: tuple[UnlistedRules, ...]
     """The files that have other rules, each with the reason."""
     problems: tuple[Problem, ...]
-    """The harmful ones first. Within each verdict, those borne out, and then by their loss."""
+    """The harmful ones first. Within each verdict, those that may be right come last."""
     intended: dict[str, str]
     """The reason that the pair gives for each intended rule, by its id."""
     interactions: Interactions
@@ -175,7 +176,12 @@ def price_rules(
     groups = group_rules([rule for rule in usual if rule not in intended], effects, usual, rescorer)
     harmful = [rule for rule in ranked if verdicts[rule] == Verdict.HARMFUL]
     shown = {id(group): _borne_out(sample, outputs, group.effect) for group in groups}
-    groups.sort(key=lambda group: (set(harmful).isdisjoint(group.rules), not shown[id(group)]))
+
+    def may_be_right(group: Group) -> bool:
+        """A wrong entry can lose even to the untranslated word, which no reference has."""
+        return rules[group.rules[0]].kind in _STRUCTURAL and not shown[id(group)]
+
+    groups.sort(key=lambda group: (set(harmful).isdisjoint(group.rules), may_be_right(group)))
     tried = groups[: settings.remedies]
     remedies = find_remedies(engine, sample, rescorer, tried, effects, settings.jobs)
     illustrated = {
@@ -203,7 +209,7 @@ def price_rules(
             group.effect.gain,
             sum(gain > 0 for _, _, gain in changes),
             sum(gain < 0 for _, _, gain in changes),
-            bool(shown[id(group)]),
+            may_be_right(group),
             illustrate(changes, group.effect.gain),
             tuple(found),
             tuple(segment + 1 for segment, _, _ in changes),

@@ -21,7 +21,7 @@ def problem_example(prices: Prices, problem: Problem, name: Callable[[str], Text
     case = problem.examples[0]
     outputs = {"With it": case.with_rule, "Without it": case.without_rule}
     doubt = ", which may be chance" if problem.verdict == Verdict.UNPROVEN else ""
-    doubt += "" if problem.borne_out else ". It may be right: the references differ around it"
+    doubt += ". It may be right: the references differ around it" if problem.may_be_right else ""
     counts = Link(problem_counts(problem), problem_segments(prices, problem), prices.pair)
     title = Styled(Code(problem_title(problem).text), "strong")
     caption: Text = [title, ": ", counts, doubt, f". Line {case.line}:"]

@@ -17,6 +17,7 @@ from transect.report.jsondata import not_in_json
 _RULES_OF_A_GROUP = 3
 _MOST_CASES = 100
 _HELPED_FOR_EACH_HURT = 3
+_CHANGED_FOR_EACH_WANTED = 3
 _LONGEST_ENDING, _SHORTEST_STEM = 2, 3
 
 
@@ -96,7 +97,7 @@ def _gains_by_accident(
         and any(stem in each[variant.segment].casefold() for each in sample.references)
         for variant in own.changed
     )
-    return 2 * wanted < len(own.changed)
+    return _CHANGED_FOR_EACH_WANTED * wanted < len(own.changed)
 
 
 def _cases(
