@@ -91,21 +91,15 @@ def first_triple(data, folder):
     settings = {
         "default": {},
         "authors' cross model": {"model": released.parent / "dev" / "cross-model-eu-es-en.xml"},
-        "last 997 English lines": {"target_text": english[1000:]},
-        "last 997 line pairs": {"source_text": basque[1000:], "translation": english[1000:]},
     }
-    print(f"{'':24} precision  recall  chrF   chrF, first 1,000  marks")
+    print(f"{'':24} precision  recall  chrF   marks")
     for name, options in settings.items():
         crossed = folder / "eu-en.dix"
         transect.cross_dictionaries(first, second, "eu-en", crossed, overwrite=True, **options)
         precision, recall = precision_and_recall(crossed, released, fallbacks=False)
         plain, marked = translate_with(crossed, "eu-en", basque, folder)
-        scores = chrf(plain, english), chrf(plain[:1000], english[:1000])
-        print(
-            f"{name:24} {precision:.3f}      {recall:.3f}   {scores[0]:.2f}  {scores[1]:.2f}",
-            end="",
-        )
-        print(f"              {count_marks(marked)}")
+        scores = f"{precision:.3f}      {recall:.3f}   {chrf(plain, english):.2f}"
+        print(f"{name:24} {scores}  {count_marks(marked)}")
         if not options:
             print(
                 "  with fallbacks         {:.3f}      {:.3f}".format(
