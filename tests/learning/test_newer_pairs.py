@@ -49,6 +49,7 @@ EVERYDAY = {
         "El archivo de la ciudad guarda cartas antiguas.",
         "Hay paneles solares en el tejado.",
         "Perdí la llave de la puerta.",
+        "Cierra el grifo.",
     ],
     "eng-cat": [
         "I lost the key to the house.",
@@ -65,6 +66,7 @@ EVERYDAY = {
         "Le pilote conduit l'avion.",
         "Elle a ouvert le dossier du patient.",
         "Le panneau indique la sortie.",
+        "Il monte l'escalier.",
     ],
 }
 

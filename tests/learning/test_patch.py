@@ -42,10 +42,10 @@ def add_entry(path, entry):
     replace_in(path, "</section>", f"  {entry}\n  </section>")
 
 
-def list_town(pair):
-    """As a translation of "kale" in the other direction alone."""
+def list_town(pair, attributes=' w="1"'):
+    """As a translation of "kale" that comes after the present one."""
     sides = '<l>kale<s n="n"/></l><r>town<s n="n"/></r>'
-    add_entry(pair / BILINGUAL, f'<e r="RL"><p>{sides}</p></e>')
+    add_entry(pair / BILINGUAL, f"<e{attributes}><p>{sides}</p></e>")
 
 
 def files_of(folder):
@@ -163,14 +163,14 @@ def test_a_grammar_rule_selects_the_reading_that_the_references_translate(pair, 
     assert translated(tmp_path / "out", unseen) == wanted
 
 
-@pytest.mark.parametrize("step", ["the last", "biltrans"])
+@pytest.mark.parametrize("step", ["the last", "lex"])
 def test_what_would_break_a_regression_test_is_left_out(pair, tmp_path, step):
     list_town(pair)
     (pair / "test").mkdir()
     entry = {"input": "input.txt", "mode": "eus-eng"}
-    entry |= {"relevant": [step], "start-step": "pretransfer"} if step == "biltrans" else {}
+    entry |= {"relevant": [step], "start-step": "pretransfer"} if step == "lex" else {}
     (pair / "test/tests.json").write_text(json.dumps({"own": entry}))
-    text = "^kale<n><sg>$" if step == "biltrans" else "Kalea polita da."
+    text = "^kale<n>$" if step == "lex" else "Kalea polita da."
     (pair / "test/input.txt").write_text(f"{text}\n")
     run_pair_tests(pair, accept=True)
     result = learn(pair, TOWN + CHAIRS, out=tmp_path / "out")
@@ -215,8 +215,11 @@ def rules(pair, corpus):
     return [each.rule for each in learn(pair, corpus, patch=pair.parent / "new.patch").kept]
 
 
-def test_one_topics_word_becomes_the_default_only_if_a_dictionary_has_it(pair):
+def test_one_topics_word_becomes_the_default_only_if_a_dictionary_has_it(pair, write):
+    list_town(pair, ' r="RL"')
     assert rules(pair, TOWN) == []
+    words = write("words.csv", ["eus,eng", "kale,town"])
+    assert learn(pair, TOWN, patch=pair.parent / "own.patch", dictionaries=words).rules == 1
     list_town(pair)
     assert rules(pair, TOWN) == ["kale<n> → town"]
 

@@ -98,8 +98,10 @@ class Chooser:
         if source.lemma in listing.varying or not any(use.wanted for use in subject.uses[None]):
             return []
         listed = listing.translations(source.lemma, source.tags)
+        # For a noun or a verb the other direction has other senses: "grifo" is a griffin too.
+        vouched = listing.glosses(source.lemma) if source.pos in ("n", "vblex") else listed
         defaults = [
-            *listed_defaults(subject, listed),
+            *listed_defaults(subject, vouched),
             *(general_defaults(subject) if is_varied else ()),
         ]
         # A default that the pair's authors wrote rests on more than one corpus.

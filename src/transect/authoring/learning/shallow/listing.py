@@ -44,5 +44,9 @@ class Listing:
         entries = self._translations.get(word, ())
         return {each for each, own in entries if own[: len(tags)] == tags[: len(own)]}
 
+    def glosses(self, word: str) -> set[str]:
+        """Its translations in the user's word lists, which have no tags."""
+        return {each for each, tags in self._translations.get(word, ()) if not tags}
+
     def sources(self, translation: str) -> tuple[str, ...]:
         return self._sources.get(translation.lower(), ())

@@ -73,7 +73,7 @@ def general_defaults(subject: Subject) -> Iterator[Sense]:
 
 
 def listed_defaults(subject: Subject, listed: Collection[str]) -> Iterator[Sense]:
-    """`listed` has the word's translations in any dictionary, and in either direction."""
+    """`listed` has the translations that may become the default, besides the entries' own."""
     source, targets, _ = subject.entries
     if source.pos not in _CLASSES:
         return
@@ -81,7 +81,7 @@ def listed_defaults(subject: Subject, listed: Collection[str]) -> Iterator[Sense
     for sense, share in _suggested(subject.uses[None], None):
         if sense.lemma in alternatives:
             is_safe = share >= _LEAST_SHARE_OF_AN_ALTERNATIVE
-        else:  # the authors kept it out of this direction, and a cognate has most of the senses
+        else:  # a cognate has most of the word's senses
             is_safe = sense.lemma.lower() in listed and share >= _LEAST_SHARE
             is_safe &= not any(are_cognates(source.lemma, each) for each in alternatives)
         if is_safe and _is_spread(subject, sense.lemma):
