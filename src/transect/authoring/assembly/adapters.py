@@ -77,8 +77,8 @@ def _words(roots: Sequence[Element]) -> Iterator[Unit]:
     for item in (each for root in roots for each in root.iter("lit", "list-item", "cat-item")):
         if word := _LITERAL_WORD.search(item.get("v") or item.get("lemma", "")):
             after = item.getnext()
-            is_tagged = after is not None and after.tag == "lit-tag"
-            yield Unit(lemma_of(word[1]), tuple(after.get("v", "").split(".")) if is_tagged else ())
+            tags = after.get("v", "") if after is not None and after.tag == "lit-tag" else ""
+            yield Unit(lemma_of(word[1]), tuple(filter(None, tags.split("."))))
 
 
 def _tags(roots: Sequence[Element]) -> Iterator[Tags]:
