@@ -23,7 +23,7 @@ from transect.engine.shallow.memo import Memo
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.automaton import SourceAutomaton
 from transect.engine.shallow.sources.loader import Source, SourceLoader
-from transect.engine.shallow.transducer import Transducer
+from transect.engine.shallow.transducer import Transducer, forget_paths
 
 _FORMS_FOR_TAGS = 12
 _MODELS_TRIED = 30
@@ -94,8 +94,8 @@ class Dictionaries:
         self._templates: Memo[Paradigm, Translations | None] = Memo(self._template)
 
     def forget_paths(self) -> None:
-        for each in filter(None, (self.source, self.target, self.bilingual)):
-            each.forget_paths()
+        for each in (self.source, self.target, self.bilingual):
+            forget_paths(each)
         release_freed_memory()
 
     def unreachable(self, only_usual: bool) -> Iterator[NewWord]:
