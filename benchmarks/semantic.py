@@ -6,6 +6,7 @@ python -m benchmarks.semantic [PAIR]
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,11 +18,11 @@ import transect
 from benchmarks.timing import TRANSECT, data_folder, time_call, time_process
 from transect.corpus.text import read_segments
 from transect.engine.pairs import load_pair
+from transect.engine.semantic.folders import built_in_pairs
 
 ORDINARY_WORD = re.compile(r"(?<![A-Za-z])[a-z]{2,}")
 LATIN_LETTERS = re.compile(r"[A-Za-z]{2}")
 BRACKETED = re.compile(r"（[A-Z][^（）]*）")  # a name's original, which the pair gives on purpose
-LOADED_RULES = 30_000
 LOAD = """
 import sys, time
 started = time.process_time()
@@ -85,18 +86,16 @@ def measure(spec, name, source, reference):
 
 
 def loading(spec, folder):
-    """The pair, filled up with made-up entries and senses."""
-    missing = LOADED_RULES - len(load_pair(spec).rules)
-    base = Path(spec).resolve() if Path(spec).is_dir() else spec
-    (folder / "pair.toml").write_text(f"extends = '{base}'\n")
-    shapes = ("word{0} NOUN = 词{0}", "word{0} VERB = 做{0}", "word{0} (X thing{0} :dobj) = 用{0}")
-    lines = (shapes[n % 3].format(n) + "\n" for n in range(missing))
-    (folder / "filler.rules").write_text("".join(lines), encoding="utf-8")
-    command = [sys.executable, "-c", LOAD, folder]
+    """A built-in pair is taken on trust, and a copy of its folder is checked as a user's own."""
+    pairs = {spec: spec}
+    if spec in built_in_pairs():
+        pairs["A copy"] = shutil.copytree(built_in_pairs()[spec], folder / "copy")
     environment = {**os.environ, "TRANSECT_CACHE": str(folder / "cache")}
-    first, *cached = (float(subprocess.check_output(command, env=environment)) for _ in range(4))
-    count = LOADED_RULES - min(missing, 0)
-    print(f"\n{count:,} rules load in {first:.2f} s, and in {sorted(cached)[1]:.2f} s once cached.")
+    print()
+    for name, pair in pairs.items():
+        command = [sys.executable, "-c", LOAD, pair]
+        first, *later = (float(subprocess.check_output(command, env=environment)) for _ in range(4))
+        print(f"{name} loads in {first:.2f} s at first, then in {sorted(later)[1]:.2f} s.")
 
 
 def main():

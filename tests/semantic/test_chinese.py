@@ -1,6 +1,5 @@
 """The built-in pair. Its grammar is tested on model-written sentences."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -8,9 +7,10 @@ import pytest
 import transect
 from tests.sizes import short_and_long
 from transect.corpus.text import read_segments
-from transect.engine.semantic.rule_parser import LineError, parse_line
-from transect.engine.semantic.rulefiles import describe
-from transect.engine.semantic.statements import LEVELS
+from transect.engine.semantic.rule_parser import parse_line
+from transect.engine.semantic.soundness import faults
+from transect.engine.semantic.statements import LEVELS, word_key
+from transect.engine.semantic.tokens import LineError
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "en-zh"
 GIVE_AWAY = "I give away my pans to a friend."
@@ -212,17 +212,22 @@ def test_growth_adds_over_ten_thousand_rules_and_takes_the_papers_levels(chinese
         assert result.experiment.advanced_rules == expected
 
 
-def test_plain_entries_and_shipped_lines_are_read_as_the_grammar_reads_them(chinese):
-    for source in chinese.translator.base.sources[::20]:
-        assert source.line == describe(*parse_line(source.text))
+def test_the_pair_is_sound_and_filed_as_its_lines_parse(chinese):
+    """Loading takes both on trust."""
+    base = chinese.translator.base
+    assert list(faults(base, range(len(base.sources)))) == []
+    for number, source in enumerate(base.sources):
+        words = base.statement(number).pattern.words
+        if source.line.kind == "entry":
+            assert [source.line.key] == [word_key(word) for word in words]
+        else:
+            assert source.line.words == words
 
 
-def test_the_pair_loads_without_parsing_its_rules(tmp_path, monkeypatch):
-    """If this fails, run `python -m transect.engine.semantic.rulefiles`."""
-    monkeypatch.setattr("transect.engine.semantic.rulefiles.cache_directory", lambda _: tmp_path)
+def test_the_pair_loads_without_parsing_most_of_its_rules():
+    parse_line.cache_clear()
     transect.load_pair("eng-zho")
-    parsed_now = [json.loads(path.read_bytes())[0] for path in tmp_path.iterdir()]
-    assert sum(map(len, parsed_now)) < 200
+    assert parse_line.cache_info().misses < 2000
 
 
 def test_a_corrected_part_of_speech_yields_to_the_glossary(write):
@@ -236,18 +241,6 @@ def test_a_corrected_part_of_speech_yields_to_the_glossary(write):
 def test_about_as_many_rules_are_basic_as_in_the_paper_and_none_twice(chinese):
     assert 3000 <= sum(rule.basic for rule in chinese.rules) <= 4000
     assert [rule.id for rule in chinese.rules if "-" in rule.key] == []
-
-
-def test_every_feature_that_is_tested_is_given_somewhere(chinese):
-    statements = [chinese.translator.base.statement(n) for n in range(len(chinese.rules))]
-    given = {effect.name for each in statements for effect in each.effects}
-    given |= {"+left", "+right", "+first", "+comma", "+long", "+long-sentence", "+unknown"}
-    given |= {"+last", "+joined", "+opening", "+closing"}
-    given |= {"+capital", "+title", "+digits", "+digits1", "+digits2", "+digits3", "+digits4"}
-    given |= {"+spelled", *(f"+spelled{digits}" for digits in range(3, 16))}
-    tests = [test for each in statements for node in each.pattern.walk() for test in node.tests]
-    tested = {mark for test in tests for mark in test.marks if mark[0] == "+" and "=" not in mark}
-    assert tested - given == set()
 
 
 @short_and_long("step, least", (4, 34), (1, 38))

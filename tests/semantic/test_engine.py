@@ -56,7 +56,40 @@ def test_what_a_rule_can_see_and_repair(extend, rules, translation):
     assert pair.translate(["the dog of the river"]) == [translation]
 
 
-def test_the_sieve_drops_no_match(chinese):
+@pytest.mark.parametrize("head", ["river", "NOUN :pobj"])
+def test_a_word_that_was_taken_in_is_still_a_neighbour(extend, head):
+    rules = "dog [the] = can", "%level transfer", f"{head} (^^dog (<the)) = x"
+    pair = load_pair(extend(*rules, base=SPANISH))
+    assert pair.translate(["the dog of a river"])[0].endswith(" x")
+
+
+def test_a_repair_that_is_off_is_as_good_as_absent(extend):
+    """Another pass would measure the phrase again, with the run of words as one."""
+    rules = '"big old white dog" NOUN = can', "river +long = x"
+    text = ["the river of the big old white dog here"]
+    absent = load_pair(extend(*rules, base=SPANISH)).translate(text)
+    pair = load_pair(extend(*rules, "%level repair", "river -> +seen", base=SPANISH))
+    assert pair.translate(text, {len(pair.rules) - 1}) == absent != pair.translate(text)
+
+
+def test_an_order_keeps_the_slots_that_it_leaves_out(chinese, extend):
+    """A folder's own %order outlives the slots that the pair under it gains."""
+    older = [slot for slot in chinese.translator.base.slots if slot not in ("quote", "then")]
+    pair = load_pair(extend(f"%order {' '.join(older)} mine"))
+    assert list(pair.translator.base.slots) == [*chinese.translator.base.slots, "mine"]
+
+
+def test_brackets_stay_with_their_head_unless_a_rule_asks(extend):
+    text, probe = ["the girl sees (the dog) today"], '"(" (^dog) = x'
+    plain = load_pair(extend(probe, "PUNCT -> +seen", base=SPANISH)).translator
+    asking = plain.extended("+opening -> +seen")
+    ((sentence,),) = Parser().parse(text)
+    verb = next(n for n, token in enumerate(sentence) if token.form == "sees")
+    parse = [[token._replace(head=verb) if token.form in "()" else token for token in sentence]]
+    assert ("x" in plain.translate(parse), "x" in asking.translate(parse)) == (False, True)
+
+
+def test_no_short_cut_drops_a_match(chinese):
     translator, base = chinese.translator, chinese.translator.base
     for sentence in (each for parse in chinese.parser.parse(SOURCE[:4]) for each in parse):
         tree = translator.analyser.analyse(sentence, Record(frozenset()))
@@ -74,7 +107,7 @@ def test_the_sieve_drops_no_match(chinese):
                 and (found := [node])
                 and all(finder(node, found) for finder in rule.finders)
             }
-            matches = level._matches(tree.nodes)
+            matches = level._matches(tree)
             assert {(rule.number, found[0]) for _, rule, found in matches} == expected
             level.apply(tree, Record(frozenset()))
 

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from transect.engine.pairs import load_pair
+from transect.engine.semantic.rule_parser import parse_line
 from transect.engine.semantic.statements import write_text, write_word
 from transect.errors import InputError, TransectError
 from transect.language.parser import Parser
@@ -26,6 +27,14 @@ SPANISH = Path(__file__).with_name("eng-spa")
         ("give (X :dobj) = dar X", 22, "must be inside [ ]"),
         ("give [X :dobj] = X dar X", 24, "placed twice"),
         ("give [X, X] = dar", 10, "names two words"),
+        ("dog (cat|) = x", 10, "Expected a word"),
+        ('dog ("") = x', 6, "empty word"),
+        ("dog ->", 7, "Expected an effect"),
+        ("dog = a after(b", 16, "`)`"),
+        ("dog (X) -> X{@a", 16, "`}`"),
+        ("dog (~X) -> ^X", 13, "X is not in the pattern"),
+        ("dog = a @b c", 12, "`c` cannot stand here"),
+        ("%spell a = b", 1, "%spell takes"),
         ("dog = *a *b", 10, "only one piece"),
         ("  :dobj -> >nowhere", 13, "no slot 'nowhere'"),
         ('see ("hot dog") = come', 7, "needs an entry of its own"),
@@ -84,16 +93,21 @@ def test_file_names_as_windows_saves_them(extend, name):
     assert load_pair(folder).translate(["the dog"]) == ["el can"]
 
 
-def test_an_edit_shows_at_once_and_a_damaged_cache_is_harmless(extend, tmp_path, monkeypatch):
-    monkeypatch.setattr("transect.engine.semantic.rulefiles.cache_directory", lambda _: tmp_path)
-    for gloss in ("can", "cal"):
-        pair = load_pair(extend(f"dog (the) = {gloss}", base=SPANISH))
-        assert pair.translate(["the dog"]) == [f"el {gloss}"]
-    caches = list(tmp_path.glob("*.json"))
-    assert len(caches) == 2
-    for cache in caches:
-        cache.write_text('[["a"], [1')
-    assert load_pair(tmp_path / "mine").translate(["the dog"]) == ["el cal"]
+def test_a_large_pair_is_checked_once_for_each_edit(extend, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRANSECT_CACHE", str(tmp_path / "cache"))
+    filler = [f"word{number} (the) = x" for number in range(2500)]
+    folder = extend(*filler, base=SPANISH)
+    for parses_all in (True, False):
+        parse_line.cache_clear()
+        load_pair(folder)
+        assert (parse_line.cache_info().misses >= len(filler)) == parses_all
+    (receipt,) = (tmp_path / "cache" / "rules").iterdir()
+    receipt.write_bytes(b"\xff")
+    load_pair(folder)
+    extend(*filler, "zorble (@anmal) = x", base=SPANISH)
+    for _ in range(2):
+        with pytest.raises(InputError, match=r"mine.rules:2501:9: .*@anmal"):
+            load_pair(folder)
 
 
 def test_keys_survive_edits_elsewhere(extend):

@@ -10,6 +10,8 @@ from transect.engine.semantic.folders import PairFolder, read_folder
 from transect.engine.semantic.pair import SemanticPair
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import faults_in, read_rule_file
+from transect.engine.semantic.soundness import faults, require_sound
+from transect.engine.semantic.statements import Pattern, Statement
 from transect.errors import InputError
 from transect.language.parser_labels import parser_labels
 
@@ -20,6 +22,9 @@ def check_semantic(folder: Path, corpus: Sequence[str] | None) -> PairCheck:
     own = [path for path in described.files if path.parent == described.path]
     try:
         pair = SemanticPair(folder)
+        base = pair.translator.base
+        numbers = [number for number, source in enumerate(base.sources) if source.path in own]
+        require_sound(base, numbers)  # loading takes a built-in pair on trust
     except InputError as first:
         errors = _faults(described) or [first]
         invalid = [
@@ -27,7 +32,6 @@ def check_semantic(folder: Path, corpus: Sequence[str] | None) -> PairCheck:
             for e in errors
         ]
         return PairCheck(name, [], 0, 0, None, invalid, ["Anything else: the pair does not load."])
-    base = pair.translator.base
     counts = Counter((each.path, each.line.kind == "entry") for each in base.sources)
     files = [FileCount(str(p), "rules", counts[p, True], rules=counts[p, False]) for p in own]
     return PairCheck(
@@ -36,7 +40,7 @@ def check_semantic(folder: Path, corpus: Sequence[str] | None) -> PairCheck:
         sum(each.entries or 0 for each in files),
         sum(each.rules or 0 for each in files),
         None if corpus is None else sum(len(segment.split()) for segment in corpus),
-        in_order(_repeated(base, own)),
+        in_order(_repeated(base, numbers)),
         [],
         words_to_add=words_to_add(pair, corpus) if corpus else (),
     )
@@ -52,17 +56,14 @@ def _faults(folder: PairFolder) -> list[InputError]:
             base.add(path, read_rule_file(path))
     except InputError as error:
         return [error]
-    return list(base.faults())
+    return list(faults(base, range(len(base.sources))))
 
 
-def _repeated(base: RuleBase, own: Sequence[Path]) -> Iterator[Finding]:
+def _repeated(base: RuleBase, numbers: Sequence[int]) -> Iterator[Finding]:
     """Lines that say again what an earlier one does, and translations that a later one hides."""
     sources = base.sources
-    numbers = [number for number, source in enumerate(sources) if source.path in own]
-    keys = Counter((sources[n].line.kind, sources[n].line.keys) for n in numbers)
-    numbers = [n for n in numbers if keys[sources[n].line.kind, sources[n].line.keys] > 1]
-    first: dict[tuple[str, str], int] = {}
-    translating: dict[tuple[str, str], list[int]] = defaultdict(list)
+    first: dict[tuple[str, str, Statement], int] = {}
+    translating: dict[tuple[str, Pattern], list[int]] = defaultdict(list)
 
     def warning(kind: Kind, number: int, cause: str, other: int) -> Finding:
         path, line, text, *_ = sources[number]
@@ -71,14 +72,13 @@ def _repeated(base: RuleBase, own: Sequence[Path]) -> Iterator[Finding]:
 
     for number in numbers:
         source, statement = sources[number], base.statement(number)
-        if (earlier := first.setdefault((source.level, source.line.body), number)) != number:
+        said = source.level, source.line.kind, statement
+        if (earlier := first.setdefault(said, number)) != number:
             yield warning(Kind.DUPLICATE, number, "repeats", earlier)
         if source.line.kind in ("entry", "rule") and statement.translation is not None:
-            translating[source.level, repr(statement.pattern)].append(number)
+            translating[source.level, statement.pattern].append(number)
     for *hidden, last in translating.values():
         for number in hidden:
-            if (
-                sources[number].line.body != sources[last].line.body
-                and not base.statement(number).effects
-            ):
+            statement = base.statement(number)
+            if statement != base.statement(last) and not statement.effects:
                 yield warning(Kind.COMPETING, number, "is never used: it gives way to", last)

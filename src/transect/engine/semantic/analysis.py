@@ -8,8 +8,7 @@ from transect.engine.semantic.dictionary import Dictionary, Reading
 from transect.engine.semantic.numbers import NumberReader
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase
-from transect.engine.semantic.rulefiles import fields
-from transect.engine.semantic.statements import FORM, IN_LONG_SENTENCE, READ_AS
+from transect.engine.semantic.statements import FORM, IN_LONG_SENTENCE, READ_AS, is_word
 from transect.engine.semantic.tree import PLACE_FEATURES, Marks, Node, Tree
 from transect.language.syntax import ROOT, Sentence, Token, spell
 
@@ -26,8 +25,6 @@ class Analyser:
         self.dictionary = Dictionary(base)
         self.glossary = Dictionary(base, "glossary")
         self._numbers = NumberReader(base.numbers)
-        # Only words that some rule names become marks, so all other words share their rules.
-        self._named = {word for source in base.sources for word in fields(source.line.words)}
         self._marks = lru_cache(_REMEMBERED_WORDS)(self._marks_of)
 
     def analyse(self, sentence: Sentence, record: Record) -> Tree:
@@ -148,7 +145,15 @@ class Analyser:
         words = {lemma.lower(), FORM + form, FORM + form.lower()}
         if " " in lemma:
             words.add(FORM + lemma)
-        marks = [*(words & self._named), pos, tag, f":{relation}", *shape, *classes]
+        # A token such as "@place" must not pass for a class.
+        marks = [
+            *(word for word in words if word and is_word(word)),
+            pos,
+            tag,
+            f":{relation}",
+            *shape,
+            *classes,
+        ]
         marks += [f"+{feature}" for feature in features.split("|") if feature]
         if is_number(form):
             marks += ["+digits", f"+digits{len(form)}"] if form.isdecimal() else ["+digits"]

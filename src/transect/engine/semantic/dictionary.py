@@ -68,7 +68,7 @@ class Dictionary:
         self._derivations: list[tuple[str, str, str, Entry]] = []
         for number, source in enumerate(base.sources):
             if source.line.kind == kind:
-                self._numbers[source.line.keys].append(number)
+                self._numbers[source.line.key].append(number)
             elif source.line.kind == "derive" and kind == "entry":
                 statement = base.statement(number)
                 prefix, suffix = statement.arguments[0].split("*")

@@ -1,10 +1,15 @@
 """Keep quotation marks and brackets round their words, wherever rules move those."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from transect.engine.semantic.tree import Node, Tree
 
 _CLOSING = {"(": ")", "[": "]", "“": "”", "‘": "’", "«": "»", '"': '"'}
+
+
+def is_asked_for(rules: Iterable[str]) -> bool:
+    """Moving the marks changes a pair's word order, so its rules must be there to place them."""
+    return any("+opening" in rule or "+closing" in rule for rule in rules)
 
 
 def enclose(tree: Tree) -> None:

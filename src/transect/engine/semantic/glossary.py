@@ -5,8 +5,16 @@ from collections.abc import Iterator
 
 from transect.corpus.tables import MissingHeaderError, Row, read_headless, read_table
 from transect.corpus.text import PathLike
-from transect.engine.semantic.rulefiles import Line, describe
-from transect.engine.semantic.statements import FORM, Pattern, Piece, Statement, Test, quote
+from transect.engine.semantic.rulefiles import Line
+from transect.engine.semantic.statements import (
+    FORM,
+    Pattern,
+    Piece,
+    Statement,
+    Test,
+    quote,
+    word_key,
+)
 from transect.errors import InputError
 from transect.language.codes import LanguagePair, canonical_code, language_name
 
@@ -47,5 +55,5 @@ def read_glossary(path: PathLike, languages: LanguagePair) -> Iterator[tuple[int
         word = term.replace("’", "'")
         mark = word if word.isalpha() and word.islower() else FORM + word
         statement = Statement(Pattern([Test(True, [mark])]), [Piece("text", translation)])
-        entry = describe("entry", statement)._replace(kind="glossary")
+        entry = Line("glossary", word_key(mark), statement=statement)
         yield row.line, f"{quote(term)} = {quote(translation)}", entry

@@ -6,21 +6,17 @@ that covers least, and each decides only what none before it has decided.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
 
 from transect.engine.rules import RuleNumber
 from transect.engine.semantic.actions import Action, Variable, is_number, realise
+from transect.engine.semantic.pattern_parser import needed_marks
 from transect.engine.semantic.patterns import Finder, Found, MarkTest, Matcher
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase, Source
-from transect.engine.semantic.rulefiles import fields
-from transect.engine.semantic.sieve import Roles, Sieve
-from transect.engine.semantic.statements import is_word
+from transect.engine.semantic.sieve import Sieve
 from transect.engine.semantic.tree import Attribute, Fill, Marks, Node, Tree
-
-_REMEMBERED_WORDS = 30_000
-_RULES_OF_A_COMMON_WORD = 40
 
 
 class TreeRule:
@@ -62,78 +58,91 @@ class TreeRule:
         return self._statement.is_stylistic
 
 
+class _WordRules:
+    """The rules of one headword, filed by the rarest mark that each needs in the sentence."""
+
+    def __init__(self, numbers: Sequence[RuleNumber], sources: Sequence[Source]) -> None:
+        self._by_need: dict[str, list[tuple[RuleNumber, list[Marks]]]] = defaultdict(list)
+        self._always = []
+        for number in numbers:
+            if needs := needed_marks(sources[number].text):
+                rule = number, needs[1:]
+                for mark in needs[0]:
+                    self._by_need[mark].append(rule)
+            else:
+                self._always.append(number)
+        self._needed = frozenset(self._by_need)
+
+    def possible(self, present: set[str]) -> list[RuleNumber]:
+        """With these marks in the sentence. A rule may be listed twice."""
+        lacks = present.isdisjoint
+        return self._always + [
+            number
+            for mark in self._needed & present
+            for number, needs in self._by_need[mark]
+            if not (needs and any(map(lacks, needs)))
+        ]
+
+
 class Level:
+    """Rules that name their headword are found through it, and the others through a sieve."""
+
     def __init__(self, name: str, base: RuleBase) -> None:
         self._base = base
-        self._by_mark: dict[str, list[RuleNumber]] = defaultdict(list)
+        self._general: list[RuleNumber] = []
+        self._by_word: dict[str, list[RuleNumber]] = defaultdict(list)
         for number, source in enumerate(base.sources):
             if source.level == name and source.line.kind == "rule":
-                for mark in fields(source.line.keys) or [""]:
-                    self._by_mark[mark].append(number)
-        self._rules: dict[RuleNumber, TreeRule] = {}
-        self._words: dict[Marks, tuple[Roles, tuple[TreeRule, ...]]] = {}
-
-    @cached_property
-    def _sifted(self) -> list[RuleNumber]:
-        """The rules that most texts need. Those of a rare word are tried without the sieve."""
-        common = (
-            numbers
-            for mark, numbers in self._by_mark.items()
-            if len(numbers) >= _RULES_OF_A_COMMON_WORD or not (mark and is_word(mark))
-        )
-        return sorted(set().union(*common))
+                for word in source.line.words:
+                    self._by_word[word].append(number)
+                if not source.line.words:
+                    self._general.append(number)
+        self._headwords = frozenset(self._by_word)
+        self.rule = cache(lambda number: TreeRule(number, base))
+        self._rules_of = cache(lambda word: _WordRules(self._by_word[word], base.sources))
 
     @cached_property
     def _sieve(self) -> Sieve:
-        return Sieve([self.rule(number).pattern for number in self._sifted])
-
-    @cached_property
-    def _rare(self) -> dict[str, set[RuleNumber]]:
-        sifted = set(self._sifted)
-        return {mark: rest for mark, each in self._by_mark.items() if (rest := set(each) - sifted)}
-
-    def rule(self, number: RuleNumber) -> TreeRule:
-        if number not in self._rules:
-            self._rules[number] = TreeRule(number, self._base)
-        return self._rules[number]
+        return Sieve([self._base.statement(number).pattern for number in self._general])
 
     def apply(self, tree: Tree, record: Record) -> bool:
-        """Whether any rule matched."""
-        matches = self._matches(tree.nodes)
+        """Whether any rule took effect."""
+        matches = self._matches(tree)
+        if not matches:
+            return False
         round_ = _Round(tree, record, self._base.sources)
         for _, rule, found in matches:
             round_.offer(rule, found)
         round_.restructure()
-        return bool(matches)
+        return round_.acted
 
-    def _matches(self, nodes: Sequence[Node]) -> list[tuple[int, TreeRule, Found]]:
-        if len(self._words) > _REMEMBERED_WORDS:
-            self._words.clear()
-        roles, candidates, sifted, compiled = {}, [], self._sifted, self._rules
-        for node in nodes:
-            roles[node], rules = self._words.get(node.marks) or self._file(node.marks)
-            if rules:
-                candidates += [(node, rule) for rule in rules]
-        candidates += [(node, compiled[sifted[bit]]) for node, bit in self._sieve.sift(roles)]
+    def _matches(self, tree: Tree) -> list[tuple[int, TreeRule, Found]]:
         matches = []
-        for node, rule in candidates:
+        for node, rule in self._candidates(tree):
             found = [node]
             for finder in rule.finders:
                 if not finder(node, found):
                     break
             else:
-                if rule.headword.passes(node.marks):
-                    matches.append((rule.rank, rule, found))
+                matches.append((rule.rank, rule, found))
         matches.sort(key=itemgetter(0), reverse=True)
         return matches
 
-    def _file(self, marks: Marks) -> tuple[Roles, tuple[TreeRule, ...]]:
-        rules: tuple[TreeRule, ...] = ()
-        if rare := self._rare.keys() & marks:
-            numbers = set().union(*map(self._rare.__getitem__, rare))
-            rules = tuple(rule for rule in map(self.rule, numbers) if rule.headword.passes(marks))
-        word = self._words[marks] = self._sieve.roles(marks), rules
-        return word
+    def _candidates(self, tree: Tree) -> list[tuple[Node, TreeRule]]:
+        """Each word with each rule that it can head, unless the rest plainly cannot match."""
+        compiled, general, headwords = self.rule, self._general, self._headwords
+        candidates = [(node, compiled(general[bit])) for node, bit in self._sieve.sift(tree)]
+        present: set[str] = set().union(*[node.marks for node in tree.all_nodes])
+        for node in tree.nodes:
+            if words := node.marks & headwords:
+                numbers = set()
+                for word in words:
+                    numbers.update(self._rules_of(word).possible(present))
+                for number in numbers:
+                    rule = compiled(number)
+                    if rule.headword.passes(node.marks):
+                        candidates.append((node, rule))
+        return candidates
 
 
 class _Round:
@@ -143,6 +152,7 @@ class _Round:
         self.tree = tree
         self.sources = sources
         self.record = record
+        self.acted = False
         self.changed: dict[tuple[Node, str], RuleNumber] = {}
         self.added: dict[Node, list[str]] = {}
         self.relations: dict[Node, str] = {}
@@ -169,6 +179,7 @@ class _Round:
         if rival is not None:
             record.shadowed.append((number, rival))
             return
+        self.acted = True
         for place, slot in action.places:
             node = found[place]
             if node.place_rule is None:

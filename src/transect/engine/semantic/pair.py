@@ -5,12 +5,13 @@ from functools import cached_property
 from pathlib import Path
 
 from transect.corpus.text import PathLike
-from transect.engine.collection import collection_paused
+from transect.engine.collection import collection_paused, collection_skipped
 from transect.engine.rules import Analysis, Rule, RuleNumber
 from transect.engine.semantic.folders import read_folder
 from transect.engine.semantic.glossary import read_glossary
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import read_rule_file
+from transect.engine.semantic.soundness import require_sound_pair
 from transect.engine.semantic.statements import LEVELS, word_key
 from transect.engine.semantic.translator import ParsedText, Translator
 from transect.language.parser import Parser
@@ -36,12 +37,12 @@ class SemanticPair:
         self._model = parser or self.folder.parser
         self._lemmas: dict[str, str] = {}
         base = RuleBase(parser_labels(self._model))
-        with collection_paused():
+        with collection_skipped():
             for path in self.folder.files:
                 base.add(path, read_rule_file(path))
             if glossary is not None:
                 base.add(Path(glossary), read_glossary(glossary, self.languages))
-            base.check()
+            require_sound_pair(base, self.folder.path)
             self.translator = Translator(base, self.folder.spaces)
 
     def __getstate__(self) -> dict[str, object]:
@@ -50,7 +51,7 @@ class SemanticPair:
 
     @cached_property
     def rules(self) -> Sequence[Rule]:
-        with collection_paused():
+        with collection_skipped():
             return self.translator.base.describe()
 
     @cached_property

@@ -1,37 +1,22 @@
 """The rules of a pair's files, numbered in order, with the directives that surround them."""
 
 import hashlib
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from transect.engine.rules import Rule, RuleNumber
 from transect.engine.semantic.numbers import NUMBER_VALUE
-from transect.engine.semantic.rulefiles import Line, fields
-from transect.engine.semantic.statements import (
-    IN_LONG_SENTENCE,
-    LEVELS,
-    OTHER_READINGS,
-    Statement,
-    decode,
-    word_key,
-)
+from transect.engine.semantic.rulefiles import Line, parse
+from transect.engine.semantic.statements import LEVELS, Statement
+from transect.engine.semantic.tokens import without_layout
 from transect.errors import InputError
 from transect.language.parser_labels import ParserLabels
 
 HEAD_SLOT = "*"
 BUILT_IN_SLOTS = ("left", "before", HEAD_SLOT, "after", "right")
 _RULE_KINDS = ("entry", "rule", "derive", "spell", "glossary")
-_GIVEN_BY_THE_ENGINE = (
-    *("+left", "+right", "+first", "+last", "+comma", "+long", IN_LONG_SENTENCE),
-    *("+unknown", "+capital", "+title", "+joined", "+opening", "+closing", "$sound"),
-    *OTHER_READINGS.values(),
-)
-_COUNTED_FEATURE = re.compile(r"\+(digits|spelled)\d*")
-_MOST_FAULTS_LISTED = 20
 _DIRECTIVES = "%level, %basic, %advanced, %order, %default, %sound, %number, %derive or %spell"
 
 
@@ -67,13 +52,13 @@ class RuleBase:
                 own_level = level if line.kind == "rule" else "transfer"
                 self.sources.append(Source(path, number, text, line, own_level, basic, layer))
                 continue
-            arguments = list(decode(line.body).arguments)
+            arguments = list(parse(text, path, number).arguments)
             if line.kind == "level" and len(arguments) == 1 and arguments[0] in LEVELS:
                 level = arguments[0]
             elif line.kind in ("basic", "advanced") and not arguments:
                 basic = line.kind == "basic"
             elif line.kind == "order" and _is_order(arguments):
-                self.slots = {slot: place for place, slot in enumerate(arguments)}
+                self.slots = _reordered(list(self.slots), arguments)
             elif line.kind in tables and _is_table(line.kind, arguments):
                 tables[line.kind].update(each.partition("=")[::2] for each in arguments)
             else:
@@ -86,35 +71,9 @@ class RuleBase:
         other.numbers = {**self.numbers}
         return other
 
-    def check(self) -> None:
-        if faults := list(islice(self.faults(), _MOST_FAULTS_LISTED)):
-            first, *others = faults
-            cause = "\n".join([first.cause, *map(str, others)])
-            raise InputError(first.path, cause, first.line, first.column)
-
-    def faults(self) -> Iterator[InputError]:
-        """Rules that could never do what they say, which only all the files can show."""
-        entries = {each.line.keys for each in self.sources if each.line.kind == "entry"}
-        given = {name for each in self.sources for name in fields(each.line.names_given)}
-        given.update(self.labels.tags, _GIVEN_BY_THE_ENGINE, (f"${name}" for name in self.defaults))
-        given.update(f":{relation}" for relation in self.labels.relations)
-        given.update(f"+{feature}" for feature in self.labels.features)
-        for source in self.sources:
-            for name in fields(source.line.names_used):
-                if name not in given and not _COUNTED_FEATURE.fullmatch(name):
-                    yield _fault(source, _never_given(name, given), re.escape(name))
-            for slot in fields(source.line.slots):
-                if slot not in self.slots:
-                    cause = f"%order has no slot {slot!r}. It has: {' '.join(self.slots)}."
-                    yield _fault(source, cause, rf"(?<=>){slot}|{slot}\(")
-            if " " in source.line.words:
-                for key in map(word_key, fields(source.line.words)):
-                    if " " in key and key not in entries:
-                        cause = f'"{key}" is several words, so it needs an entry of its own first.'
-                        yield _fault(source, cause, re.escape(key))
-
     def statement(self, rule: RuleNumber) -> Statement:
-        return decode(self.sources[rule].line.body)
+        path, number, text, line, _, _, _ = self.sources[rule]
+        return line.statement or parse(text, path, number)
 
     def describe(self) -> list[Rule]:
         names: dict[Path, str] = {}
@@ -124,44 +83,38 @@ class RuleBase:
         repeats: Counter[str] = Counter()
         rules = []
         for path, number, text, line, level, basic, _ in self.sources:
-            key = hashlib.blake2b(f"{level}{line.body}".encode(), digest_size=8).hexdigest()
+            content = f"{level} {without_layout(text)}"
+            key = hashlib.blake2b(content.encode(), digest_size=8).hexdigest()
             repeats[key] += 1
-            kind, headword = _kind_and_headword(line)
             rules.append(
                 Rule(
                     f"{names[path]}:{number}",
                     str(path),
                     number,
-                    kind,
+                    _kind(line),
                     text,
                     basic,
                     key if repeats[key] == 1 else f"{key}-{repeats[key]}",
-                    headword=headword,
+                    headword=line.key,
                     stage=level,
                 )
             )
         return rules
 
 
-def _never_given(name: str, given: set[str]) -> str:
-    from difflib import get_close_matches
-
-    cause = {
-        "@": f"no entry or rule gives a word the class {name}.",
-        "$": f"no entry, rule or %default sets the attribute {name}.",
-        "+": f"neither the parser nor a rule gives a word the feature {name}.",
-        ":": f"neither the parser nor a rule gives a word the relation {name}.",
-    }.get(name[0], f'the parser has no tag {name}. A word in capitals goes in quotes: "{name}".')
-    alike = [each for each in given if each[0] == name[0] or each.isupper() == name.isupper()]
-    close = get_close_matches(name, sorted(alike), 1, cutoff=0.7)
-    return f"{cause} Did you mean {close[0]}?" if close else cause
-
-
-def _kind_and_headword(line: Line) -> tuple[str, str]:
+def _kind(line: Line) -> str:
     if line.kind in ("entry", "glossary"):
-        return "word" if line.kind == "entry" else line.kind, line.keys
-    first = next(iter(fields(line.keys)), "")
-    return ("phrase", word_key(first)) if first in fields(line.words) else ("grammar", "")
+        return "word" if line.kind == "entry" else line.kind
+    return "phrase" if line.key else "grammar"
+
+
+def _reordered(slots: Sequence[str], order: Sequence[str]) -> dict[str, int]:
+    """A slot that the new order leaves out stays behind the one that it followed."""
+    merged = list(order)
+    for place, slot in enumerate(slots):
+        if slot not in merged:
+            merged.insert(merged.index(slots[place - 1]) + 1 if place else 0, slot)
+    return {slot: place for place, slot in enumerate(merged)}
 
 
 def _is_order(slots: list[str]) -> bool:
@@ -184,8 +137,3 @@ def _usage(directive: str) -> str:
         "sound": "%sound takes letters with their spelling, as in %sound ka=カ ki=キ.",
         "number": "%number takes words with their values, as in %number six=6 sixth=6th.",
     }.get(directive, f"unknown directive %{directive}. Use {_DIRECTIVES}.")
-
-
-def _fault(source: Source, cause: str, culprit: str) -> InputError:
-    found = re.search(culprit, source.text, re.IGNORECASE)
-    return InputError(source.path, cause, source.number, found.start() + 1 if found else 1)

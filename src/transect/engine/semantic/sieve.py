@@ -7,17 +7,15 @@ dependent, a head, a neighbour or a word of the sentence. Only what passes is ma
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
-from operator import or_
+from operator import and_, or_
 from typing import NamedTuple
 
 from transect.engine.semantic.statements import Pattern, commonness
-from transect.engine.semantic.tree import Marks, Node
+from transect.engine.semantic.tree import Marks, Node, Tree
 
 _REMEMBERED_WORDS = 30_000
-_HEADWORD_TESTS = 3
 _SENTENCE = "..."
 _AXES = ("", "^", "<", ">", _SENTENCE)
-_FORBIDDEN = _HEADWORD_TESTS + len(_AXES)
 
 
 class Roles(NamedTuple):
@@ -34,14 +32,15 @@ class Roles(NamedTuple):
 class Sieve:
     def __init__(self, patterns: Sequence[Pattern]) -> None:
         width = len(patterns)
+        wanted = [[test.marks for test in each.tests if test.wanted] for each in patterns]
+        self._own_tests = max(map(len, wanted), default=0)
         self._all = (1 << width) - 1
-        self._fields = [field * width for field in range(_FORBIDDEN + 1)]
+        self._fields = [field * width for field in range(self._own_tests + len(_AXES) + 1)]
         self._by_mark: dict[str, int] = defaultdict(int)
         """A field of bits for each test, side by side in one integer."""
         self._untested = 0
-        for place, pattern in enumerate(patterns):
-            own = sorted((test.marks for test in pattern.tests if test.wanted), key=commonness)
-            own = [*own, *[()] * _HEADWORD_TESTS][:_HEADWORD_TESTS]
+        for place, (pattern, own) in enumerate(zip(patterns, wanted, strict=True)):
+            own += [()] * (self._own_tests - len(own))
             forbidden = [mark for test in pattern.tests if not test.wanted for mark in test.marks]
             tests = [*own, *_rarest_needs(pattern), forbidden]
             for start, marks in zip(self._fields, tests, strict=True):
@@ -51,33 +50,30 @@ class Sieve:
                 if not marks and marks is not forbidden:
                     self._untested |= bit
         self._tested = frozenset(self._by_mark)
-        self._roles = lru_cache(_REMEMBERED_WORDS)(self._roles_of)
-        self._nobody = self.roles(frozenset())
-
-    def roles(self, marks: Marks) -> Roles:
-        return self._roles(marks & self._tested)
+        self._by_tested = lru_cache(_REMEMBERED_WORDS)(self._roles_of)
+        self._roles = lru_cache(_REMEMBERED_WORDS)(lambda m: self._by_tested(m & self._tested))
+        self._nobody = self._roles(frozenset())
 
     def _roles_of(self, marks: Marks) -> Roles:
         packed = reduce(or_, map(self._by_mark.__getitem__, marks), self._untested)
-        used = self._all
-        first, second, third, *others, forbidden = [(packed >> at) & used for at in self._fields]
-        return Roles(first & second & third & ~forbidden, *others)
+        used, own = self._all, self._own_tests
+        *fields, forbidden = [(packed >> at) & used for at in self._fields]
+        return Roles(reduce(and_, fields[:own], used ^ forbidden), *fields[own:])
 
-    def sift(self, roles: dict[Node, Roles]) -> Iterator[tuple[Node, int]]:
-        """Each word with the bit's place of each rule that may match there."""
-        nobody = self._nobody
-        sentence = reduce(or_, [each.in_sentence for each in roles.values()], 0)
-        for node, own in roles.items():
-            dependents = nobody.dependent
+    def sift(self, tree: Tree) -> Iterator[tuple[Node, int]]:
+        """Each word with the place of each rule that it can head, and that may match there."""
+        roles: dict[Node | None, Roles] = {node: self._roles(node.marks) for node in tree.all_nodes}
+        roles[None] = self._nobody
+        sentence = reduce(or_, [each.in_sentence for each in roles.values()])
+        no_dependents = self._nobody.dependent
+        for node in tree.nodes:
+            bits = roles[node].headword & sentence & roles[node.parent].head
+            if not bits:
+                continue
+            dependents = no_dependents
             for child in node.children:
                 dependents |= roles[child].dependent
-            bits = own.headword & dependents & sentence
-            bits &= roles[node.parent].head if node.parent else nobody.head
-            # A neighbour that a rule took in has left the tree, but is still a neighbour.
-            if node.preceding is None or node.preceding in roles:
-                bits &= (roles[node.preceding] if node.preceding else nobody).preceding
-            if node.following is None or node.following in roles:
-                bits &= (roles[node.following] if node.following else nobody).following
+            bits &= dependents & roles[node.preceding].preceding & roles[node.following].following
             while bits:
                 place = bits.bit_length() - 1
                 bits ^= 1 << place

@@ -1,9 +1,8 @@
-"""The parsed form of a rule file's lines, as tuples that JSON can hold."""
+"""The parsed form of a rule file's lines."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 REPAIR = "repair"
 LEVELS = (REPAIR, "post-parsing", "pre-transfer", "transfer")
@@ -18,6 +17,8 @@ OTHER_READINGS = {pos: f"+Entry={pos}" for pos in ("VERB", "NOUN", "ADJ")}
 READ_AS = "read-as"
 """The attribute by which a repair corrects a word's part of speech."""
 
+_OF_SHORT_WORDS = {1: 40, 2: 25, 3: 15, 4: 3}
+_OF_SIGNS = {"@": 20, ":": 40, "+": 60}
 _BARE_WORD = re.compile(r"[^\W_][\w'-]*")
 _BARE_TEXT = re.compile(r"(?![A-Z]$)[^\W_][\w'’·-]*")
 
@@ -91,38 +92,17 @@ class Statement(NamedTuple):
         by_length = any(IN_LONG_SENTENCE in test.marks for test in pattern.tests)
         return by_length and self.translation is not None and not pattern.parts
 
-    def encode(self) -> str:
-        return compact_json(self)
-
-
-def compact_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def decode(encoded: str) -> Statement:
-    pattern, translation, head, effects, arguments = json.loads(encoded)
-    return Statement(
-        _pattern(pattern),
-        None if translation is None else [Piece(*piece) for piece in translation],
-        head,
-        [Effect(kind, name, [Piece(*p) for p in pieces], to) for kind, name, pieces, to in effects],
-        arguments,
-    )
-
-
-def _pattern(fields: list[Any]) -> Pattern:
-    tests, variable, parts, context, axis, absent = fields
-    nested = [_pattern(each) for each in parts], [_pattern(each) for each in context]
-    return Pattern([Test(*test) for test in tests], variable, *nested, axis, absent)
-
 
 def is_word(mark: str) -> bool:
     return mark[0] not in "@+:" and not mark[0].isupper()
 
 
 def commonness(marks: Sequence[str]) -> int:
-    """A guess at how many words have one of these marks."""
-    return sum(1 if is_word(m) else {"@": 10, ":": 20, "+": 30}.get(m[0], 40) for m in marks)
+    """A guess at how many words have one of these marks. Short words are the common ones."""
+    return sum(
+        _OF_SHORT_WORDS.get(len(word_key(m)), 1) if is_word(m) else _OF_SIGNS.get(m[0], 80)
+        for m in marks
+    )
 
 
 def word_key(word: str) -> str:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from transect.engine.rules import RuleNumber, Trace, TracedWord
 from transect.engine.semantic.analysis import Analyser
-from transect.engine.semantic.enclosures import enclose
+from transect.engine.semantic.enclosures import enclose, is_asked_for
 from transect.engine.semantic.generation import Generator, Word, is_unknown
 from transect.engine.semantic.levels import Level
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import parse_rules
+from transect.engine.semantic.soundness import require_sound
 from transect.engine.semantic.statements import LEVELS, REPAIR
 from transect.engine.semantic.tree import Tree
 from transect.language.syntax import Parse, Sentence
@@ -24,6 +25,7 @@ class Translator:
         self.analyser = Analyser(base)
         self.levels = {name: Level(name, base) for name in LEVELS}
         self.generator = Generator(base, spaces)
+        self._encloses = is_asked_for(source.text for source in base.sources)
 
     def __reduce__(self) -> tuple[type["Translator"], tuple[RuleBase, bool]]:
         """Indexes and compiled patterns are made again in a worker."""
@@ -33,7 +35,7 @@ class Translator:
         """A translator with these lines after the present rules, whose numbers stay the same."""
         base = self.base.copy()
         base.add(Path(name), parse_rules(rules, Path(name)))
-        base.check()
+        require_sound(base, range(len(self.base.sources), len(base.sources)))
         return Translator(base, self.generator.spaces)
 
     def transfer(self, sentence: Sentence, record: Record) -> Tree:
@@ -49,7 +51,8 @@ class Translator:
             if not self.levels[REPAIR].apply(tree, record):
                 break
             self.analyser.revise(tree, record)
-        enclose(tree)
+        if self._encloses:
+            enclose(tree)
         return tree
 
     def translate(

@@ -112,15 +112,16 @@ by_position = attrgetter("position")
 class Tree:
     """A sentence's nodes in source order. Words that rules took in are no longer among them."""
 
-    __slots__ = ("_all", "nodes")
+    __slots__ = ("all_nodes", "nodes")
 
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
-        self._all = tuple(nodes)
+        self.all_nodes = tuple(nodes)
+        """Also those that were taken in, which are still their neighbours' neighbours."""
 
     def dismantle(self) -> None:
         """Leave no cycles, which only the slow garbage collector could free."""
-        for node in self._all:
+        for node in self.all_nodes:
             node.parent = node.preceding = node.following = node.successor = None
 
     @property
