@@ -65,10 +65,10 @@ def test_a_word_that_was_taken_in_is_still_a_neighbour(extend, head):
 
 def test_a_repair_that_is_off_is_as_good_as_absent(extend):
     """Another pass would measure the phrase again, with the run of words as one."""
-    rules = '"big old white dog" NOUN = can', "river +long = x"
-    text = ["the river of the big old white dog here"]
+    rules = '"big old white dog" NOUN = can', "see +long = x"
+    text = ["The girl sees the big old white dog."]
     absent = load_pair(extend(*rules, base=SPANISH)).translate(text)
-    pair = load_pair(extend(*rules, "%level repair", "river -> +seen", base=SPANISH))
+    pair = load_pair(extend(*rules, "%level repair", "girl -> +seen", base=SPANISH))
     assert pair.translate(text, {len(pair.rules) - 1}) == absent != pair.translate(text)
 
 

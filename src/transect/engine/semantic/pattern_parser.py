@@ -120,7 +120,7 @@ class PatternParser:
         self._at = at
         if not (tests or variable or axis):
             raise self._unexpected(_A_TEST)
-        if lemmas > 1:
+        if lemmas > 1 and tokens[at][:1] not in ("", "#"):  # or else the `=` is what is wrong
             self._require_one_word(tests, first)
         parts = self._parts(present, taken is not False) if tokens[at] == "[" else ()
         context = self._context(present) if tokens[self._at] == "(" else ()
