@@ -16,7 +16,7 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 accept: .venv/.installed-dev
-	$(BIN)/pytest -m accept
+	$(BIN)/pytest -m accept -n auto --dist loadfile
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -110,7 +110,8 @@ def match(
             reference.bounds,
             np.empty_like(reference.hashes),
             np.empty(slots, np.uint64),
-            *np.empty((2, slots), np.int32),
+            np.empty(slots, np.int32),
+            np.empty(slots, np.int32),
             matched,
             totals,
         )
