@@ -15,7 +15,7 @@ from pathlib import Path
 from opencc import OpenCC
 
 import transect
-from benchmarks.timing import TRANSECT, data_folder, time_call, time_process
+from benchmarks.timing import TRANSECT, data_folder, time_process
 from transect.corpus.text import read_segments
 from transect.engine.pairs import load_pair
 from transect.engine.semantic.folders import built_in_pairs
@@ -29,6 +29,20 @@ started = time.process_time()
 from transect.engine.pairs import load_pair
 load_pair(sys.argv[1])
 print(time.process_time() - started)
+"""
+FIRST_TEXT = """
+import sys, time
+from transect.corpus.text import read_segments
+from transect.engine.pairs import load_pair
+pair, lines = load_pair(sys.argv[1]), read_segments(sys.argv[2])
+pair.parser.parse(["This loads the model."])
+times = [time.process_time()]
+parses = pair.parser.parse(lines)
+times.append(time.process_time())
+for _ in range(2):
+    pair.translate_parsed(parses)
+    times.append(time.process_time())
+print(" | ".join(f"{end - start:.2f}" for start, end in zip(times, times[1:])))
 """
 
 
@@ -62,11 +76,7 @@ def held_out_ntrex(data):
 
 def measure(spec, name, source, reference):
     pair = load_pair(spec)
-    parses = pair.parser.parse(source)
-    parsing = time_call(lambda: pair.parser.parse(source), repeats=1)
-    outputs = []
-    # The pair is new, so compiling the rules that the text needs is part of the time.
-    rest = time_call(lambda: outputs.extend(pair.translate_parsed(parses)), repeats=1)
+    outputs = pair.translate(source)
     bleu, nist = (
         transect.score([outputs], [reference], metrics=[metric], tokenize=tokenize)
         .systems[0]
@@ -74,15 +84,24 @@ def measure(spec, name, source, reference):
         .value
         for metric, tokenize in (("bleu", "zh"), ("nist", "zh-words"))
     )
-    again = time_call(lambda: pair.translate_parsed(parses), repeats=1)
     words, latin = (
         sum(bool(pattern.search(BRACKETED.sub("", output))) for output in outputs) / len(outputs)
         for pattern in (ORDINARY_WORD, LATIN_LETTERS)
     )
+    print(f"| {name} | {len(source):,} | {bleu:.1f} | {nist:.2f} | {words:.1%} | {latin:.1%} |")
+
+
+def first_text(spec, lines, folder):
+    """Each in a new process, since rules are parsed and compiled on first use."""
+    text = folder / "text"
     print(
-        f"| {name} | {len(source):,} | {bleu:.1f} | {nist:.2f} | {words:.1%} | {latin:.1%} "
-        f"| {parsing:.2f} | {rest:.2f} | {again:.2f} |"
+        "\n| Lines | Parsing, s | The rest, s | Again, s | Command, s | MB |\n" + "|--:" * 6 + "|"
     )
+    for count in (1, 100, len(lines)):
+        text.write_text("\n".join(lines[:count]), encoding="utf-8")
+        steps = subprocess.check_output([sys.executable, "-c", FIRST_TEXT, spec, text], text=True)
+        cost = time_process([TRANSECT, "translate", spec], text)
+        print(f"| {count:,} | {steps.strip()} | {cost.cpu:.1f} | {cost.megabytes:.0f} |")
 
 
 def loading(spec, folder):
@@ -102,18 +121,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pair", nargs="?", default="eng-zho")
     spec = parser.parse_args().pair
-    times = "Parsing, s | The rest, s | Again, s"
-    print(f"| Test set | Segments | BLEU | NIST | Word left | Any Latin | {times} |")
-    print("|---" * 9 + "|")
-    for test_set in test_sets():
-        measure(spec, *test_set)
+    sets = list(test_sets())
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        loading(spec, folder)
-        for lines in (test_set[1][:1], test_set[1]):
-            (folder / "text").write_text("\n".join(lines), encoding="utf-8")
-            cost = time_process([TRANSECT, "translate", spec], folder / "text")
-            print(f"transect translate, {len(lines):,}: {cost.cpu:.1f} s, {cost.megabytes:.0f} MB")
+        first_text(spec, sets[-1][1], Path(scratch))
+        loading(spec, Path(scratch))
+    print("\n| Test set | Segments | BLEU | NIST | Word left | Any Latin |\n" + "|---" * 6 + "|")
+    for test_set in sets:
+        measure(spec, *test_set)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ def test_a_repair_that_is_off_is_as_good_as_absent(extend):
     rules = '"big old white dog" NOUN = can', "see +long = x"
     text = ["The girl sees the big old white dog."]
     absent = load_pair(extend(*rules, base=SPANISH)).translate(text)
-    pair = load_pair(extend(*rules, "%level repair", "girl -> +seen", base=SPANISH))
+    pair = load_pair(extend(*rules, "%level repair", "girl (the) -> +seen", base=SPANISH))
     assert pair.translate(text, {len(pair.rules) - 1}) == absent != pair.translate(text)
 
 

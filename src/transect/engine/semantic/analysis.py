@@ -1,7 +1,8 @@
 """Attach dictionary entries and marks to the words of a parsed sentence."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from sys import intern
 
 from transect.engine.semantic.actions import is_number
 from transect.engine.semantic.dictionary import Dictionary, Reading
@@ -57,8 +58,8 @@ class Analyser:
     def revise(self, tree: Tree, record: Record) -> None:
         """Bring the words' entries and features into line with a repaired tree."""
         for node, shape in zip(tree.nodes, _shapes(tree), strict=True):
-            place = PLACE_FEATURES.intersection(shape)
-            if place != node.marks & PLACE_FEATURES:
+            place = _place_features(shape)
+            if place != PLACE_FEATURES & node.marks:
                 node.marks = (node.marks - PLACE_FEATURES) | place
             if READ_AS in node.attributes and node.word_rule is None:
                 self._read_again(node, record)
@@ -161,8 +162,14 @@ class Analyser:
             marks.append("+capital")
             if form.isalpha() and form.istitle():
                 marks.append("+title")
+        shared = frozenset(map(intern, marks))  # so that sets compare them by identity
         # A punctuation tag such as `,` would pass for the lemma of the same spelling.
-        return frozenset(marks) if tag.isupper() else frozenset(marks) - ({tag} - words)
+        return shared if tag.isupper() else shared - ({tag} - words)
+
+
+@cache
+def _place_features(shape: tuple[str, ...]) -> Marks:
+    return PLACE_FEATURES.intersection(shape)
 
 
 def _enter(node: Node, reading: Reading) -> None:

@@ -8,15 +8,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
 from operator import itemgetter
+from sys import intern
 
 from transect.engine.rules import RuleNumber
 from transect.engine.semantic.actions import Action, Variable, is_number, realise
 from transect.engine.semantic.pattern_parser import needed_marks
-from transect.engine.semantic.patterns import Finder, Found, MarkTest, Matcher
+from transect.engine.semantic.patterns import Finder, Found, Matcher, mark_test
 from transect.engine.semantic.rule_usage import Record
 from transect.engine.semantic.rulebase import RuleBase, Source
-from transect.engine.semantic.sieve import Sieve
-from transect.engine.semantic.tree import Attribute, Fill, Marks, Node, Tree
+from transect.engine.semantic.sieve import Sieve, WordSieve
+from transect.engine.semantic.tree import Attribute, Fill, Node, Tree
 
 
 class TreeRule:
@@ -26,10 +27,7 @@ class TreeRule:
         self.number, self._slots = number, base.slots
         self._statement = base.statement(number)
         self.pattern = self._statement.pattern
-
-    @cached_property
-    def headword(self) -> MarkTest:
-        return MarkTest(self.pattern.tests)
+        self.headword = mark_test(self.pattern.tests)
 
     @cached_property
     def _matcher(self) -> Matcher:
@@ -58,34 +56,8 @@ class TreeRule:
         return self._statement.is_stylistic
 
 
-class _WordRules:
-    """The rules of one headword, filed by the rarest mark that each needs in the sentence."""
-
-    def __init__(self, numbers: Sequence[RuleNumber], sources: Sequence[Source]) -> None:
-        self._by_need: dict[str, list[tuple[RuleNumber, list[Marks]]]] = defaultdict(list)
-        self._always = []
-        for number in numbers:
-            if needs := needed_marks(sources[number].text):
-                rule = number, needs[1:]
-                for mark in needs[0]:
-                    self._by_need[mark].append(rule)
-            else:
-                self._always.append(number)
-        self._needed = frozenset(self._by_need)
-
-    def possible(self, present: set[str]) -> list[RuleNumber]:
-        """With these marks in the sentence. A rule may be listed twice."""
-        lacks = present.isdisjoint
-        return self._always + [
-            number
-            for mark in self._needed & present
-            for number, needs in self._by_need[mark]
-            if not (needs and any(map(lacks, needs)))
-        ]
-
-
 class Level:
-    """Rules that name their headword are found through it, and the others through a sieve."""
+    """Rules that name their headword are found through it, and the others at every word."""
 
     def __init__(self, name: str, base: RuleBase) -> None:
         self._base = base
@@ -97,13 +69,17 @@ class Level:
                     self._by_word[word].append(number)
                 if not source.line.words:
                     self._general.append(number)
-        self._headwords = frozenset(self._by_word)
+        self._headwords = frozenset(map(intern, self._by_word))
         self.rule = cache(lambda number: TreeRule(number, base))
-        self._rules_of = cache(lambda word: _WordRules(self._by_word[word], base.sources))
+        self._word_sieve = cache(self._sieve_of)
 
     @cached_property
     def _sieve(self) -> Sieve:
         return Sieve([self._base.statement(number).pattern for number in self._general])
+
+    def _sieve_of(self, word: str) -> WordSieve:
+        sources = self._base.sources
+        return WordSieve((n, needed_marks(sources[n].text)) for n in self._by_word[word])
 
     def apply(self, tree: Tree, record: Record) -> bool:
         """Whether any rule took effect."""
@@ -130,17 +106,21 @@ class Level:
 
     def _candidates(self, tree: Tree) -> list[tuple[Node, TreeRule]]:
         """Each word with each rule that it can head, unless the rest plainly cannot match."""
-        compiled, general, headwords = self.rule, self._general, self._headwords
+        compiled, general = self.rule, self._general
         candidates = [(node, compiled(general[bit])) for node, bit in self._sieve.sift(tree)]
         present: set[str] = set().union(*[node.marks for node in tree.all_nodes])
+        possible = {
+            word: numbers
+            for word in self._headwords & present
+            if (numbers := self._word_sieve(word).sift(present))
+        }
+        headwords = frozenset(possible)
         for node in tree.nodes:
-            if words := node.marks & headwords:
-                numbers = set()
-                for word in words:
-                    numbers.update(self._rules_of(word).possible(present))
-                for number in numbers:
+            marks = node.marks
+            if not headwords.isdisjoint(marks):
+                for number in {n for word in headwords & marks for n in possible[word]}:
                     rule = compiled(number)
-                    if rule.headword.passes(node.marks):
+                    if rule.headword.passes(marks):
                         candidates.append((node, rule))
         return candidates
 

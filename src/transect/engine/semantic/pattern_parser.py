@@ -8,15 +8,16 @@ condition = "~"? AXIS? pattern | "~"? AXIS parts? context?
 """
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from string import ascii_uppercase
+from sys import intern
 
 from transect.engine.semantic.statements import (
     FORM,
     PARTS_OF_SPEECH,
     Pattern,
     Test,
-    commonness,
     is_word,
 )
 from transect.engine.semantic.tokens import (
@@ -42,9 +43,11 @@ _REMEMBERED_TESTS = 1 << 16
 
 @lru_cache(_REMEMBERED_TESTS)
 def read_test(token: str) -> Test | None:
+    if token.replace("|", "").isalpha() and token.islower():  # the commonest kind
+        return Test(True, tuple(map(intern, token.split("|"))))
     if not _WHOLE_TEST.fullmatch(token):
         return None
-    marks = tuple(map(_mark, _ATOMS.findall(token)))
+    marks = tuple(map(intern, map(_mark, _ATOMS.findall(token))))
     return None if FORM in marks else Test(token[0] != "!", marks)
 
 
@@ -63,8 +66,8 @@ def _names_lemmas(test: Test) -> bool:
     return test.wanted and all(is_word(mark) and mark[0] != FORM for mark in test.marks)
 
 
-def needed_marks(line: str) -> list[frozenset[str]]:
-    """Sets of marks, rarest first. A sound rule matches only in a sentence with one of each.
+def needed_marks(line: str) -> list[Sequence[str]]:
+    """Choices of marks. A sound rule matches only in a sentence with one of each.
 
     This costs a fraction of parsing, and rules out most of a common word's rules.
     """
@@ -77,16 +80,11 @@ def needed_marks(line: str) -> list[frozenset[str]]:
             depth -= token != ","
         elif token == "~":
             absent_at = absent_at or depth
-        elif not absent_at and (need := _need(token)):
-            needs.append(need)
-    needs.sort()
-    return [marks for _, _, marks in needs]
-
-
-@lru_cache(_REMEMBERED_TESTS)
-def _need(token: str) -> tuple[int, str, frozenset[str]] | None:
-    test = None if token in _VARIABLES else read_test(token)
-    return (commonness(test.marks), token, frozenset(test.marks)) if test and test.wanted else None
+        elif absent_at or token in _VARIABLES:
+            continue
+        elif (test := read_test(token)) and test.wanted:
+            needs.append(test.marks)
+    return needs
 
 
 class PatternParser:

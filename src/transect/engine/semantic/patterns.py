@@ -1,6 +1,7 @@
 """Turning a pattern into a function that finds it at a node."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from operator import attrgetter
 
 from transect.engine.semantic.statements import HEADWORD, Pattern, Test
@@ -38,14 +39,26 @@ class MarkTest:
     __slots__ = ("choices", "forbidden", "required")
 
     def __init__(self, tests: Sequence[Test]) -> None:
-        self.required = frozenset(t.marks[0] for t in tests if t.wanted and len(t.marks) == 1)
-        self.forbidden = frozenset(mark for t in tests if not t.wanted for mark in t.marks)
-        self.choices = [frozenset(t.marks) for t in tests if t.wanted and len(t.marks) > 1]
+        required: list[str] = []
+        forbidden: list[str] = []
+        self.choices: list[Marks] = []
+        for wanted, marks in tests:
+            if not wanted:
+                forbidden += marks
+            elif len(marks) == 1:
+                required += marks
+            else:
+                self.choices.append(frozenset(marks))
+        self.required, self.forbidden = frozenset(required), frozenset(forbidden)
 
     def passes(self, marks: Marks) -> bool:
         if not (self.required <= marks and self.forbidden.isdisjoint(marks)):
             return False
-        return not any(map(marks.isdisjoint, self.choices))
+        return not (self.choices and any(map(marks.isdisjoint, self.choices)))
+
+
+mark_test = lru_cache(1 << 16)(MarkTest)
+"""Many rules make the same tests of a word."""
 
 
 class Matcher:
@@ -72,7 +85,7 @@ class Matcher:
                 self.taken.append(self._count)
             self._count += 1
         inner = self._finders(pattern, taking, binding)
-        test, reach, wanted = MarkTest(pattern.tests), _AXES[pattern.axis], not pattern.absent
+        test, reach, wanted = mark_test(pattern.tests), _AXES[pattern.axis], not pattern.absent
         required, forbidden, choices = test.required, test.forbidden, test.choices
 
         def find(node: Node, found: Found) -> bool:

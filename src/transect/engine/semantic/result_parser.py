@@ -7,6 +7,7 @@ effect = "!"? MARK | RELATION | ">" SLOT | "^" VARIABLE | NAME "=" (TEXT | STRIN
 """
 
 import re
+from sys import intern
 
 from transect.engine.semantic.statements import HEADWORD, PARTS_OF_SPEECH, READ_AS, Effect, Piece
 from transect.engine.semantic.tokens import (
@@ -87,7 +88,7 @@ class ResultParser:
         effects = []
         while found := _EFFECT.match(self._line, self._at):
             self._at, kind = found.end(), str(found.lastgroup)
-            name = found[kind]
+            name = intern(found[kind])
             pieces: tuple[Piece, ...] = ()
             if kind == "target":
                 inner = self._effects(name if target == HEADWORD else target)

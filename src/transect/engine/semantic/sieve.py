@@ -5,11 +5,12 @@ dependent, a head, a neighbour or a word of the sentence. Only what passes is ma
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from operator import and_, or_
 from typing import NamedTuple
 
+from transect.engine.rules import RuleNumber
 from transect.engine.semantic.statements import Pattern, commonness
 from transect.engine.semantic.tree import Marks, Node, Tree
 
@@ -78,6 +79,43 @@ class Sieve:
                 place = bits.bit_length() - 1
                 bits ^= 1 << place
                 yield node, place
+
+
+class WordSieve:
+    """Which of one headword's rules find all the marks that they need in a sentence.
+
+    A rule has a bit for each need, and one more above them. Adding 1 to its lowest bit carries
+    into that one only if all its needs are met.
+    """
+
+    __slots__ = ("_by_mark", "_lowest", "_needed", "_rules", "_tops")
+
+    def __init__(self, rules: Iterable[tuple[RuleNumber, Sequence[Sequence[str]]]]) -> None:
+        by_mark: dict[str, int] = {}
+        self._by_mark, self._lowest, self._tops = by_mark, 0, 0
+        self._rules: dict[int, RuleNumber] = {}
+        bit = 1
+        for number, needs in rules:
+            self._lowest |= bit
+            for marks in needs:
+                for mark in marks:
+                    by_mark[mark] = by_mark.get(mark, 0) | bit
+                bit <<= 1
+            self._tops |= bit
+            self._rules[bit.bit_length()] = number
+            bit <<= 1
+        self._needed = frozenset(by_mark)
+
+    def sift(self, present: set[str]) -> list[RuleNumber]:
+        by_mark, met = self._by_mark, 0
+        for mark in self._needed & present:
+            met |= by_mark[mark]
+        bits, numbers = (met + self._lowest) & self._tops, []
+        while bits:
+            length = bits.bit_length()
+            bits ^= 1 << (length - 1)
+            numbers.append(self._rules[length])
+        return numbers
 
 
 def _rarest_needs(pattern: Pattern) -> list[Sequence[str]]:

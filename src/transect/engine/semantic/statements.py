@@ -17,8 +17,6 @@ OTHER_READINGS = {pos: f"+Entry={pos}" for pos in ("VERB", "NOUN", "ADJ")}
 READ_AS = "read-as"
 """The attribute by which a repair corrects a word's part of speech."""
 
-_OF_SHORT_WORDS = {1: 40, 2: 25, 3: 15, 4: 3}
-_OF_SIGNS = {"@": 20, ":": 40, "+": 60}
 _BARE_WORD = re.compile(r"[^\W_][\w'-]*")
 _BARE_TEXT = re.compile(r"(?![A-Z]$)[^\W_][\w'’·-]*")
 
@@ -98,11 +96,8 @@ def is_word(mark: str) -> bool:
 
 
 def commonness(marks: Sequence[str]) -> int:
-    """A guess at how many words have one of these marks. Short words are the common ones."""
-    return sum(
-        _OF_SHORT_WORDS.get(len(word_key(m)), 1) if is_word(m) else _OF_SIGNS.get(m[0], 80)
-        for m in marks
-    )
+    """A guess at how many words have one of these marks."""
+    return sum(1 if is_word(m) else {"@": 10, ":": 20, "+": 30}.get(m[0], 40) for m in marks)
 
 
 def word_key(word: str) -> str:

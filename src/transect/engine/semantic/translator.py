@@ -45,12 +45,15 @@ class Translator:
         return tree
 
     def repaired(self, sentence: Sentence, record: Record) -> Tree:
-        """One repair may show the need for another, so the level is applied while it acts."""
+        """One repair may call for another, so the level is applied while that changes the tree."""
         tree = self.analyser.analyse(sentence, record)
         for _ in range(_REPAIR_PASSES):
+            before = tree.state()
             if not self.levels[REPAIR].apply(tree, record):
                 break
             self.analyser.revise(tree, record)
+            if tree.state() == before:
+                break
         if self._encloses:
             enclose(tree)
         return tree

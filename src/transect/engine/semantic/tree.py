@@ -124,6 +124,10 @@ class Tree:
         for node in self.all_nodes:
             node.parent = node.preceding = node.following = node.successor = None
 
+    def state(self) -> list[tuple[Marks, Node | None]]:
+        """All that patterns can see."""
+        return [(node.marks, node.parent) for node in self.nodes]
+
     @property
     def roots(self) -> list[Node]:
         return [node for node in self.nodes if node.parent is None]
