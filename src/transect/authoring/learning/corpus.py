@@ -1,5 +1,6 @@
 """The parallel text that rules are learned from, and the part of it that is held out."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -88,9 +89,9 @@ def _letters(text: str) -> str:
 
 
 def _originals(sources: Sequence[str]) -> Iterator[str]:
-    """Each sentence, or an earlier one that has most of its words."""
+    """Each sentence without its numbers, or an earlier one that has most of its words."""
     latest_with: dict[tuple[str, str], tuple[str, frozenset[str]]] = {}
-    for source in sources:
+    for source in (re.sub(r"\d+", "", each) for each in sources):
         words = WORD_PART.findall(source.casefold())
         own, pairs = frozenset(words), list(pairwise(words))
         earlier = (latest_with[pair] for pair in pairs if pair in latest_with)

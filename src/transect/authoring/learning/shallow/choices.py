@@ -158,14 +158,14 @@ def _wanted(seen: Observation, place: int, subject: Subject, any_class: bool) ->
 def _new_defaults(subject: Subject, gap: int) -> list[Sense]:
     """In a young pair the present default is a guess too, so one sentence may suggest another.
 
-    The later sentences judge it. One that a dictionary suggests is judged by them all.
+    The later sentences judge it. Where a dictionary lists it too, even the next ones do.
     """
     uses = subject.uses[None]
     right, links = sum(use.is_confirmed for use in uses), _links(uses)
     senses = []
     for lemma, found in links.items():
         is_listed = lemma.lower() in subject.listed
-        last = -1 - gap if is_listed else min(found)
+        last = min(found) - (gap if is_listed else 0)
         is_usual = len(found) >= _LEAST_PRECISION * len(uses) or len(found) > _FEWEST_HELPED
         is_linked = sum(found.values()) > _LEAST_LINK * len(uses)
         is_promising = max(found) > last + gap and len(found) > right and is_usual and is_linked
