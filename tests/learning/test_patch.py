@@ -135,15 +135,19 @@ def test_a_copy_keeps_varieties_and_layout(pair, tmp_path):
 
 def test_a_language_beside_the_pair_gets_a_patch_of_its_own(pair, git_apply, tmp_path):
     basque = (pair / "apertium-eus").rename(tmp_path / "apertium-eus")
-    learn(pair, sources=[basque], patch=tmp_path / "new.patch", out=tmp_path / "out")
-    git_apply(tmp_path / "new.patch", pair)
-    git_apply(tmp_path / "new.apertium-eus.patch", basque)
+    result = learn(pair, sources=[basque], patch=tmp_path / "new.patch", out=tmp_path / "out")
+    patches = {pair: tmp_path / "new.patch", basque: tmp_path / "new.apertium-eus.patch"}
+    assert result.patches == {str(folder): str(path) for folder, path in patches.items()}
+    for folder, path in patches.items():
+        git_apply(path, folder)
+    assert not learn(pair, TOWN[:1], sources=[basque], patch=tmp_path / "new.patch").patches
+    assert not any(path.read_bytes() for path in patches.values())
     basque.rename(pair / "apertium-eus")
     assert files_of(pair) == files_of(tmp_path / "out")
     assert translated(pair, LEARNED) == LEARNED
 
 
-def test_a_grammar_rule_selects_the_reading_that_the_references_translate(pair, tmp_path):
+def test_a_grammar_rule_selects_the_reading_that_the_references_translate(pair, program, tmp_path):
     add_entry(pair / ANALYSER, '<e><p><l>gaur</l><r>atzo<s n="adv"/></r></p></e>')
     add_entry(pair / BILINGUAL, '<e><p><l>atzo<s n="adv"/></l><r>then<s n="adv"/></r></p></e>')
     entry = '<e><p><l>then</l><r>then<s n="adv"/></r></p></e>'
@@ -159,6 +163,7 @@ def test_a_grammar_rule_selects_the_reading_that_the_references_translate(pair, 
     result = learn(pair, corpus, out=tmp_path / "out")
     assert [each.kind for each in result.kept] == ["grammar"]
     assert (tmp_path / "out" / GRAMMAR).read_text().endswith('(1 ("<joan>"i)) ;\n')
+    subprocess.run([program("cg-comp"), tmp_path / "out" / GRAMMAR, tmp_path / "bin"], check=True)
     wanted = before | {unseen[0]: before[unseen[0]].replace(chosen, other)}
     assert translated(tmp_path / "out", unseen) == wanted
 
@@ -192,6 +197,7 @@ def test_only_the_additions_that_break_a_test_are_dropped():
     "corpus",
     [
         TOWN[:4],
+        [(f"{n}. Kalea handia da.", f"{n}. The town is big.") for n in range(10)],
         # The first half suggests it, and the second half has other words.
         TOWN[:4] + [(s, t.replace("town", w)) for (s, t), w in zip(TOWN[4:], "abcd", strict=True)],
         [
@@ -203,7 +209,7 @@ def test_only_the_additions_that_break_a_test_are_dropped():
             *((f"{a} kalean dago!", f"The {b} is in the street!") for a, b in SUBJECTS.items()),
         ],
     ],
-    ids=["too few", "not confirmed", "near repeats", "right as often"],
+    ids=["too few", "numbered", "not confirmed", "near repeats", "right as often"],
 )
 def test_a_right_translation_is_not_replaced_on_weak_evidence(pair, tmp_path, corpus):
     list_town(pair)

@@ -1,6 +1,8 @@
 """Learning for the tiny Basque-English pair, whose faults are known, and for Debian's pairs."""
 
 import itertools
+import json
+import shlex
 import shutil
 import subprocess
 from functools import partial
@@ -8,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from transect import TransectError, learn_rules, load_pair, score
+from transect import TransectError, learn_rules, load_pair, run_pair_tests, score
+from transect.authoring.assembly.folder import MAKEFILE_HEADING
 from transect.authoring.learning.corpus import Corpus
 from transect.authoring.learning.result import HeldOutScores
 from transect.authoring.learning.shallow.observation import Token
@@ -164,6 +167,54 @@ def test_a_metadix_keeps_its_varieties_and_the_folder_its_other_files(apertium, 
     assert "note:" not in capsys.readouterr().err
 
 
+@pytest.fixture
+def two_ways(tmp_path):
+    """The tiny pair, with a direction that only analyses English and looks it up."""
+    pair = shutil.copytree(TINY, tmp_path / "pair")
+    programs = [("lt-proc", "eng-eus.automorf.bin"), ("lt-proc -p", "eus-eng.autopgen.bin")]
+    pipeline = "".join(f'<program name="{a}"><file name="{b}"/></program>' for a, b in programs)
+    mode = f'<mode name="eng-eus" install="yes"><pipeline>{pipeline}</pipeline></mode></modes>'
+    (pair / "modes.xml").write_text((pair / "modes.xml").read_text().replace("</modes>", mode))
+    return pair
+
+
+@pytest.mark.parametrize(
+    ("test", "text", "refused"),
+    [
+        ({"mode": "eng-eus", "relevant": ["morph"]}, "chair", "aulki<n> → chair<n>"),
+        (
+            {"mode": "eus-eng", "relevant": ["lex"], "start-step": "pretransfer"},
+            "^zuhaitz<n>$",
+            "zuhaitz<n> → tree<n>",
+        ),
+    ],
+    ids=["the other direction", "an inner step"],
+)
+def test_a_standalone_copy_passes_the_pairs_tests(two_ways, learned, tmp_path, test, text, refused):
+    (two_ways / "test").mkdir()
+    (two_ways / "test/tests.json").write_text(json.dumps({"own": {"input": "in.txt", **test}}))
+    (two_ways / "test/in.txt").write_text(f"{text}\n")
+    run_pair_tests(two_ways, accept=True)
+    result = learn_rules(two_ways, tmp_path / "out", corpora=CORPUS, direction="eus-eng")
+    assert refused in [each.rule for each in learned[1].kept]
+    assert refused not in [each.rule for each in result.kept]
+    assert result.rules == 3
+    assert [corpus.passed for corpus in run_pair_tests(tmp_path / "out").corpora] == [1]
+
+
+def test_a_copy_with_two_directions_says_how_to_use_it_and_builds_both(
+    two_ways, transect, program, tmp_path
+):
+    recipe = "eng-eus.automorf.bin: apertium-eus-eng.eng.dix\n\tlt-comp lr $< $@\n"
+    (two_ways / "Makefile").write_text(f"{MAKEFILE_HEADING}eng-eus.\n\n{recipe}")
+    options = ["--direction", "eus-eng", "--corpus", CORPUS, "-o", tmp_path / "out"]
+    printed = transect("pair", "learn", two_ways, *options).stdout
+    words = shlex.split(next(line for line in printed.splitlines() if "transect translate" in line))
+    assert transect(*words[1:], stdin="Aulkia.\n").stdout == "The chair.\n"
+    subprocess.run([program("make")], cwd=tmp_path / "out", check=True, capture_output=True)
+    assert {"eng-eus.automorf.bin", "eus-eng.learned1.t1x.bin"} < set(contents(tmp_path / "out"))
+
+
 def test_the_command_leaves_the_pair_alone(transect, tmp_path):
     pair = shutil.copytree(TINY, tmp_path / "pair")
     result = transect("pair", "learn", pair, "--corpus", CORPUS, "-o", tmp_path / "out", "--json")
@@ -256,11 +307,16 @@ def test_whole_phrases_change_places_and_the_capital_stays_in_front(apertium, tm
     assert apertium(tmp_path / "out", "eus-eng", expected) == expected
 
 
-def test_a_new_default_needs_a_second_sentence(tmp_path):
+@pytest.mark.parametrize("is_listed", [False, True])
+def test_a_new_default_needs_a_second_sentence(write, tmp_path, is_listed):
+    words = [write("words.csv", ["eus,eng", "kale,town"])] if is_listed else []
+    learn = partial(learn_rules, TINY, dictionaries=words)
     corpus = [("Katua kalean dago.", "The cat is in the town.")]
-    assert learn_rules(TINY, tmp_path / "none", corpora=[corpus]).rules == 0
+    assert learn(tmp_path / "none", corpora=[corpus]).rules == 0
+    numbered = [tuple(f"{n}. {side}" for side in corpus[0]) for n in range(10)]
+    assert learn(tmp_path / "numbered", corpora=[numbered]).rules == 0
     corpus.append(("Kalea handia da.", "The town is big."))
-    learn_rules(TINY, tmp_path / "out", corpora=[corpus])
+    learn(tmp_path / "out", corpora=[corpus])
     assert translations(tmp_path / "out", ["Kaleak."]) == {"Kaleak.": "The towns."}
 
 
@@ -381,10 +437,12 @@ def test_ntrex_gains(data, apertium, tmp_path, direction, source, target, least_
         corpus += zip(*tatoeba, strict=True)
     out = tmp_path / "out"
     learn_rules(direction, out, corpora=[corpus], sources=[data / f"apertium/apertium-{direction}"])
-    outputs = (load_pair(pair).translate(sources[:1000]) for pair in (direction, out))
+    pairs = [load_pair(pair, direction=direction) for pair in (direction, out)]
+    outputs = (pair.translate(sources[:1000]) for pair in pairs)
     old, new = (score(each, targets[:1000], metrics=["chrf"]).systems[0] for each in outputs)
     assert new.scores["chrf"].value - old.scores["chrf"].value >= least_gain
     for path in out.glob("*.lrx"):  # a slip in eng-spa's own rules, which would not validate
         path.write_text(path.read_text().replace("lemmau=", "lemma="))
     sample = sources[:1000:10]
-    assert apertium(out, direction, sample, "-u") == translations(out, sample, marks=False)
+    ours = load_pair(out, direction=direction).translate(sample)
+    assert apertium(out, direction, sample, "-u") == dict(zip(sample, ours, strict=True))

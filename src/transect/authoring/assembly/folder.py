@@ -13,6 +13,7 @@ from transect.language.codes import LanguagePair
 
 MAKEFILE_HEADING = "# Builds the pair for "
 _SAFE_NAME = re.compile(r"\w[\w.@-]*")
+_RECIPE = re.compile(r"^([^\s#:]+):(.*)\n((?:\t.*\n)+)", re.M)
 
 
 def safe_name(name: str) -> str:
@@ -52,6 +53,17 @@ class Folder:
 
     def recipe(self, target: str, needs: list[str], *commands: str) -> None:
         self._recipes.append((safe_name(target), needs, "\n\t".join(commands)))
+
+    def keep_recipes(self, makefile: str) -> None:
+        """Those of an earlier Makefile of ours, for files that this one would not build."""
+        own = {"clean", self._mode_file, *(target for target, _, _ in self._recipes)}
+        for target, needs, commands in _RECIPE.findall(makefile):
+            if target not in own:
+                self._recipes.append((target, needs.split(), commands.strip()))
+
+    @property
+    def _mode_file(self) -> str:
+        return f"modes/{self.direction}.mode"
 
     def dictionary_stage(self, program: str, role: str, way: str, *sources: str) -> None:
         """A second source is the `.acx` file."""
@@ -102,7 +114,7 @@ class Folder:
             yield "</program>" if command.files else f"{opening}/>"
 
     def makefile(self) -> str:
-        mode = (f"modes/{self.direction}.mode", ["modes.xml"], "apertium-gen-modes $<")
+        mode = (self._mode_file, ["modes.xml"], "apertium-gen-modes $<")
         recipes = [*self._recipes, mode]
         made = " ".join(target for target, _, _ in recipes)
         rules = [

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +53,10 @@ class Learned(Result):
     patch: str | None = None
     kept: Sequence[Kept] = ()
     """Each entry and rule for an Apertium pair."""
+    patches: Mapping[str, str] = field(default_factory=dict)
+    """Those that are not empty, by the folder to apply each in."""
+    direction: str | None = None
+    """The one that learned, if the folder has several."""
 
     def rows(self) -> Sequence[Stage]:
         return self.stages
@@ -69,12 +73,12 @@ class Learned(Result):
             Table(["Stage", *numbers("New rules", *map(metric_label, metrics))], rows, note=note),
         ]
         if self.folder:
-            blocks.append(
-                Command("To use them:", shlex.join(["transect", "translate", self.folder]))
-            )
-        if self.patch and self.rules:
-            command = shlex.join(["git", "apply", str(Path(self.patch).absolute())])
-            blocks.append(Command("Read the patch, and then in the pair's folder:", command))
+            chosen = ["--direction", self.direction] if self.direction else []
+            command = shlex.join(["transect", "translate", self.folder, *chosen])
+            blocks.append(Command("To use them:", command))
+        for folder, patch in self.patches.items():
+            command = shlex.join(["git", "-C", folder, "apply", str(Path(patch).absolute())])
+            blocks.append(Command(f"Read {Path(patch).name}, and then:", command))
         files = [f"{name}: {counted(count, 'rule')}" for name, count in self.files.items()]
         return Document(
             f"Rules learned for {self.pair}",

@@ -209,7 +209,8 @@ class _Copying:
         for _, layer in groupby((r for r in every if r.before == before), attrgetter("layer")):
             rules = list(layer)
             name = self._folder.add(next(free), transfer_file(rules, kind == "chunk_rules"))
-            self._folder.rule_stage(program, name)
+            # The compiled file names its direction, as the other may learn too.
+            self._folder.rule_stage(program, name, f"{name.removeprefix('apertium-')}.bin")
             self._note(name, len(rules), kind if rules[-1] is every[-1] else "")
 
     def _dictionary(self, stage: str, program: str, compiled: str, source: Source) -> None:

@@ -1,6 +1,6 @@
 """Learn for an Apertium pair, and write the result as a patch, a folder or both."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -14,17 +14,18 @@ from transect.authoring.learning.shallow.copying import PairCopier
 from transect.authoring.learning.shallow.learner import Learner
 from transect.authoring.learning.shallow.own_files import OwnFiles
 from transect.authoring.learning.shallow.regression_guard import (
-    changes_outputs,
-    fails_tests,
+    directions_tested,
+    fails_in_a_copy,
+    fails_in_own_files,
     without_breakers,
 )
 from transect.authoring.learning.shallow.trials import Drafts, Version
 from transect.authoring.learning.shallow.writing import described
 from transect.authoring.learning.wordlists import Article
-from transect.authoring.regression.corpora import has_tests, read_corpora
+from transect.authoring.regression.corpora import has_tests
 from transect.authoring.regression.sentences import sentences_in_tests
 from transect.corpus.output import replacing, require_replaceable
-from transect.engine.shallow.installed import mode_in_folder
+from transect.engine.shallow.installed import folder_modes, mode_in_folder
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.plan import plan_sources
 from transect.engine.shallow.transducer import forget_paths
@@ -67,8 +68,10 @@ class Improvement:
             self._copier.copy(out, Additions(), lambda *_: [])
         elif out:
             require_empty(out)
-        self._has_tests = "bilingual" in own.sources and has_tests(own.home)
-        self._tests = sentences_in_tests(own.home, pair.name) if self._has_tests else []
+        is_tested = "bilingual" in own.sources and has_tests(own.home)
+        self._tests = sentences_in_tests(own.home, pair.name) if is_tested else []
+        keeps_tests = is_tested and (own.is_described or not self._copier)
+        self._tested = directions_tested(own.home, sources) if keeps_tests else []
 
     def learn(
         self,
@@ -93,8 +96,10 @@ class Improvement:
                 learner.learn_from_corpus(rounds or (_ROUNDS if self._copier else 1))
             if not self._copier:
                 learner.finish()
-            notes += self._keep_tests_passing(drafts)
-            counts = self._write(notes)
+            notes += self._keep_tests_passing()
+            counts = self._write_folder()
+            patches = self._write_patches(self._patch) if self._patch else {}
+        notes += self._notes_on(counts)
         if lacking := [what for part, what in _NEEDING_A_SOURCE.items() if part not in parts]:
             notes.append(f"Not proposed, as the pair has no source for them: {', '.join(lacking)}.")
         return Learned(
@@ -108,6 +113,8 @@ class Improvement:
             notes,
             str(self._patch) if self._patch else None,
             list(described(learner.additions)),
+            patches,
+            self._pair.name if self._out and len(folder_modes(self._out)) > 1 else None,
         )
 
     def _edited(self, additions: Additions) -> Version:
@@ -126,15 +133,17 @@ class Improvement:
     def _definition(self, stage: str, paradigm: str) -> list[str]:
         return self._learner.definition(stage, paradigm)
 
-    def _keep_tests_passing(self, drafts: Drafts) -> list[str]:
+    def _keep_tests_passing(self) -> list[str]:
         """Trials saw each proposal alone, and only the last step of this direction's tests."""
         learner = self._learner
         kept = learner.additions
-        if self._tests and self._copier:
-            kept = without_breakers(kept, changes_outputs(self._tests, drafts.of))
-        elif self._has_tests and not self._copier and kept.size:
-            for direction in dict.fromkeys(c.mode for c in read_corpora(self._own.home).runnable):
-                kept = without_breakers(kept, fails_tests(self._own, direction, self._sources))
+        for direction in self._tested if kept.size else ():
+            breaks = (
+                fails_in_a_copy(self._write_standalone, direction, self._sources)
+                if self._copier
+                else fails_in_own_files(self._own, direction, self._sources)
+            )
+            kept = without_breakers(kept, breaks)
         late = learner.additions.size - kept.size
         if late:
             learner.replace_additions(kept, "without those that break a test")
@@ -142,26 +151,36 @@ class Improvement:
             return [f"Left out for changing a regression test: {counted(refused, 'proposal')}."]
         return []
 
-    def _write(self, notes: list[str]) -> dict[str, int]:
-        """Gives how many rules each file gained, and adds to the `notes`."""
-        additions, own = self._learner.additions, self._own
-        if self._copier and self._out:
-            folder, _, counts = self._copier.copy(self._out, additions, self._definition)
-            if own.is_described:
-                own.copy_beneath(folder)
-            else:
-                folder.save()
+    def _write_standalone(self, additions: Additions, out: Path) -> dict[str, int]:
+        assert self._copier
+        folder, _, counts = self._copier.copy(out, additions, self._definition)
+        if self._own.is_described:
+            self._own.copy_beneath(folder)
         else:
-            counts = own.counts(additions)
-            if self._out:
-                own.copy(additions, self._out)
-        for root, patch in own.patches(additions).items() if self._patch else ():
-            assert self._patch
-            path = own.patch_files(self._patch)[root]
-            with replacing(path) as draft:
-                draft.write_bytes(patch)
-            if root != own.home:
-                notes.append(f"{root.name} lies outside the pair, so its patch is {path}.")
+            folder.save()
+        return counts
+
+    def _write_folder(self) -> dict[str, int]:
+        """If one was asked for. Gives how many rules each file gained."""
+        additions = self._learner.additions
+        if self._out and self._copier:
+            return self._write_standalone(additions, self._out)
+        if self._out:
+            self._own.copy(additions, self._out)
+        return self._own.counts(additions)
+
+    def _write_patches(self, patch: Path) -> dict[str, str]:
+        """Gives those that are not empty, by the folder to apply each in."""
+        patches, files = self._own.patches(self._learner.additions), self._own.patch_files(patch)
+        for root, path in files.items():
+            # An earlier run's patch for a language must not pass for part of this one.
+            if root in patches or path == patch or path.exists():
+                with replacing(path) as draft:
+                    draft.write_bytes(patches.get(root, b""))
+        return {str(root): str(path) for root, path in files.items() if root in patches}
+
+    def _notes_on(self, counts: Mapping[str, int]) -> list[str]:
+        notes = []
         if not counts:
             outcome = "the patch is empty" if self._patch else "the folder holds the pair as it was"
             notes.append(f"Nothing was found that helps, so {outcome}.")
@@ -170,4 +189,4 @@ class Improvement:
                 f"Dictionaries whose source was not given are unchanged. Their new entries are in "
                 f"{', '.join(beside)}."
             )
-        return counts
+        return notes

@@ -19,7 +19,7 @@ from transect.authoring.learning.shallow.placing import (
 )
 from transect.authoring.learning.shallow.readings import last_grammar
 from transect.authoring.learning.shallow.writing import dictionary_entries
-from transect.corpus.text import read_bytes
+from transect.corpus.text import read_bytes, read_text
 from transect.engine.shallow.modes import read_modes_xml
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.loader import Source, SourceLoader
@@ -137,7 +137,7 @@ class OwnFiles:
 
     def patches(self, additions: Additions) -> dict[Path, bytes]:
         """Unified diffs, by the folder that their paths start from."""
-        patches = defaultdict(bytes, {self.home: b""})
+        patches: dict[Path, bytes] = defaultdict(bytes)
         for path, old, new in self._changes(additions):
             root = self._root(path.parent)
             patches[root] += _diff(path.relative_to(root).as_posix(), old, new)
@@ -151,6 +151,8 @@ class OwnFiles:
 
     def copy_beneath(self, folder: Folder) -> None:
         """Write a standalone copy's files, and with them whatever else the pair's folder has."""
+        if (makefile := self.home / "Makefile").is_file():  # ours, perhaps for another direction
+            folder.keep_recipes(read_text(makefile))
         modes = with_pipeline(Document(self.home / "modes.xml"), self._direction, folder.programs())
         files = {**folder.files, "modes.xml": modes, "Makefile": folder.makefile().encode()}
         self._copy([], {self.home / name: each for name, each in files.items()}, folder.path)

@@ -5,18 +5,19 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from transect.authoring.learning.shallow.additions import Additions
 from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.authoring.learning.shallow.own_files import OwnFiles
 from transect.authoring.regression.corpora import read_corpora
 from transect.authoring.regression.running import failing_tests
-from transect.authoring.regression.sentences import Sentence
 from transect.engine.pairs import find_mode
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.sources.plan import plan_sources
 
 Breaks = Callable[[Additions], bool]
+_Failures = frozenset[tuple[str, int]]
 
 
 def without_breakers(additions: Additions, breaks: Breaks) -> Additions:
@@ -34,30 +35,46 @@ def without_breakers(additions: Additions, breaks: Breaks) -> Additions:
     return first(len(waiting))
 
 
-def changes_outputs(tests: Sequence[Sentence], draft: Callable[[Additions], ShallowPair]) -> Breaks:
-    """For a copy with further stages, to which the tests' steps do not apply."""
-    sources = [test.source for test in tests]
-    before = draft(Additions()).translate(sources, marks=True)
-
-    def breaks(additions: Additions) -> bool:
-        after = draft(additions).translate(sources, marks=True)
-        outputs = zip(tests, before, after, strict=True)
-        return any(new not in (old, *test.references) for test, old, new in outputs)
-
-    return breaks
+def directions_tested(home: Path, sources: Sequence[Path]) -> list[str]:
+    """Raises for one that lacks a file, and so could not be run once all is learned."""
+    directions = list(dict.fromkeys(corpus.mode for corpus in read_corpora(home).runnable))
+    for direction in directions:
+        plan_sources(find_mode(home, direction), [*sources, home])
+    return directions
 
 
-def fails_tests(own: OwnFiles, direction: str, sources: Sequence[Path]) -> Breaks:
+def fails_in_own_files(own: OwnFiles, direction: str, sources: Sequence[Path]) -> Breaks:
     """Runs a direction's tests as `pair test` does, on the edited files."""
     corpora = read_corpora(own.home).runnable
     mode, loader = plan_sources(find_mode(own.home, direction), [*sources, own.home])
 
-    @cache
-    def failing(additions: Additions) -> frozenset[tuple[str, int]]:
-        gc.collect()  # the stages of the last run refer to themselves
-        release_freed_memory()
+    def failing(additions: Additions) -> _Failures:
         edited = own.edited_loader(ShallowPair(mode, loader), additions)
         return failing_tests(ShallowPair(mode, edited), corpora)
+
+    return _more_fail(failing)
+
+
+def fails_in_a_copy(
+    write: Callable[[Additions, Path], object], direction: str, sources: Sequence[Path]
+) -> Breaks:
+    """The same for a standalone copy, whose further stages give the tests further steps."""
+
+    def failing(additions: Additions) -> _Failures:
+        with TemporaryDirectory() as scratch:
+            write(additions, folder := Path(scratch, "pair"))
+            pair = ShallowPair(*plan_sources(find_mode(folder, direction), [folder, *sources]))
+            return failing_tests(pair, read_corpora(folder).runnable)
+
+    return _more_fail(failing)
+
+
+def _more_fail(run: Callable[[Additions], _Failures]) -> Breaks:
+    @cache
+    def failing(additions: Additions) -> _Failures:
+        gc.collect()  # the stages of the last run refer to themselves
+        release_freed_memory()
+        return run(additions)
 
     def breaks(additions: Additions) -> bool:
         return bool(failing(additions)) and not failing(additions) <= failing(Additions())
