@@ -132,6 +132,11 @@ def test_every_line_of_the_pairs_own_sources_survives(learned):
         assert all(line in lines for line in path.read_text().splitlines()), path.name
 
 
+def test_files_that_gain_nothing_keep_their_times(learned):
+    for name in ("apertium-eus-eng.eus.tsx", "eus-eng.prob", "apertium-eus-eng.eus-eng.t1x"):
+        assert (learned[0] / name).stat().st_mtime == (TINY / name).stat().st_mtime
+
+
 def test_apertiums_tools_build_it_to_the_same_output(learned, apertium):
     assert apertium(learned[0], "eus-eng", EXPECTED) == EXPECTED
 

@@ -193,7 +193,7 @@ def _copy_tree(folder: Path, to: Path, changed: Mapping[Path, bytes], skipped: s
             continue
         if path.is_dir() and not (path.is_symlink() and folder.is_relative_to(path.resolve())):
             _copy_tree(path.resolve(), copy, changed, skipped)
-        elif path in changed:
+        elif path in changed and changed[path] != path.read_bytes():
             copy.write_bytes(changed[path])
         elif path.is_file():
             shutil.copy2(path, copy)
