@@ -30,7 +30,8 @@ SAMPLE_DESIGNS = [
     (100, 5, 0.85, 0.3, 100),
 ]
 _COPIES_IN_LARGE_SUITE = 10
-_VERDICTS_TO_READ = 50
+_VERDICTS_TO_READ = 80
+_WORDINGS = Path(__file__).parents[1] / "tests" / "suites" / "wordings.tsv"
 
 
 @dataclass(frozen=True)
@@ -121,10 +122,10 @@ def time_runs(scratch):
 
 
 def _shuffled(text, language, chance, keeps_the_end):
-    """Chinese is cut into pairs of characters. One word alone has no other order."""
+    """Chinese is cut into ones or pairs of characters. One word alone has no other order."""
     end = re.search(r"\W*$", text)[0] if keeps_the_end else ""
     body = text.removesuffix(end)
-    words = re.findall("..?", body) if language == "zh" else body.split()
+    words = re.findall(chance.choice([".", "..?"]), body) if language == "zh" else body.split()
     if len(set(words)) < 2:
         return None
     while (mixed := chance.sample(words, len(words))) == words:
@@ -132,12 +133,19 @@ def _shuffled(text, language, chance, keeps_the_end):
     return ("" if language == "zh" else " ").join(mixed) + end
 
 
-def shuffled_verdicts(language, draws, keeps_the_end=False):
-    """The verdicts on the `english` suite's model translations in other orders, a row a draw."""
+def other_wordings(language):
+    """A right translation other than the model's, for the items that have one in the tests."""
+    rows = (row.split("\t") for row in _WORDINGS.read_text("utf-8").splitlines())
+    right = {item: text for item, *kind, text in rows if kind == [language, "right"]}
+    return [right.get(item.id) for item in load_suite("english").items]
+
+
+def shuffled_verdicts(language, draws, keeps_the_end=False, texts=None):
+    """Verdicts on the `english` suite's model translations, or `texts`, shuffled. A row a draw."""
     suite, chance = load_suite("english"), random.Random(1)
-    models = [item.targets[language].translation for item in suite.items]
+    texts = texts or [item.targets[language].translation for item in suite.items]
     outputs = {
-        str(draw): [_shuffled(text, language, chance, keeps_the_end) for text in models]
+        str(draw): [text and _shuffled(text, language, chance, keeps_the_end) for text in texts]
         for draw in range(draws)
     }
     return decide_all(suite, language, outputs).verdicts
@@ -155,6 +163,10 @@ def measure_patterns(language, *systems):
         found = shuffled_verdicts(language, 5, keeps_the_end)
         print("Shuffled, with the full stop kept last" if keeps_the_end else "Shuffled")
         print(f"  all items: {_shares(found)}\n  about order: {_shares(found[:, about_order])}")
+    others = other_wordings(language)
+    found = shuffled_verdicts(language, 5, True, others)
+    has_one = [is_order and bool(text) for is_order, text in zip(about_order, others, strict=True)]
+    print(f"  about order, other wordings: {_shares(found[:, has_one])}")
     if not systems:
         return
     found = run_suite("english", systems, langs=f"en-{language}").verdicts

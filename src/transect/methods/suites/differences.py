@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from transect.methods.suites.items import Phenomenon
 from transect.methods.suites.tree import Node
-from transect.methods.suites.verdicts import Verdict, Verdicts
+from transect.methods.suites.verdicts import Basis, Verdict, Verdicts
 from transect.stats.corrections import holm
 from transect.stats.resampling import ALPHA
 from transect.stats.signs import sign_test_p
@@ -26,11 +26,19 @@ class PairedTest:
     """Items that `system` passes and `baseline` fails."""
     losses: int
     p: float
+    p_named: float
+    """Without the failures that only lack a listed wording. 1 if the other system then leads."""
     p_adjusted: float = 1.0
+    p_named_adjusted: float = 1.0
 
     @property
     def is_significant(self) -> bool:
         return self.p_adjusted < ALPHA
+
+    @property
+    def rests_on_wordings(self) -> bool:
+        """A system that translates more freely could lose by as much, and be right."""
+        return self.is_significant and self.p_named_adjusted >= ALPHA
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,8 @@ class Changes:
     fixed: tuple[str, ...]
     unsettled: tuple[str, ...]
     """The output changed, and one of the two is open."""
+    by_wording: tuple[str, ...]
+    """Fixed or broke, where the failure only lacks a listed wording."""
 
 
 def paired_tests(root: Node, found: Verdicts, fewest_items: int) -> list[PairedTest]:
@@ -57,11 +67,13 @@ def paired_tests(root: Node, found: Verdicts, fewest_items: int) -> list[PairedT
         list(_tests(root, found, pairs, fewest_items)),
         [test for node in nodes for test in _tests(node, found, against_first, fewest_items)],
     )
-    return [
-        replace(test, p_adjusted=adjusted)
-        for family in families
-        for test, adjusted in zip(family, holm([t.p for t in family]).tolist(), strict=True)
-    ]
+    return [test for family in families for test in _adjusted(family)]
+
+
+def _adjusted(family: Sequence[PairedTest]) -> Iterator[PairedTest]:
+    whole, named = holm([t.p for t in family]).tolist(), holm([t.p_named for t in family]).tolist()
+    for test, p, p_named in zip(family, whole, named, strict=True):
+        yield replace(test, p_adjusted=p, p_named_adjusted=p_named)
 
 
 def _tests(
@@ -70,15 +82,21 @@ def _tests(
     verdicts = found.verdicts[:, node.items]
     passed, failed = verdicts == Verdict.PASSED.value, verdicts == Verdict.FAILED.value
     decided = passed | failed
+    named = failed & (found.bases[:, node.items] != Basis.NO_WORDING.value)
+
+    def lead(first: int, second: int, failures: NDArray[np.bool_]) -> tuple[int, int]:
+        wins, losses = failures[first] & passed[second], passed[first] & failures[second]
+        return int(np.count_nonzero(wins)), int(np.count_nonzero(losses))
+
     for first, second in pairs:
         items = int(np.count_nonzero(decided[first] & decided[second]))
         if items >= fewest_items:
-            wins = int(np.count_nonzero(failed[first] & passed[second]))
-            losses = int(np.count_nonzero(passed[first] & failed[second]))
+            wins, losses = counts = lead(first, second, failed)
+            p = p_named = sign_test_p(wins, losses)
+            if (sure := lead(first, second, named)) != counts:
+                p_named = sign_test_p(*sure) if (sure[0] > sure[1]) == (wins > losses) else 1.0
             names = found.systems[first], found.systems[second]
-            yield PairedTest(
-                node.phenomenon, *names, items, wins, losses, sign_test_p(wins, losses)
-            )
+            yield PairedTest(node.phenomenon, *names, items, wins, losses, p, p_named)
 
 
 def changes(found: Verdicts, system: int) -> Changes:
@@ -88,8 +106,12 @@ def changes(found: Verdicts, system: int) -> Changes:
     before, after = found.verdicts[0], found.verdicts[system]
     texts = zip(found.outputs[0], found.outputs[system], strict=True)
     differs = np.array([old != new for old, new in texts])
+    broke = (before == Verdict.PASSED) & (after == Verdict.FAILED)
+    fixed = (before == Verdict.FAILED) & (after == Verdict.PASSED)
+    lacks = (found.bases[[0, system]] == Basis.NO_WORDING).any(axis=0)
     return Changes(
-        broke=ids((before == Verdict.PASSED) & (after == Verdict.FAILED)),
-        fixed=ids((before == Verdict.FAILED) & (after == Verdict.PASSED)),
+        broke=ids(broke),
+        fixed=ids(fixed),
         unsettled=ids(differs & ((before == Verdict.OPEN) | (after == Verdict.OPEN))),
+        by_wording=ids((broke | fixed) & lacks),
     )

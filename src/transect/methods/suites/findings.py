@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from transect.methods.suites.browsing import Links
+from transect.methods.suites.differences import PairedTest
 from transect.methods.suites.items import NO_TARGET
 from transect.methods.suites.phenomena_tables import weak_places
 from transect.methods.suites.scores import SuiteScores, SystemResult, weakest_phenomena
@@ -13,6 +14,7 @@ from transect.report.numbers import counted, in_prose
 
 _MOST_SYSTEMS_NAMED = 3
 _MOST_PHENOMENA_NAMED = 3
+_BY_WORDINGS = "outputs that only lack a listed wording, and may be right"
 
 
 def best_first(result: SuiteScores) -> list[SystemResult]:
@@ -30,7 +32,7 @@ def suite_findings(result: SuiteScores, links: Links) -> list[Text]:
         sentences += [
             sentence for system in named for sentence in _weaknesses(result, system, links)
         ]
-        sentences += _lacking(measured[0], links)
+        sentences += [sentence for system in named for sentence in _lacking(system, links)]
         if unmeasured := [system.name for system in ranked if not system.tally.decided]:
             sentences.append(f"No item is decided for {in_prose(unmeasured)}.")
     return [
@@ -72,18 +74,24 @@ def _headline(system: SystemResult, links: Links) -> Iterator[Text]:
 def _lead(result: SuiteScores, ranked: list[SystemResult]) -> Iterator[str]:
     best = ranked[0].name
     tests = [t for t in result.tests if not t.phenomenon and best in (t.system, t.baseline)]
-    beaten = [
-        test.baseline if test.system == best else test.system
+    won = {
+        test.baseline if test.system == best else test.system: test
         for test in tests
         if test.is_significant and (test.wins > test.losses) == (test.system == best)
-    ]
-    if beaten:
+    }
+    doubtful = [name for name, test in won.items() if test.rests_on_wordings]
+    if doubtful:
+        yield (
+            f"Its lead over {in_prose(doubtful)} rests on {_BY_WORDINGS}. "
+            "Read them before you act on it."
+        )
+    if beaten := [name for name in won if name not in doubtful]:
         many = len(beaten) > _MOST_SYSTEMS_NAMED
         others = (
             f"{len(beaten)} of the other {len(result.systems) - 1}" if many else in_prose(beaten)
         )
         yield f"On items decided for both, it beats {others} beyond chance."
-    elif tests:
+    elif tests and not doubtful:
         other = ranked[1].name if len(result.systems) == 2 else "any other system"
         yield f"The decided items do not show that it is better than {other}."
 
@@ -118,11 +126,24 @@ def _differences(result: SuiteScores, links: Links) -> Iterator[Text]:
             links.changed(system.name, "broken", system.changes.broke),
             ".",
         ]
+        if system.changes.by_wording:
+            sentence += [
+                " In ",
+                links.changed(system.name, "changed by wording", system.changes.by_wording),
+                " of those, the failure only lacks a listed wording.",
+            ]
         for word, is_better in (("better", True), ("worse", False)):
             own = [t for t in found if t.system == system.name and (t.wins > t.losses) == is_better]
-            if names := [test.phenomenon[-1] for test in own[:_MOST_PHENOMENA_NAMED]]:
-                sentence.append(f" Beyond chance, it is {word} at {in_prose(names)}.")
+            if names := _named([test for test in own if not test.rests_on_wordings]):
+                sentence.append(f" Beyond chance, it is {word} at {names}.")
+            if names := _named([test for test in own if test.rests_on_wordings]):
+                sentence.append(f" It looks {word} at {names}, but that rests on {_BY_WORDINGS}.")
         yield sentence
+
+
+def _named(tests: list[PairedTest]) -> str:
+    names = [test.phenomenon[-1] for test in tests[:_MOST_PHENOMENA_NAMED]]
+    return in_prose(names) if names else ""
 
 
 def _without_output(result: SuiteScores) -> Iterator[str]:

@@ -23,7 +23,7 @@ def suite_json(result: SuiteScores) -> dict[str, Any]:
         "items": len(found.suite.items),
         "language": found.language or None,
         "systems": [_system(result, position) for position in range(len(result.systems))],
-        "tests": [vars(test) for test in result.tests],
+        "tests": [vars(t) | {"rests_on_wordings": t.rests_on_wordings} for t in result.tests],
         "min_items": result.fewest_items,
         "model_agreement": model
         and {"compared": model.compared, "agreement": model.agreement, "kappa": model.kappa},

@@ -14,7 +14,7 @@ SECONDS_PER_SEARCH = 1.0
 MARKED = "mark"
 """A pattern with groups of this name points to what they match, not to its whole match."""
 LACKING = "lacking"
-"""A fail pattern that matches through a group of this name only missed a right wording."""
+"""A match through a group of this name fails only what the pass pattern does not match."""
 
 # The compiler writes counted repeats out in full, and has no time limit of its own.
 _MOST_REPEATS = 100_000
@@ -73,10 +73,12 @@ def matched_spans(patterns: Sequence[str], output: str) -> list[tuple[int, int]]
 
 def pattern_evidence(target: Target, output: str) -> tuple[bool, bool]:
     """Whether the pass pattern matches, and whether the fail pattern does."""
-    return matches(target.pass_pattern, output), matches(target.fail_pattern, output)
+    passes, fails = matches(target.pass_pattern, output), matches(target.fail_pattern, output)
+    return passes, fails and not (passes and only_lacks(target.fail_pattern, output))
 
 
 def require_sound_patterns(suite: Suite, language: str) -> None:
+    """A user's broken pattern must show before any translation is paid for."""
     for item in suite.items:
         try:
             pattern_evidence(item.target(language), "")

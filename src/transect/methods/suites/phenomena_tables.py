@@ -6,7 +6,7 @@ from transect.methods.suites.accuracy import Level
 from transect.methods.suites.browsing import Links
 from transect.methods.suites.items import phenomenon_name, short_name
 from transect.methods.suites.scores import SuiteScores, SystemResult
-from transect.methods.suites.tables import percent, short_cell
+from transect.methods.suites.tables import percent, short_cell, wording_mark, wording_note
 from transect.methods.suites.tree import Node
 from transect.methods.suites.verdicts import Verdict
 from transect.report.document import (
@@ -96,7 +96,8 @@ def _share(level: Level) -> float | None:
 def _heat_map(scores: SuiteScores, links: Links) -> Table:
     first = scores.systems[0].name
     marks = {
-        (test.phenomenon, test.system): " ▲" if test.wins > test.losses else " ▼"
+        (test.phenomenon, test.system): (" ▲" if test.wins > test.losses else " ▼")
+        + wording_mark(test)
         for test in scores.tests
         if test.is_significant and test.baseline == first
     }
@@ -131,7 +132,7 @@ def _heat_map(scores: SuiteScores, links: Links) -> Table:
         note += (
             f" ▲ and ▼ mark a difference from {first} beyond chance; phenomena with fewer than "
             f"{scores.fewest_items} decided items are not tested."
-        )
+        ) + wording_note(test for test in scores.tests if test.baseline == first)
     return Table(["Phenomenon", *numbers("Items", *scores.verdicts.systems)], rows, note=note)
 
 

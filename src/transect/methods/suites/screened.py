@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 from enum import Flag, auto
 
 from transect.corpus.testset import TestSet
-from transect.methods.suites.garbled import is_scattered, keeps_words, plain_words, stutters
+from transect.methods.suites.garbled import (
+    is_jumbled,
+    is_scattered,
+    keeps_words,
+    plain_words,
+    stutters,
+)
 from transect.methods.suites.items import Suite
 from transect.screening import commentary, empty, untranslated
 from transect.screening.batch import Batch
@@ -26,7 +32,7 @@ class Sign(Flag):
     PARTLY_UNTRANSLATED = auto()
     """It fails unless a pattern speaks."""
     SCATTERED = auto()
-    """Whatever the question, a pattern cannot pass it."""
+    """Or jumbled, where order is the question. A pattern cannot pass it."""
 
 
 def screen(suite: Suite, language: str, outputs: _Outputs) -> dict[tuple[int, str], Sign]:
@@ -35,7 +41,7 @@ def screen(suite: Suite, language: str, outputs: _Outputs) -> dict[tuple[int, st
         return {}
     models = [item.target(language).translation for item in suite.items]
     found: dict[tuple[int, str], Sign] = {}
-    signs = *_faults(suite, language, models, outputs), *_garbling(suite, models, outputs)
+    signs = *_faults(suite, language, models, outputs), *_garbling(suite, language, models, outputs)
     for at, output, sign in signs:
         if suite.items[at].is_checked:
             found[at, output] = found.get((at, output), Sign.NONE) | sign
@@ -65,7 +71,7 @@ def _faults(
 
 
 def _garbling(
-    suite: Suite, models: list[str], outputs: _Outputs
+    suite: Suite, language: str, models: list[str], outputs: _Outputs
 ) -> Iterator[tuple[int, str, Sign]]:
     allowed = plain_words(models)
     for at, (item, texts) in enumerate(zip(suite.items, zip(*outputs, strict=True), strict=True)):
@@ -78,7 +84,7 @@ def _garbling(
             has_scattered = is_scattered(text)
             if stutters(text) or (has_scattered and item.is_about_order):
                 yield at, text, Sign.GARBLED
-            if has_scattered:
+            if has_scattered or (item.is_about_order and is_jumbled(text, models[at], language)):
                 yield at, text, Sign.SCATTERED
             if keeps_words(item, text, allowed):
                 yield at, text, Sign.PARTLY_UNTRANSLATED

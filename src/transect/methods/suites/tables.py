@@ -1,10 +1,11 @@
 """A suite's tables by system."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from transect.methods.suites.accuracy import Accuracy, Tally
 from transect.methods.suites.browsing import BASIS_NAMES, Links
 from transect.methods.suites.comprehension import Comprehension
+from transect.methods.suites.differences import PairedTest
 from transect.methods.suites.items import phenomenon_name
 from transect.methods.suites.scores import SuiteScores
 from transect.methods.suites.verdicts import Basis, Verdict
@@ -89,7 +90,7 @@ def changes_table(result: SuiteScores, links: Links) -> Table:
             links.changed(system.name, "fixed", moved.fixed),
             links.changed(system.name, "broken", moved.broke),
             links.changed(system.name, "changed but open", moved.unsettled),
-            format_p(overall[system.name].p_adjusted) if system.name in overall else UNKNOWN,
+            _adjusted_p(overall[system.name]) if system.name in overall else UNKNOWN,
         ]
         for system in result.systems
         if (moved := system.changes)
@@ -98,7 +99,21 @@ def changes_table(result: SuiteScores, links: Links) -> Table:
     note = "Exact paired tests on items decided for both, corrected for every pair of systems."
     if len(overall) < len(rows):
         note += f" A pair with fewer than {result.fewest_items} such items is not tested."
-    return _by_system(f"Against {baseline}", headings, rows, note)
+    return _by_system(f"Against {baseline}", headings, rows, note + wording_note(overall.values()))
+
+
+def _adjusted_p(test: PairedTest) -> str:
+    return format_p(test.p_adjusted) + wording_mark(test)
+
+
+def wording_mark(test: PairedTest) -> str:
+    return "†" if test.rests_on_wordings else ""
+
+
+def wording_note(tests: Iterable[PairedTest]) -> str:
+    if not any(test.rests_on_wordings for test in tests):
+        return ""
+    return " † Within chance, leaving out the failures that only lack a listed wording."
 
 
 def differences_table(result: SuiteScores, links: Links) -> Table:
@@ -113,7 +128,7 @@ def differences_table(result: SuiteScores, links: Links) -> Table:
             links.changed(test.system, "fixed", moved.fixed, test.phenomenon),
             links.changed(test.system, "broken", moved.broke, test.phenomenon),
             f"{test.items:,}",
-            format_p(test.p_adjusted),
+            _adjusted_p(test),
         ]
         for test in sorted(tests, key=lambda test: test.p)
         if test.is_significant and (moved := changes[test.system])
@@ -125,7 +140,7 @@ def differences_table(result: SuiteScores, links: Links) -> Table:
         f"{result.fewest_items} items decided for both systems is described but not tested."
     )
     title = f"Differences from {result.systems[0].name} beyond chance"
-    return Table(columns, rows, title, note, _ROWS_AT_FIRST)
+    return Table(columns, rows, title, note + wording_note(tests), _ROWS_AT_FIRST)
 
 
 def lengths_table(result: SuiteScores) -> Table:
@@ -202,6 +217,7 @@ def broken_table(result: SuiteScores) -> Table:
     """Only between two systems, which are then most likely two versions of one."""
     found = result.verdicts
     rows: Rows = []
+    note = ""
     if len(result.systems) == 2 and (changes := result.systems[1].changes):
         positions, languages = (
             found.suite.positions(),
@@ -209,7 +225,8 @@ def broken_table(result: SuiteScores) -> Table:
         )
         for at in map(positions.__getitem__, changes.broke):
             item = found.suite.items[at]
-            rows.append(
-                [item.id, *map(Quote, (item.source, found.outputs[1][at] or ""), languages)]
-            )
-    return Table(["Item", "Source", "Now"], rows, "What broke", first=_ROWS_AT_FIRST)
+            texts = map(Quote, (item.source, found.outputs[1][at] or ""), languages)
+            lacks = found.bases[1, at] == Basis.NO_WORDING
+            rows.append([f"{item.id} †" if lacks else item.id, *texts])
+            note = "† Only lacks a listed wording, and may be right." if lacks else note
+    return Table(["Item", "Source", "Now"], rows, "What broke", note, _ROWS_AT_FIRST)

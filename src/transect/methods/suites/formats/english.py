@@ -29,7 +29,7 @@ def english_suite() -> Suite:
             row["source"],
             row["question"],
             about["origin"],
-            {code: _target(rules[code][row["id"]], code, bool(row["order"])) for code in rules},
+            {code: _target(rules[code][row["id"]], code) for code in rules},
             CHECKED | ABOUT_ORDER if row["order"] else CHECKED,
         )
         for row in _rows("items")
@@ -52,22 +52,25 @@ def _rows(name: str) -> list[dict[str, str]]:
         return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def _target(row: Mapping[str, str], code: str, is_about_order: bool) -> Target:
+def _target(row: Mapping[str, str], code: str) -> Target:
     """The item's own rules, with what the whole language adds to them."""
     language = _about()["targets"][code]
     shorthands = language.get("shorthands", {})
     letter = rf"\p{{{language['script']}}}"
-    in_order = f"(?!.*(?:{language['jumbled']}))" if is_about_order else ""
     topic = f"(?=.*(?:{row['topic']}))" if row["topic"] else ""
-    flags = "(?si)" if language["script"] == "Latin" else "(?s)"
+    passing = _expand(row["pass"], shorthands)
+    failing = _expand(row["fail"], shorthands, row["pass"], bool(topic))
+    # A copy of the source has Latin letters too, so only other scripts are worth asking for.
+    if language["script"] == "Latin":
+        return Target(row["translation"], f"(?si)^{topic}(?:{passing})", f"(?si)^(?:{failing})")
     return Target(
         row["translation"],
-        f"{flags}^(?=.*{letter}){in_order}{topic}(?:{_expand(row['pass'], shorthands)})",
-        f"{flags}^(?:(?!.*{letter})|{_expand(row['fail'], shorthands, row['pass'])})",
+        f"(?s)^(?=.*{letter}){topic}(?:{passing})",
+        f"(?s)^(?:(?!.*{letter})|{failing})",
     )
 
 
-def _expand(rule: str, shorthands: _Shorthands, pass_rule: str = "") -> str:
+def _expand(rule: str, shorthands: _Shorthands, pass_rule: str = "", has_topic: bool = False) -> str:
     """The rule as lookaheads. `else` and `none` speak of `pass_rule`."""
 
     def step(text: str) -> str:
@@ -88,11 +91,12 @@ def _expand(rule: str, shorthands: _Shorthands, pass_rule: str = "") -> str:
     named, lacking = [], []
     for choice in rule.split(" || "):
         conditions = choice.split(" & ")
-        expanded = "".join(map(condition, conditions))
-        if all(each in ("else", "none") or each.startswith("!") for each in conditions):
-            lacking.append(f"{expanded}(?P<{LACKING}>)")
+        if pass_rule and all(c in ("else", "none") or c.startswith("!") for c in conditions):
+            # The group itself says `else`, unless the pass pattern also asks for the topic.
+            kept = (each for each in conditions if each != "else" or has_topic)
+            lacking.append(f"{''.join(map(condition, kept))}(?P<{LACKING}>)")
         else:
-            named.append(expanded)
+            named.append("".join(map(condition, conditions)))
     return "|".join(named + lacking)
 
 
