@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.suites import shuffled_verdicts
+from benchmarks.suites import other_wordings, shuffled_verdicts
 from tests.suites.helpers import findings_of
-from transect import TransectError, check_suite, evaluate, load_suite, run_suite
+from transect import TransectError, check_suite, evaluate, load_suite, run_suite, save_suite
 from transect.methods.suites.accuracy import Tally
 from transect.methods.suites.languages import choose_language
 from transect.methods.suites.patterns import matched_spans
@@ -84,13 +84,56 @@ def test_shuffled_words_fail_a_question_about_order(language):
     assert (found == Verdict.PASSED).mean() < 0.2
 
 
+@each_language
+def test_shuffled_words_do_not_pass_with_the_full_stop_in_place(language):
+    about_order = [item.is_about_order for item in SUITE.items]
+    found = shuffled_verdicts(language, 2, keeps_the_end=True)
+    assert (found[:, about_order] == Verdict.PASSED).mean() < 0.01
+    others = other_wordings(language)
+    found = shuffled_verdicts(language, 2, True, others)
+    tried = [is_order and bool(text) for is_order, text in zip(about_order, others, strict=True)]
+    assert (found[:, tried] == Verdict.PASSED).mean() < 0.08
+
+
+def test_a_lead_that_rests_on_listed_wordings_says_so():
+    listed = translations("de")
+    senses = [item.phenomenon[-2] == "Word sense ambiguity" for item in SUITE.items]
+    free = [f"Anders gesagt {n}." if senses[n] else text for n, text in enumerate(listed)]
+    silent = ["" if senses[n] else text for n, text in enumerate(listed)]
+    result = run_suite("english", outputs={"listed": listed, "free": free})
+    findings = " ".join(findings_of(result))
+    assert "Its lead over free rests on outputs that only lack a listed wording" in findings
+    assert "Word sense ambiguity, but that rests on outputs" in findings
+    assert "beyond chance" not in findings.lower()
+    assert "† Within chance" in result.to_text()
+    assert result.to_data()["tests"][0]["rests_on_wordings"]
+
+    result = run_suite("english", outputs={"listed": listed, "silent": silent})
+    assert "it beats silent beyond chance" in " ".join(findings_of(result))
+    assert "†" not in result.to_text()
+
+
+def test_a_converted_copy_gives_the_same_verdicts(tmp_path):
+    save_suite(SUITE, tmp_path / "copy.json")
+    outputs = {"s": [text or "Etwas ganz anderes." for text in other_wordings("de")]}
+    built_in, copy = (
+        run_suite(suite, outputs=outputs, langs="en-de").verdicts
+        for suite in ("english", tmp_path / "copy.json")
+    )
+    assert (built_in.bases == copy.bases).all()
+    assert (built_in.verdicts == copy.verdicts).all()
+
+
 @pytest.mark.parametrize(
     ("item", "output", "verdict", "basis"),
     [
         ("noun-01", "Ohne Brille kann ich nicht lesen", Verdict.PASSED, Basis.PATTERN),
         ("noun-01", "Brille lesen. nicht ich kann", Verdict.OPEN, Basis.SCATTERED),
         ("noun-01", "Ohne Brille kann ich es es es.", Verdict.FAILED, Basis.GARBLED),
-        ("noun-01", "Ohne meine Gläser kann ich nicht lesen.", Verdict.FAILED, Basis.NO_WORDING),
+        ("noun-01", "Ohne meine Gläser kann ich nicht lesen.", Verdict.FAILED, Basis.PATTERN),
+        ("noun-01", "Ohne meine Becher kann ich nicht lesen.", Verdict.FAILED, Basis.NO_WORDING),
+        ("voice-13", "Die Katze wurde von der Maus gemalt.", Verdict.OPEN, Basis.NO_EVIDENCE),
+        ("voice-13", "Die Katze gejagt von der Maus wurde.", Verdict.OPEN, Basis.SCATTERED),
         ("voice-13", "Die Katze gejagt. wurde von der Maus", Verdict.FAILED, Basis.GARBLED),
         ("voice-13", "Die Maus wurde von der Katze gejagt.", Verdict.FAILED, Basis.PATTERN),
         ("symbol-06", "Dr. Lee wohnt in der Maple Street", Verdict.PASSED, Basis.PATTERN),
@@ -109,7 +152,7 @@ def test_each_verdict_says_what_it_rests_on(item, output, verdict, basis):
 
 def test_failures_that_only_lack_a_wording_are_counted_apart():
     outputs = translations("de")
-    outputs[SUITE.positions()["noun-01"]] = "Ohne meine Gläser kann ich nicht lesen."
+    outputs[SUITE.positions()["noun-01"]] = "Ohne meine Becher kann ich nicht lesen."
     outputs[SUITE.positions()["idioms-01"]] = "Die Prüfung war ein Stück Kuchen."
     findings = " ".join(findings_of(run_suite("english", {"s": outputs})))
     assert "Of the 2 failures of s, 1 failed only for lack" in findings

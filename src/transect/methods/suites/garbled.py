@@ -10,7 +10,8 @@ _STUTTER = re.compile(r"\b([^\W\d_]+) \1 \1\b")
 # Three letters before the stop keep "Dr. Lee" in one sentence.
 _END_INSIDE = re.compile(r"(?:\w{3}|[가-힣])[.!?]\s+\w[^.!?]*$|[。！？]\w[^。！？.!?]*$")
 _LOWERCASE_WORD = re.compile(r"(?<![A-Za-zÀ-ÿ])[a-z]{3,}(?![A-Za-zÀ-ÿ])")
-_WORD_OR_CHARACTER = re.compile(r"[一-鿿]|[^\W一-鿿]+")
+# A Korean word is known by its first syllable, whatever its ending.
+_WORD_OR_CHARACTER = re.compile(r"[一-鿿]|\b[가-힣]|[^\W一-鿿가-힣]+")
 # Moving one phrase makes three new pairs of neighbours.
 _PAIRS_OF_ONE_MOVE = 3
 _MOST_NEW_PAIRS = 0.6
@@ -22,10 +23,12 @@ _JUMBLED = {
     r"|(?-i:^[a-zäöü].*[A-ZÄÖÜ]|\w (Der|Die|Das|Ein|Er|Es|Ich|Wir)\b)",
     "es": r"(?i)\b(el|l[oa]s|una?|al|del|mis?|sus?)\W+(el|la|l[oa]s|una?|al|del|por|y|en|con|fue"
     r"|es)\b|\b(el|la|l[oa]s|una?|al?|del?|mi|su|por|con|en|y|que)\W*$|(?-i:^[a-záéíóú].*[A-ZÁÉ])",
-    "zh": r"^\W*[的了吗们地得着过吧呢子]|[被把比从给向和与很这那让]\W*$|的[的了]|[被把比][的了]|，\W*$",
+    "zh": r"^\W*[的了吗们地得着过吧呢子]|[被把比从给向和与很这那让]\W*$|的[的了]|[被把比][的了]"
+    r"|，\W*$",
     "ko": r"[^다요까니라죠네오자어아지야해줘\W]\W*$|\w(?<![보바마])다\.?\s+\w|보다\W*$"
     r"|^(것|수 |줄 |때|뿐|않|후|중 |채 |없이|만큼)|(?<![지는도진])\s않|(?<!\w)수 (?![있없밖])"
-    r"|(의|(?<!\w)[그저내새한이]) \w*[^\W이][었았했]다|[를을] (있|없)다",
+    r"|(의|(?<!\w)[그저내새한이]) \w*[^\W이][었았했]다|[를을] (있|없)다"
+    r"|(의|(?<!\w)[그이제저]) \w+습니다|(?<!\w)(그|이|제) (그는|그녀는|나는|우리는|더) ",
 }
 
 

@@ -19,6 +19,9 @@ CHECKED = {"checks": "yes"}
 ABOUT_ORDER = {"order": "yes"}
 """A checked item with this too is failed by scattered words."""
 
+ENGLISH = "english"
+"""The built-in suite's name."""
+
 LEVEL_SEPARATOR = " > "
 _TYPED_SEPARATOR = re.compile("(?<![-=])>(?!=)")  # an arrow belongs to a name
 
@@ -114,6 +117,10 @@ class Suite:
     description: str = ""
     path: str = field(default="", compare=False)
     sample: Sample | None = None
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.path == self.name == ENGLISH
 
     @property
     def sources(self) -> list[str]:

@@ -1,12 +1,15 @@
 """Users' regular expressions, held to a time limit."""
 
 import math
+import pickle
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 import regex
 
+from transect.engine.collection import collection_paused
+from transect.engine.shallow.store import cached
 from transect.methods.suites.items import Suite, Target
 
 SECONDS_PER_SEARCH = 1.0
@@ -20,6 +23,8 @@ LACKING = "lacking"
 _MOST_REPEATS = 100_000
 _COUNTED_REPEAT = regex.compile(r"(\))?\{(\d{1,30})(?:,\d*)?\}")
 
+_built_in: dict[str, regex.Pattern[str]] = {}
+
 
 class PatternError(ValueError):
     """A pattern that is broken or too slow."""
@@ -27,6 +32,8 @@ class PatternError(ValueError):
 
 @lru_cache(maxsize=1 << 14)
 def compile_pattern(pattern: str) -> regex.Pattern[str]:
+    if pattern in _built_in:
+        return _built_in[pattern]
     repeats = [(group, max(1, int(count))) for group, count in _COUNTED_REPEAT.findall(pattern)]
     nested = math.prod(count for group, count in repeats if group)
     if nested * max((count for group, count in repeats if not group), default=1) > _MOST_REPEATS:
@@ -35,6 +42,23 @@ def compile_pattern(pattern: str) -> regex.Pattern[str]:
         return regex.compile(pattern, cache_pattern=False)
     except (regex.error, ValueError, KeyError, RecursionError) as error:
         raise PatternError(f"the pattern {pattern!r} is broken: {error}.") from None
+
+
+def load_compiled(suite: Suite, language: str) -> None:
+    """Keep the built-in suite's patterns on disk, since compiling them is half of a run."""
+    targets = [item.target(language) for item in suite.items]
+    patterns = {each for t in targets for each in (t.pass_pattern, t.fail_pattern) if each}
+    if not patterns <= _built_in.keys():
+        content = "\n".join([regex.__version__, *sorted(patterns)]).encode()
+        _built_in.update(
+            pickle.loads(cached(f"{suite.name}-{language}", "patterns", _build, content))
+        )
+
+
+@collection_paused()
+def _build(content: bytes) -> bytes:
+    _, *patterns = content.decode().split("\n")
+    return pickle.dumps({pattern: compile_pattern(pattern) for pattern in patterns})
 
 
 def matches(pattern: str, output: str) -> bool:
@@ -79,6 +103,8 @@ def pattern_evidence(target: Target, output: str) -> tuple[bool, bool]:
 
 def require_sound_patterns(suite: Suite, language: str) -> None:
     """A user's broken pattern must show before any translation is paid for."""
+    if suite.is_built_in:
+        return
     for item in suite.items:
         try:
             pattern_evidence(item.target(language), "")

@@ -10,7 +10,12 @@ from numpy.typing import NDArray
 from transect.errors import TransectError
 from transect.judging.tasks import Judgment, Origin
 from transect.methods.suites.items import Item, Suite, Target, clean
-from transect.methods.suites.patterns import PatternError, only_lacks, pattern_evidence
+from transect.methods.suites.patterns import (
+    PatternError,
+    load_compiled,
+    only_lacks,
+    pattern_evidence,
+)
 from transect.methods.suites.screened import Sign, screen
 
 Codes = NDArray[np.int8]
@@ -92,6 +97,8 @@ def decide_all(
             items = f"{suite.name} has {len(suite.items):,} items"
             raise TransectError(f"{name} has {len(texts):,} outputs but {items}.")
     cleaned = [[text and clean(text) for text in texts] for texts in outputs.values()]
+    if suite.is_built_in:
+        load_compiled(suite, language)
     answers = Answers(judgments)
     codes: list[int] = []
     signs = screen(suite, language, cleaned)

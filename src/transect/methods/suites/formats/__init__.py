@@ -6,10 +6,10 @@ from transect.corpus.tables import TABLE_SUFFIXES
 from transect.corpus.text import PathLike
 from transect.errors import InputError
 from transect.methods.suites.formats.documents import read_document, write_document
-from transect.methods.suites.formats.english import ENGLISH, english_suite
+from transect.methods.suites.formats.english import english_suite
 from transect.methods.suites.formats.records import read_records
 from transect.methods.suites.formats.sheets import read_sheet, write_sheet
-from transect.methods.suites.items import Suite
+from transect.methods.suites.items import ENGLISH, Suite
 
 
 def is_built_in(name: PathLike) -> bool:

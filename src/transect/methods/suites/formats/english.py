@@ -7,11 +7,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from transect.methods.suites.items import ABOUT_ORDER, CHECKED, Item, Suite, Target
+from transect.methods.suites.items import ABOUT_ORDER, CHECKED, ENGLISH, Item, Suite, Target
 from transect.methods.suites.patterns import LACKING, MARKED
 from transect.methods.suites.taxonomy import DATA, categories
-
-ENGLISH = "english"
 
 _FOLDER = DATA / ENGLISH
 _SHORTHAND = re.compile(r"<([a-z]+)>")
@@ -70,7 +68,9 @@ def _target(row: Mapping[str, str], code: str) -> Target:
     )
 
 
-def _expand(rule: str, shorthands: _Shorthands, pass_rule: str = "", has_topic: bool = False) -> str:
+def _expand(
+    rule: str, shorthands: _Shorthands, pass_rule: str = "", has_topic: bool = False
+) -> str:
     """The rule as lookaheads. `else` and `none` speak of `pass_rule`."""
 
     def step(text: str) -> str:
