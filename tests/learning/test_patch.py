@@ -273,10 +273,11 @@ def test_a_default_that_the_authors_wrote_or_that_varies_is_left_alone(pair):
         [*CHAIRS, ("Umeak aulki bat du.", "The child has an aulki.")],
         [(source, target.replace("chair", "armchair")) for source, target in CHAIRS],
         [(source, target.replace("chair", "river chair")) for source, target in CHAIRS],
+        [(source, target.replace("chair", "chair in the river")) for source, target in CHAIRS],
         [(s.replace("aulki", "liburru"), t.replace("chair", "book")) for s, t in CHAIRS],
         CHAIRS[:-1],
     ],
-    ids=["quoted", "label", "path", "foreign", "no form", "half a phrase", "slip", "one form"],
+    ids=["quoted", "label", "path", "foreign", "no form", "half", "far half", "slip", "one form"],
 )
 def test_a_doubtful_word_gets_no_entry(pair, corpus):
     assert rules(pair, corpus) == []

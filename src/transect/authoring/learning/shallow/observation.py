@@ -20,7 +20,7 @@ _LETTERS_OF_A_STEM = 5
 _LEAST_LINK = 0.05
 # Other words line up with any part of a reference's phrase, as "bien" with "tot" in "tot i que".
 CONTENT_WORDS = ("n", "adj", "vblex")
-_WORDS_OF_A_PHRASE = 2
+_LINK = ("pr", "det")
 _SHARE_IN_A_PHRASE = 0.5
 
 
@@ -78,12 +78,24 @@ def is_half_a_phrase(found: Sequence[tuple[Observation, Token]]) -> bool:
         for key in {
             other.key
             for other in seen.leftovers
-            if 0 < abs(other.place - token.place) <= _WORDS_OF_A_PHRASE
+            if other.place != token.place
+            and _are_in_a_phrase(seen.reference, *sorted((token.place, other.place)))
             and all(unit.pos in OPEN_CLASSES for unit in other.analyses)
         }
     )
     most = max(companions.values(), default=0)
     return most > 1 and most >= _SHARE_IN_A_PHRASE * len(found)
+
+
+def _are_in_a_phrase(reference: Sequence[Token], first: int, last: int) -> bool:
+    """One word may stand between, or a preposition and an article: "senyor de la guerra"."""
+    between = reference[first + 1 : last]
+    return len(between) <= 1 or (
+        len(between) == len(_LINK)
+        and all(
+            any(u.pos == pos for u in t.analyses) for t, pos in zip(between, _LINK, strict=True)
+        )
+    )
 
 
 def read_references(targets: Sequence[str], morphology: Morphology) -> list[list[Token]]:
