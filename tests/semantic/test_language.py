@@ -34,6 +34,7 @@ SPANISH = Path(__file__).with_name("eng-spa")
         ("dog (X) -> X{@a", 16, "`}`"),
         ("dog (~X) -> ^X", 13, "X is not in the pattern"),
         ("dog = a @b c", 12, "`c` cannot stand here"),
+        ("dog (the) -> read-as=VERB", 14, "only under %level repair"),
         ("%spell a = b", 1, "%spell takes"),
         ("dog = *a *b", 10, "only one piece"),
         ("  :dobj -> >nowhere", 13, "no slot 'nowhere'"),

@@ -18,6 +18,8 @@ from transect.engine.semantic.statements import (
     IN_LONG_SENTENCE,
     OTHER_READINGS,
     PARTS_OF_SPEECH,
+    READ_AS,
+    REPAIR,
     Statement,
     is_word,
     word_key,
@@ -45,7 +47,7 @@ def require_sound_pair(base: RuleBase, folder: Path) -> None:
     if len(rules) <= _MOST_RULES_ALWAYS_CHECKED:
         require_sound(base, rules)
         return
-    written = (source.text for source in sources[: rules[-1] + 1])
+    written = (f"{source.level} {source.text}" for source in sources[: rules[-1] + 1])
     labels = (label for kind in base.labels for label in sorted(kind))
     digest = _digest("\n".join([*written, *base.slots, *base.defaults, *labels]))
     receipt = f"{_digest(str(folder.resolve()))}.checked"
@@ -103,6 +105,9 @@ def faults(base: RuleBase, rules: Sequence[RuleNumber]) -> Iterator[InputError]:
             if kind in ("place", "fill") and slot not in base.slots:
                 cause = f"%order has no slot {slot!r}. It has: {' '.join(base.slots)}."
                 yield _fault(source, cause, rf"(?<=>){slot}|{slot}\(")
+        if source.level != REPAIR and f"${READ_AS}" in _names_given(statement):
+            cause = f"{READ_AS} works only under %level {REPAIR}, in a rule that is no entry."
+            yield _fault(source, cause, READ_AS)
         if source.line.kind == "rule":
             for key in (word_key(mark) for mark in marks if " " in mark):
                 if key not in entries():
