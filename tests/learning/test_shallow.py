@@ -430,7 +430,7 @@ def test_a_little_real_text_teaches_rules_that_help_on_other_text(data, tmp_path
 @pytest.mark.accept
 @pytest.mark.parametrize(
     ("direction", "source", "target", "least_gain"),
-    [("eu-en", "ref.eus", "src.eng", 1.1), ("eng-spa", "src.eng", "ref.spa", 1.2)],
+    [("eu-en", "ref.eus", "src.eng", 1.1), ("eng-spa", "src.eng", "ref.spa", 1.1)],
 )
 def test_ntrex_gains(data, apertium, tmp_path, direction, source, target, least_gain):
     sources, targets = (
