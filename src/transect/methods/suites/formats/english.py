@@ -58,13 +58,11 @@ def _target(row: Mapping[str, str], code: str) -> Target:
     topic = f"(?=.*(?:{row['topic']}))" if row["topic"] else ""
     passing = _expand(row["pass"], shorthands)
     failing = _expand(row["fail"], shorthands, row["pass"], bool(topic))
-    # A copy of the source has Latin letters too, so only other scripts are worth asking for.
-    if language["script"] == "Latin":
-        return Target(row["translation"], f"(?si)^{topic}(?:{passing})", f"(?si)^(?:{failing})")
+    flags = "(?si)" if language["script"] == "Latin" else "(?s)"
     return Target(
         row["translation"],
-        f"(?s)^(?=.*{letter}){topic}(?:{passing})",
-        f"(?s)^(?:(?!.*{letter})|{failing})",
+        f"{flags}^(?=.*{letter}){topic}(?:{passing})",
+        f"{flags}^(?:{'|'.join(filter(None, [f'(?!.*{letter})', failing]))})",
     )
 
 
@@ -89,7 +87,7 @@ def _expand(
 
     # A choice that names an error comes first, so that it gets the credit.
     named, lacking = [], []
-    for choice in rule.split(" || "):
+    for choice in filter(None, rule.split(" || ")):
         conditions = choice.split(" & ")
         if pass_rule and all(c in ("else", "none") or c.startswith("!") for c in conditions):
             # The group itself says `else`, unless the pass pattern also asks for the topic.
