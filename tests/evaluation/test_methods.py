@@ -90,7 +90,7 @@ def test_a_phenomenon_that_a_system_fails_is_a_weak_point():
     outputs = ["" if item.phenomenon == weak else item.target("zh").translation for item in items]
     found = evaluate({"mine": outputs}, suite="english", langs="en-zh", skip="coverage")
     points = found.to_data()["weak_points"]["mine"]["phenomena"]
-    assert [point["name"] for point in points] == [weak[-1]]
+    assert [point["name"] for point in points] == ["Article > Indefinite article"]
 
 
 def test_a_live_system_translates_the_suite_and_a_file_is_left_out():
