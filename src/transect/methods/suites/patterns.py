@@ -1,10 +1,11 @@
 """Users' regular expressions, held to a time limit."""
 
+import copyreg
 import math
-import pickle
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 import regex
 
@@ -24,6 +25,8 @@ _MOST_REPEATS = 100_000
 _COUNTED_REPEAT = regex.compile(r"(\))?\{(\d{1,30})(?:,\d*)?\}")
 
 _built_in: dict[str, regex.Pattern[str]] = {}
+_take_apart: Any = copyreg.dispatch_table[regex.Pattern]
+"""Gives a function, and the plain values from which it makes the compiled pattern again."""
 
 
 class PatternError(ValueError):
@@ -50,15 +53,15 @@ def load_compiled(suite: Suite, language: str) -> None:
     patterns = {each for t in targets for each in (t.pass_pattern, t.fail_pattern) if each}
     if not patterns <= _built_in.keys():
         content = "\n".join([regex.__version__, *sorted(patterns)]).encode()
-        _built_in.update(
-            pickle.loads(cached(f"{suite.name}-{language}", "patterns", _build, content))
-        )
+        kept = cached(f"{suite.name}-{language}", "patterns", _build, content)
+        assemble, _ = _take_apart(_COUNTED_REPEAT)
+        _built_in.update({pattern: assemble(*parts) for pattern, parts in kept.items()})
 
 
 @collection_paused()
-def _build(content: bytes) -> bytes:
+def _build(content: bytes) -> dict[str, Any]:
     _, *patterns = content.decode().split("\n")
-    return pickle.dumps({pattern: compile_pattern(pattern) for pattern in patterns})
+    return {pattern: _take_apart(compile_pattern(pattern))[1] for pattern in patterns}
 
 
 def matches(pattern: str, output: str) -> bool:
