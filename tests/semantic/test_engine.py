@@ -204,6 +204,17 @@ def test_what_is_not_english_passes_through(chinese, kept):
     assert kept in chinese.translate([f"Please send {kept} to me."])[0]
 
 
+@pytest.mark.parametrize("kept", ["{name}", "{{count}}", "%s", "%1$d", "%(user)s", "a{n}.txt"])
+def test_placeholders_stay_whole(chinese, kept):
+    outputs = chinese.translate([f"Send {kept} the file on {{date}}.", f"{kept} liked it.", kept])
+    assert [output.count(kept) for output in outputs] == [1, 1, 1]
+    assert "{date}" in outputs[0]
+
+
+def test_a_placeholder_for_a_count_is_a_number(chinese):
+    assert "{count}条" in chinese.translate(["You have {count} new messages."])[0]
+
+
 def test_lexicon(chinese):
     assert {each.tags[0] for each in chinese.analyse("books")} == {"NOUN", "VERB"}
     assert [chinese.knows(word) for word in ("Went", "zorble", "")] == [True, False, False]

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from transect.language.protected import PROTECTED_SIGNS, blank_protected
 from transect.language.scripts import script_of
-from transect.screening.protected import PROTECTED_SIGNS, blank_protected
 
 Value = TypeVar("Value")
 

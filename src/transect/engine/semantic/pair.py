@@ -9,6 +9,7 @@ from transect.engine.collection import collection_paused, collection_skipped
 from transect.engine.rules import Analysis, Rule, RuleNumber
 from transect.engine.semantic.folders import read_folder
 from transect.engine.semantic.glossary import read_glossary
+from transect.engine.semantic.placeholders import parse_around_placeholders
 from transect.engine.semantic.rulebase import RuleBase
 from transect.engine.semantic.rulefiles import read_rule_file
 from transect.engine.semantic.soundness import require_sound_pair
@@ -106,7 +107,7 @@ class SemanticPair:
 
     def _parse(self, segments: Sequence[str]) -> Iterator[Parse]:
         for batch in batched(segments, _SEGMENTS_AT_ONCE):
-            yield from self.parser.parse(batch)
+            yield from parse_around_placeholders(self.parser, batch)
 
     def analyse(self, word: str) -> Sequence[Analysis]:
         if not word.strip():

@@ -7,11 +7,11 @@ from typing import TypeVar
 from transect.corpus.terms import Term
 from transect.corpus.testset import TestSet
 from transect.corpus.text import PathLike, read_bytes
+from transect.language.protected import blank_protected
 from transect.language.terms import Glossary, Span, TermFinder
 from transect.methods.checks.findings import TermUse
 from transect.methods.checks.settings import FindingSettings
 from transect.screening.faults import Fault, Severity, quoted
-from transect.screening.protected import blank_protected
 
 Languages = tuple[str | None, str | None]
 Chosen = TypeVar("Chosen", bound=FindingSettings)

@@ -16,8 +16,8 @@ from transect.corpus.localisation.plurals import (
     is_plural,
 )
 from transect.corpus.localisation.units import ONLY_FORM, Catalogue, Limit, Text, Unit
+from transect.language.protected import BRACES, PRINTF, TAG
 from transect.screening.faults import Severity
-from transect.screening.protected import BRACES, PRINTF, TAG
 
 Problem = tuple[Severity, str]
 

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from transect.screening.batch import Batch
-from transect.screening.column import Column
-from transect.screening.faults import Fault, Range, Severity, quoted
-from transect.screening.protected import (
+from transect.language.protected import (
     DOMAIN,
     DOMAIN_ENDINGS,
     EMAIL,
@@ -17,6 +14,9 @@ from transect.screening.protected import (
     URL,
     blank,
 )
+from transect.screening.batch import Batch
+from transect.screening.column import Column
+from transect.screening.faults import Fault, Range, Severity, quoted
 
 _PATTERNS = (
     ("address", URL, ("://", "www.")),

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from transect.language.protected import CODE, ENTITY, TAG
 from transect.screening.batch import Batch
 from transect.screening.column import Column
 from transect.screening.faults import Fault, Range, Severity, quoted
-from transect.screening.protected import CODE, ENTITY, TAG
 
 _VOID = frozenset({"br", "hr", "img", "input", "link", "meta", "wbr", "source", "col", "area"})
 # These are tags even with no attribute and no closing tag. `<no name>` is text to translate.

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from transect.corpus.icu import CHOICE, Argument, MessageSyntaxError, parse_message
+from transect.language.protected import BRACES, PERCENTAGE, PRINTF, URL, VARIABLE, blank
 from transect.screening.batch import Batch
 from transect.screening.column import Column
 from transect.screening.faults import Fault, Range, Severity, quoted
-from transect.screening.protected import BRACES, PERCENTAGE, PRINTF, URL, VARIABLE, blank
 
 _PERCENT_FIRST = ("tr", "eu", "az", "ku", "fa", "ar")
 # A date format is rewritten for each language, with other codes.

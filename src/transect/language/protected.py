@@ -33,7 +33,7 @@ VARIABLE = re.compile(
     r"\$[A-Z][A-Z0-9_]*\$|(?<![\w$])\$(?:t\([^()]{1,200}\)|[A-Za-z_]\w+\$?)", re.ASCII
 )
 _HASHTAG = re.compile(r"(?<![\w&])#[^\W\d]\w*")
-_SIMPLE_BRACES = re.compile(
+SIMPLE_BRACES = re.compile(
     r"\{\{[^{}]{1,200}\}\}|\$\{[^{}]{1,200}\}|(?<![\w=]\{)[%#]?\{[\w.]*(?:[:,!][^{}]{0,40})?\}"
 )
 _ICU_SYNTAX = re.compile(
@@ -50,7 +50,7 @@ _BY_SIGN = (
     ("&", ENTITY),
     ("plural", _ICU_SYNTAX),
     ("select", _ICU_SYNTAX),
-    ("{", _SIMPLE_BRACES),
+    ("{", SIMPLE_BRACES),
     ("%", PRINTF),
     ("@", HANDLE),
     ("$", VARIABLE),
