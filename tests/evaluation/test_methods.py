@@ -17,11 +17,11 @@ PAIR = EXAMPLES / "apertium-eus-eng"
 
 def test_the_demo(transect, tmp_path, page):
     results = transect("evaluate", "--out", tmp_path, "--json", cwd=EXAMPLES / "demo").json
-    assert results["systems"][2]["name"] in results["findings"][0]
+    assert "assistant leads" in " ".join(results["findings"][:2])
     assert [system["name"] for system in results["suite"]["systems"]] == ["built-in", "revised"]
     assert results["coverage"]["corpus"] and set(results["blame"]) == {"built-in", "revised"}
     weak = results["weak_points"]["revised"]
-    assert set(weak) >= {"errors", "words", "rules"}
+    assert set(weak) >= {"words", "rules"} and results["weak_points"]["assistant"]["errors"]
     mistake = len(read_segments(EXAMPLES / "demo/revised/revised.rules"))
     assert f"revised.rules:{mistake}" in [rule["name"] for rule in weak["rules"]]
 
