@@ -87,7 +87,7 @@ GRAMMAR = [
     ("I went nowhere.", "我哪里都没去。"),
     ("Not many people came.", "没有很多人来了。"),
     ("I haven't been to Paris.", "我没去过巴黎。"),
-    ("She put the books into the box.", "她把书放进盒子。"),
+    ("She put the books into the box.", "她把书放进盒子里了。"),
     ("That bag is mine.", "那个包是我的。"),
     ("He is not only smart but also kind.", "他不仅聪明而且友善。"),
     ("He is over forty.", "他超过四十岁。"),
