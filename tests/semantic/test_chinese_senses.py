@@ -39,3 +39,23 @@ def test_the_context_chooses_the_sense(chinese, source, wanted, unwanted):
 def test_an_idiom_does_not_match_its_words_in_another_use(chinese, source, unwanted):
     (output,) = chinese.translate([source])
     assert unwanted not in output and not any("a" <= letter <= "z" for letter in output)
+
+
+@pytest.mark.parametrize(
+    ("source", "wanted"),
+    [
+        ("He fell asleep on the train.", "在火车上睡着"),  # no `fall on`
+        ("He carried the box on his shoulders.", "肩"),  # no `carry on`
+        ("She gave up her seat on the train.", "让座"),  # no `give up on`
+        ("The key fell out of her pocket.", "从她的口袋里"),  # no `out of pocket`
+        ("We got on the bus.", "上了公交车"),  # 了 precedes the object of a dropped preposition
+        ("She is very pleased with the plan.", "很满意"),
+        ("He had a shower.", "洗了澡"),  # `have` as an action is no state
+        ("The children are singing.", "唱"),  # the parser's lemma is "singe"
+        ("I need a tissue.", "纸巾"),
+        ("This mattress is too hard.", "硬"),
+    ],
+)
+def test_everyday_words_and_frames(chinese, source, wanted):
+    (output,) = chinese.translate([source])
+    assert wanted in output
