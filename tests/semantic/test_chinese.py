@@ -131,7 +131,7 @@ GRAMMAR = [
     ("How often do you go to the gym?", "你多久去一次健身房？"),
     ("How far is it from here to the airport?", "从这里到机场有多远？"),
     ("How many days are you staying?", "你要待几天？"),
-    ("It took us an hour to get through customs.", "我们通过海关花了一个小时。"),
+    ("It took us an hour to get through customs.", "我们过海关花了一个小时。"),
     ("It's nice to meet you.", "很高兴认识你。"),
     ("I can't hear you very well.", "我听不清你。"),
     ("I can't open this jar.", "我打不开这个罐子。"),
