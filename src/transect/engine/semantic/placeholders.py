@@ -16,7 +16,7 @@ _STAND_IN = re.compile(rf"{_NAME}|{_NUMBER}")
 
 def parse_around_placeholders(parser: Parser, segments: Sequence[str]) -> list[Parse]:
     held: list[list[str]] = [[] for _ in segments]
-    parses = parser.parse(map(_hide, segments, held))
+    parses = parser.parse(list(map(_hide, segments, held)))
     return [_put_back(*each) if each[1] else each[0] for each in zip(parses, held, strict=True)]
 
 
