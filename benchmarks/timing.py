@@ -9,6 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TRANSECT = str(Path(sys.executable).with_name("transect"))
+# A process's peak memory starts from its parent's, so a small one has to start it.
+LAUNCHER = """
+import os, subprocess, sys, time
+started = time.perf_counter()
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, status, usage = os.wait4(process.pid, 0)
+cpu, wall = usage.ru_utime + usage.ru_stime, time.perf_counter() - started
+print(os.waitstatus_to_exitcode(status), cpu, wall, usage.ru_maxrss / 1024)
+"""
 
 
 @dataclass(frozen=True)
@@ -29,19 +38,15 @@ def time_process(command, stdin=os.devnull, repeats=3, env=None, statuses=(0,)):
     costs = []
     for _ in range(repeats):
         with Path(stdin).open("rb") as source:
-            started = time.perf_counter()
-            process = subprocess.Popen(
-                [str(part) for part in command],
+            printed = subprocess.check_output(
+                [sys.executable, "-I", "-S", "-c", LAUNCHER, *map(str, command)],
                 stdin=source,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
                 env={**os.environ, **(env or {})},
             )
-            _, status, usage = os.wait4(process.pid, 0)
-        if os.waitstatus_to_exitcode(status) not in statuses:
-            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-        wall = time.perf_counter() - started
-        costs.append((usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024))
+        status, *cost = map(float, printed.split())
+        if status not in statuses:
+            raise subprocess.CalledProcessError(int(status), command)
+        costs.append(cost)
     return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
 

@@ -32,7 +32,6 @@ def units(size):
 
 
 def write_inputs(folder, size):
-    """A line at a time, since a child's peak memory starts from this process's."""
     for name, texts in zip(("en.txt", "de.txt"), units(size), strict=True):
         with (folder / name).open("w", encoding="utf-8") as stream:
             stream.writelines(f"{text}\n" for text in texts)
