@@ -13,11 +13,6 @@ _left_to_interpret = 50_000
 """Characters and tokens. Python gets through these in a third of the time that Numba loads in."""
 
 
-def unsigned(number: Any) -> Any:
-    """Its low 64 bits, as `np.uint64` gives them to compiled code."""
-    return number & 0xFFFFFFFFFFFFFFFF
-
-
 def helper(function: Function) -> Function:
     """A function that kernels call."""
     _helpers.append(function)

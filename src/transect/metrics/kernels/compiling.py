@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from transect.imports import hidden
-from transect.metrics.kernels import unsigned
+from transect.metrics.kernels.integers import unsigned
 
 # Numba would take a user's folder named `coverage` for the package of that name, and crash.
 with hidden("coverage"):

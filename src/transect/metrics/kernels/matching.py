@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from transect.metrics.kernels import helper, kernel, unsigned
+from transect.metrics.kernels import helper, kernel
+from transect.metrics.kernels.integers import unsigned
 from transect.metrics.kernels.splitting import HASH_FACTOR
 
 SLOTS_PER_TOKEN = 8  # a sparse table makes collisions, and so mispredicted branches, rare

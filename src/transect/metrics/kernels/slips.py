@@ -5,7 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from transect.metrics.kernels import helper, kernel, unsigned
+from transect.metrics.kernels import helper, kernel
+from transect.metrics.kernels.integers import unsigned
 
 Prints = NDArray[np.uint64]
 Integers = NDArray[np.int64]

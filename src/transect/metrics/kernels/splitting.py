@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from transect.metrics.kernels import kernel, unsigned
+from transect.metrics.kernels import kernel
+from transect.metrics.kernels.integers import unsigned
 
 PLAIN = 0
 DIGIT = 1

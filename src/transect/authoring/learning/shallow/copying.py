@@ -232,8 +232,9 @@ class _Copying:
         ]
         if plain != "$<":
             needs.append(folder.add_named(_EXPANSION.name, _EXPANSION.read_bytes()))
-            alt = f"--stringparam alt {safe_name(build.alt)} " if build.alt else ""
-            steps = [f"xsltproc {alt}-o {plain} {needs[-1]} $<", *steps, f"rm {plain}"]
+            alt = ["--stringparam", "alt", safe_name(build.alt)] if build.alt else []
+            expand = " ".join(["xsltproc", *alt, "-o", plain, needs[-1], "$<"])
+            steps = [expand, *steps, f"rm {plain}"]
         whole = f"{Path(compiled).stem}.untrimmed.bin" if source.trimmed else compiled
         folder.recipe(whole, needs, *steps)
         if source.trimmed:
