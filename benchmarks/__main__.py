@@ -12,6 +12,7 @@ from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
+import transect
 from benchmarks.features import evaluating, inputs, pairs, studies
 from benchmarks.features.feature import LIGHT
 from benchmarks.features.opening import time_opening
@@ -58,6 +59,8 @@ def main(scratch, chat):
         inputs.prepare(place := scratch / f"{way}-{size}", size)
         return place
 
+    # Few lines are scored without the kernels, so the runs that warm up would not compile them.
+    transect.score([text := ["Enough words to need the kernels."] * 5000], text)
     row("Feature", "Lines", "Command", "API call", "Peer")
     row("---", *["--:"] * 4)
     features = [*evaluating.features(), *studies.features(chat), *pairs.features()]

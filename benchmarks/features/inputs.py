@@ -20,6 +20,7 @@ TEXTS = {
     "en": WMT / "sources/generaltest2022.en-de.src.en",
     "de": WMT / "references/generaltest2022.en-de.ref.A.de",
     "zh": WMT / "references/generaltest2022.en-zh.ref.A.zh",
+    "zh.en": WMT / "sources/generaltest2022.en-zh.src.en",
     "a.de": WMT / "system-outputs/generaltest2022.en-de.hyp.Online-B.de",
     "b.de": WMT / "system-outputs/generaltest2022.en-de.hyp.PROMT.de",
     "eu": DATA / "ntrex/newstest2019-ref.eus.txt",

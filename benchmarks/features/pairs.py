@@ -67,8 +67,8 @@ def features():
         Feature(
             "growth eng-zho",
             HEAVY,
-            "growth eng-zho -s en -r zh",
-            lambda: t.growth("eng-zho", lines("en"), lines("zh")),
+            "growth eng-zho -s zh.en -r zh",
+            lambda: t.growth("eng-zho", lines("zh.en"), lines("zh")),
         ),
         Feature(
             "growth --points",
@@ -118,9 +118,9 @@ def features():
         Feature(
             "pair learn",
             HEAVY,
-            "pair learn eng-zho -s en -r zh -o learned",
+            "pair learn eng-zho -s zh.en -r zh -o learned",
             lambda: t.learn_rules(
-                "eng-zho", "learned", corpora=[t.load_test_set(source="en", references=["zh"])]
+                "eng-zho", "learned", corpora=[t.load_test_set(source="zh.en", references=["zh"])]
             ),
         ),
         Feature(

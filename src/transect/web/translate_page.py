@@ -25,6 +25,7 @@ from transect.web.pairs import ServedPairs
 from transect.web.rendering import render
 
 LONGEST_TEXT = 10_000
+_LONGEST_COMPARED = 10_000  # comparing takes quadratic time, and stages are far longer than text
 _WORDS_SHOWN = 30
 
 
@@ -139,6 +140,8 @@ def _stages(pair: Pair, line: str) -> str:
 
 def _differences(text: str, other: str) -> list[tuple[str, bool]]:
     """The text in pieces, each with whether the other text lacks it."""
+    if len(text) > _LONGEST_COMPARED:
+        return [(text, False)]
     cuts = [0, *(cut for span in with_differences(text, other).marks for cut in span), len(text)]
     return [(text[start:end], n % 2 == 1) for n, (start, end) in enumerate(pairwise(cuts))]
 
