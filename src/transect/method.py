@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from transect.corpus.testset import Segments, TestSet
 from transect.metrics.base import Metric
@@ -12,6 +12,9 @@ from transect.settings import Settings
 from transect.systems.options import SystemOptions
 from transect.systems.protocol import System
 from transect.systems.results import SystemRun
+
+if TYPE_CHECKING:
+    from transect.engine.missing_words import MissingWord
 
 
 @dataclass
@@ -40,6 +43,8 @@ class Context:
     best_first: Sequence[str] = ()
     notes: list[str] = field(default_factory=list)
     """What was left out, and why."""
+    words_to_add: "dict[str, Sequence[MissingWord]]" = field(default_factory=dict)
+    """Of each pair, once they have been found."""
     gate_failures: list[str] = field(default_factory=list)
 
     @property

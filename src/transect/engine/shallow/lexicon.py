@@ -10,7 +10,7 @@ from transect.engine.shallow.plaintext import deformat
 from transect.engine.shallow.pretransfer import Pretransfer
 from transect.engine.shallow.stream import Stage, readings, split_lemma, unescape
 
-_TAG = re.compile(r"<([^>]*)>")
+TAG = re.compile(r"<([^>]*)>")
 _WORD_CHARACTER = re.compile(r"\w")
 
 
@@ -31,7 +31,7 @@ class ShallowLexicon:
             return []
         heads = (split_lemma(self._split(reading)[0]) for reading in units[0])
         found = (
-            Analysis(unescape(lemma).replace("#", ""), tuple(_TAG.findall(tags)))
+            Analysis(unescape(lemma).replace("#", ""), tuple(TAG.findall(tags)))
             for lemma, tags in heads
         )
         return list(dict.fromkeys(found))

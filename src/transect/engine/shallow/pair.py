@@ -52,6 +52,10 @@ class ShallowPair:
         """A pickle carries the files' contents, since a worker may be on another machine."""
         return _unpack_pair, (pack_mode(self.mode), self.loader)
 
+    def stage_file(self, stage: str) -> str:
+        """The file that the mode names for a stage."""
+        return self.mode.commands[self.stage_names.index(stage)].files[0]
+
     def stages(self, marks: bool = False, span: slice = slice(None)) -> list[NamedStage]:
         indices = range(len(self.mode.commands))[span]
         return [self._stage(index, marks) for index in indices]

@@ -24,7 +24,7 @@ def _plan(context: Context, settings: CoverageStepSettings) -> Measure | None:
         from transect.methods.coverage.result import Coverage
         from transect.methods.coverage.study import cover_test_set
 
-        inputs = context.test_set, context.systems, context.runs
+        inputs = context.test_set, context.systems, context.runs, context.words_to_add
         try:
             found = cover_test_set(*inputs, folder=context.folder, **vars(settings))
         except (DownloadError, NoParserError) as error:  # the rest needs no parser

@@ -55,6 +55,8 @@ class Source:
     survey: Survey
     test_set: TestSet
     runs: Sequence[SystemRun] | None = None
+    words_to_add: Mapping[str, Sequence[MissingWord]] | None = None
+    """By pair, if they have been found."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ def cover_test_set(
     test_set: TestSet,
     systems: Sequence[System],
     runs: Sequence[SystemRun],
+    words: Mapping[str, Sequence[MissingWord]] | None = None,
     *,
     db: PathLike | None = None,
     judge: str | None = None,
@@ -122,7 +125,7 @@ def cover_test_set(
     if db and not _holds_coverage(db):
         db = None
     plan = Plan(db=db, judge=judge, parser=parser, languages=languages, seed=seed, folder=folder)
-    source = Source(survey, test_set, runs)
+    source = Source(survey, test_set, runs, words)
     return measure_coverage(survey.database, systems, plan, source, test=False)
 
 
@@ -158,7 +161,7 @@ def measure_coverage(
     else:
         trial, grades, judging = study.new_trial() if test else None, {}, None
     finish_runs(study.translations.runs)
-    words = _pairs_words(systems, source.test_set) if source else {}
+    words = (source.words_to_add or _pairs_words(systems, source.test_set)) if source else {}
     found = [
         SystemCoverage(name, lexical[name], grades.get(name, Grades()), scores, words.get(name))
         for name, scores in study.class_scores.items()

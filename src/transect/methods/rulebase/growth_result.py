@@ -94,9 +94,9 @@ class Growth(GrowthCurve, Result):
         if self.target:
             yield _plan_sentence(self.target, metric, self.unit)
         farthest = max(self.forecasts, key=lambda outlook: outlook.more_rules)
-        outcome = f"would take {metric} from {last.score:.4f} to {farthest.score:.4f}"
-        if farthest.low <= last.score <= farthest.high:
-            outcome = f"{outcome.replace('would', 'may', 1)}, or change nothing"
+        change = f"take {metric} from {last.score:.4f} to {farthest.score:.4f}"
+        may_stay = farthest.low <= last.score <= farthest.high
+        outcome = f"may {change}, or change nothing" if may_stay else f"would {change}"
         yield (
             f"{'Optimistic forecast' if self._is_optimistic else 'Forecast'}: "
             f"{_more(farthest.more_rules, self.unit)} {outcome}."

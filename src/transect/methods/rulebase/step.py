@@ -86,6 +86,7 @@ class UnknownWords(dict[str, list[str]], Result):
         for system in context.systems:
             if system.engine:
                 words = words_to_add(system.engine, test_set.sources or (), references)
+                context.words_to_add[system.name] = words
                 self[system.name] = [word.word for word in words[:_WORDS_KEPT]]
                 self._fixes += word_fixes(words, system.name, test_set.source_language)
 

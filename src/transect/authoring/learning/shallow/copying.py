@@ -238,8 +238,7 @@ class _Copying:
         whole = f"{Path(compiled).stem}.untrimmed.bin" if source.trimmed else compiled
         folder.recipe(whole, needs, *steps)
         if source.trimmed:
-            pair = self._copier.pair
-            bilingual = pair.mode.commands[pair.stage_names.index("bilingual")].files[0]
+            bilingual = self._copier.pair.stage_file("bilingual")
             folder.recipe(compiled, [whole, Path(bilingual).name], "lt-trim $^ $@")
         folder.stage(program, compiled)
 

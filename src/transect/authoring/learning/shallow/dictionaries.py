@@ -42,7 +42,7 @@ class Translations(NamedTuple):
 
 class BilingualEntries:
     def __init__(self, pair: ShallowPair) -> None:
-        path = _file(pair, "bilingual")
+        path = pair.stage_file("bilingual")
         self._transducer = Transducer(pair.loader.dictionary(path), fold_case=False)
         self.of: Memo[Unit, Translations | None] = Memo(self._find)
         self.forget_paths = self._transducer.forget_paths
@@ -83,10 +83,11 @@ class Dictionaries:
             self.source = _morphology(pair, "analysis")
         self.bilingual = BilingualEntries(pair)
         # Parsing a source takes hundreds of MB, so it comes before the corpus is in memory.
-        self.listing = Listing(_source(pair, _file(pair, "bilingual")))
+        self.listing = Listing(_source(pair, pair.stage_file("bilingual")))
         self._source_paradigms = self.source.paradigms if self.source else {}
         self.is_trimmed = self.source is not None and bool(
-            (analyser_source := _source(pair, _file(pair, "analysis"))) and analyser_source.trimmed
+            (analyser_source := _source(pair, pair.stage_file("analysis")))
+            and analyser_source.trimmed
         )
         release_freed_memory()
         self._generated = _Generated(self.target)
@@ -210,17 +211,13 @@ class Dictionaries:
         return found[shapes.index(max(shapes, key=shapes.count))] if found else None
 
 
-def _file(pair: ShallowPair, stage: str) -> str:
-    return pair.mode.commands[pair.stage_names.index(stage)].files[0]
-
-
 def _source(pair: ShallowPair, path: str) -> Source | None:
     return pair.loader.source(path) if isinstance(pair.loader, SourceLoader) else None
 
 
 def _morphology(pair: ShallowPair, stage: str) -> Morphology:
     """Of the whole dictionary, where the pair's own may be trimmed."""
-    path, generates = _file(pair, stage), stage == "generation"
+    path, generates = pair.stage_file(stage), stage == "generation"
     if source := _source(pair, path):
         table = cast(SourceLoader, pair.loader).automaton(path).table
         return Morphology(SourceAutomaton(table, source.equivalents), generates, source.document)

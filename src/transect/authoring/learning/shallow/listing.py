@@ -6,8 +6,7 @@ from transect.authoring.dictionaries.units import Tags, parse_unit
 from transect.authoring.learning.shallow.memory import release_freed_memory
 from transect.engine.shallow.sources.dix import Sides, parse_dictionary
 from transect.engine.shallow.sources.loader import Source
-
-_VARIETY_MARKS = {"alt", "v", "vl", "vr"}
+from transect.engine.shallow.sources.variants import VARIETY_ATTRIBUTES
 
 
 class Listing:
@@ -31,7 +30,7 @@ class Listing:
                     source, target = map(parse_unit, sides[:: -1 if bilingual.build.reverse else 1])
                     self.words[source.lemma, source.pos] = None
                     self.add(source.lemma, [target.lemma], source.tags)
-                    if not _VARIETY_MARKS.isdisjoint(entry.attributes):
+                    if not VARIETY_ATTRIBUTES.isdisjoint(entry.attributes):
                         self.varying.add(source.lemma)
 
     def add(self, word: str, translations: Iterable[str], tags: Tags = ()) -> None:

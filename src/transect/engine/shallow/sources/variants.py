@@ -10,7 +10,7 @@ from transect.engine.shallow.sources.dix import Entry, Sides
 Marks = Mapping[tuple[str, str], int]
 """How many entries have each attribute and value."""
 
-_MARKS = frozenset(("alt", "v", "vl", "vr"))
+VARIETY_ATTRIBUTES = frozenset(("alt", "v", "vl", "vr"))
 _STANDARD = ("std", "standard")
 _OPTIONS = [
     re.compile(rf"(?:{option})[ \t=]+([^\s<>]+)")
@@ -151,9 +151,9 @@ def variety_marks(marked: Iterable[Mapping[str, str]]) -> dict[tuple[str, str], 
         Counter(
             (name, value)
             for attributes in marked
-            if not _MARKS.isdisjoint(attributes)
+            if not VARIETY_ATTRIBUTES.isdisjoint(attributes)
             for name in attributes
-            if name in _MARKS
+            if name in VARIETY_ATTRIBUTES
             for value in attributes[name].split()
         )
     )

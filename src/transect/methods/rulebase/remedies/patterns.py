@@ -7,6 +7,7 @@ from typing import cast
 from xml.sax.saxutils import quoteattr
 
 from transect.engine.rules import RuleNumber
+from transect.engine.shallow.lexicon import TAG
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.plaintext import deformat
 from transect.engine.shallow.stream import readings, split_lemma, unescape
@@ -14,7 +15,6 @@ from transect.engine.shallow.transfer.stage import Step, Transfer
 from transect.methods.rulebase.remedies.candidates import Candidate, Case, RemedyKind, hurting
 
 MOST_TRIED = 4
-_TAG = re.compile(r"<([^>]*)>")
 _REJECTION = '<choose><when><test>{}</test><reject-current-rule shifting="no"/></when></choose>'
 
 
@@ -37,12 +37,12 @@ def features_of(units: Sequence[str]) -> Iterator[tuple[int, str]]:
     for position, unit in enumerate(units, start=1):
         lemma, tags = split_lemma(readings(unit)[0])
         yield position, unescape(lemma).lower()
-        yield from ((position, f"<{tag}>") for tag in _TAG.findall(tags))
+        yield from ((position, f"<{tag}>") for tag in TAG.findall(tags))
 
 
 def condition_for(clip: str, value: str) -> tuple[str, str]:
     """The condition that a unit has a feature, in XML and in words. `clip` has {} for its part."""
-    if tag := _TAG.fullmatch(value):
+    if tag := TAG.fullmatch(value):
         parts = clip.format("tags") + f"<lit-tag v={quoteattr(tag[1])}/>"
         return f"<contains-substring>{parts}</contains-substring>", f"has {value}"
     parts = clip.format("lem") + f"<lit v={quoteattr(value)}/>"

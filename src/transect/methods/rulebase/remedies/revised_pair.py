@@ -63,7 +63,7 @@ def revise(pair: ShallowPair, candidates: Iterable[Candidate]) -> RevisedPair:
 
 def stage_source(pair: ShallowPair, stage: str) -> tuple[str, Document]:
     """The file that the mode names for a stage, and the document that holds its rules."""
-    name = pair.mode.commands[pair.stage_names.index(stage)].files[0]
+    name = pair.stage_file(stage)
     source = pair.rule_base.loader.source(name)
     return name, source.document if source else Document(name)
 

@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from transect.engine.rules import RuleNumber
 from transect.engine.shallow.backwards import Backwards
+from transect.engine.shallow.lexicon import TAG
 from transect.engine.shallow.pair import ShallowPair
 from transect.engine.shallow.plaintext import deformat
 from transect.engine.shallow.stream import readings, split_lemma, unescape
@@ -18,7 +19,6 @@ from transect.methods.rulebase.remedies.candidates import Candidate, Case, Remed
 
 _MOST_TRIED = 3
 _GENDERS = {"m", "f", "nt", "mf"}
-_TAG = re.compile(r"<([^>]*)>")
 # Below a pair's usual rules with a context, and above them.
 _DEFAULT_WEIGHT, _CONTEXT_WEIGHT = 0.5, 2.0
 
@@ -67,7 +67,7 @@ class Translations:
         uses = [use for case in cases for use in self._uses(rule.headword, case)]
         # One lemma may have several entries, as pronouns do. Those count that this rule is about.
         source_tags = (
-            _TAG.findall(rule.summary.partition(" -> ")[0]) if rule.kind == "bilingual" else []
+            TAG.findall(rule.summary.partition(" -> ")[0]) if rule.kind == "bilingual" else []
         )
         uses = [use for use in uses if use.tags[: len(source_tags)] == source_tags] or uses
         if not uses:
@@ -101,7 +101,7 @@ class Translations:
             if word and _lemma(source) == word.lower() and targets:
                 near = [(s, _lemma(units[at + s][0])) for s in (-1, 1) if 0 <= at + s < len(units)]
                 near = [each for each in near if each[1].isalpha()]
-                tags = _TAG.findall(source)
+                tags = TAG.findall(source)
                 choices = [target for target in targets if _lemma(target)]
                 yield _Use(case, tags, readings(chosen[2 * at + 1])[1], choices, near)
 
@@ -128,7 +128,7 @@ class Translations:
             written = set(WORD.findall(case.output.lower()))
             for word in WORD.findall(" ".join(case.references).lower()):
                 for analysis in () if word in written else self._analyses(word):
-                    if _TAG.findall(analysis)[:1] == _TAG.findall(chosen)[:1]:
+                    if TAG.findall(analysis)[:1] == TAG.findall(chosen)[:1]:
                         found.setdefault(_lemma(analysis), analysis)
                         yield _lemma(analysis)
 
@@ -144,8 +144,7 @@ class Translations:
         pair = self._pair
         if "generation" not in pair.stage_names:
             return None
-        command = pair.mode.commands[pair.stage_names.index("generation")]
-        return Backwards(pair.loader.dictionary(command.files[0]))
+        return Backwards(pair.loader.dictionary(pair.stage_file("generation")))
 
     @cached_property
     def _is_reversed(self) -> bool:
@@ -160,7 +159,7 @@ class Translations:
         if len(found) != 1 or not _lemma(new).isalpha():
             return None
         tags = found[0][1]
-        was, now = (_GENDERS.intersection(_TAG.findall(each)) for each in (old, new))
+        was, now = (_GENDERS.intersection(TAG.findall(each)) for each in (old, new))
         if len(was) == len(now) == 1:
             tags = tags.replace(f'"{min(was)}"', f'"{min(now)}"')
         written = f"<{side}>{escape(_lemma(new))}{tags}</{side}>"
@@ -172,9 +171,9 @@ def _lemma(reading: str) -> str:
 
 
 def _rivals(use: _Use) -> Iterator[_Rival]:
-    chosen = _TAG.findall(use.chosen)
+    chosen = TAG.findall(use.chosen)
     for each in use.offered:
-        tags = _TAG.findall(each)
+        tags = TAG.findall(each)
         if _lemma(each) != _lemma(use.chosen):
             yield _Rival(_lemma(each))
         elif telling := [n for n, tag in enumerate(tags, start=1) if chosen[n - 1 : n] != [tag]]:
